@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "symbols/function.h"
+
+namespace cppbench::analysis {
+
+enum class Category : std::uint8_t { user, std_direct, std_internal, runtime, system, generated };
+
+/// What a function or a calling context cost, in one run.
+struct Figures {
+  std::optional<std::uint64_t> calls;  // nothing: not instrumented, or not known for this context
+  std::uint64_t self_samples = 0;      // over all sampled runs
+  std::uint64_t total_samples = 0;     // 0: below resolution
+  double self = 0;                     // in the profile's event: nanoseconds, if that is time
+  double total = 0;                    // recursion counts once
+  double self_wait_ns = 0;
+  double wait_ns = 0;
+  std::map<std::string, std::uint64_t> syscalls;
+};
+
+/// One call's duration in the traced run, less the hooks' own cost.
+struct CallDurations {
+  std::uint64_t calls = 0;
+  double min_ns = 0;
+  double median_ns = 0;
+  double p99_ns = 0;
+  double max_ns = 0;
+};
+
+struct FunctionProfile {
+  symbols::FunctionId id = 0;  // in the symbolizer that made the profile; not stored
+  symbols::Function function;
+  Category category = Category::user;
+  Figures figures;
+  std::optional<CallDurations> traced;
+};
+
+/// Calls from one function to another. Both are indices into Profile::functions.
+struct CallEdge {
+  std::uint32_t caller = 0;
+  std::uint32_t callee = 0;
+  std::optional<std::uint64_t> calls;
+  std::uint64_t samples = 0;
+  double total = 0;
+};
+
+struct TreeNode {
+  static constexpr std::uint32_t kRoot = ~0U;
+
+  std::uint32_t parent = kRoot;
+  std::uint32_t function = 0;
+  Category category = Category::user;
+  Figures figures;
+};
+
+struct SystemCallTotal {
+  std::string name;
+  std::uint64_t count = 0;
+  std::uint64_t errors = 0;
+  double time_ns = 0;
+  std::optional<std::uint32_t> function;  // the user function that made them, in a breakdown by function
+};
+
+struct SystemCalls {
+  std::vector<SystemCallTotal> by_call;
+  std::vector<SystemCallTotal> by_function;
+  std::vector<SystemCallTotal> startup;  // outside main(), and by no user function
+};
+
+struct Quality {
+  std::uint64_t samples = 0;
+  std::uint64_t lost_samples = 0;
+  std::uint64_t truncated_stacks = 0;
+  std::uint64_t unmeasured_samples = 0;  // start-up, or outside CPPBENCH_START and CPPBENCH_STOP
+  std::uint64_t balance_breaches = 0;
+  std::uint64_t runs = 0;
+  bool partial = false;
+  std::vector<std::string> warnings;
+};
+
+struct PassOutcome {
+  enum class Status : std::uint8_t { done, failed, off };
+
+  Status status = Status::off;
+  std::string reason;
+};
+
+struct Profile {
+  std::string name;
+  std::string sampler;
+  std::string event;
+  bool event_is_time = true;
+  bool has_waits = false;
+  double total = 0;
+  std::optional<double> median_ns;            // the benchmark's, to hold beside the total
+  std::map<std::string, PassOutcome> passes;  // samples, counts, syscalls, timeline
+  Quality quality;
+  std::vector<FunctionProfile> functions;  // by falling self weight
+  std::vector<CallEdge> edges;
+  std::vector<TreeNode> tree;  // depth first, the heavier child first; recursion is folded
+  std::optional<SystemCalls> system_calls;
+};
+
+}  // namespace cppbench::analysis

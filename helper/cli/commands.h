@@ -1,0 +1,25 @@
+#pragma once
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace cppbench::cli {
+
+/// Thrown by a command whose gate failed, after it has said why.
+struct GateFailed {};
+
+// Each adds a subcommand with its options, its examples and the callback that runs it.
+[[gnu::weak]] void add_bench_command(CLI::App& app);
+[[gnu::weak]] void add_profile_command(CLI::App& app);
+[[gnu::weak]] void add_list_command(CLI::App& app);
+[[gnu::weak]] void add_devices_command(CLI::App& app);
+[[gnu::weak]] void add_annotate_command(CLI::App& app);
+[[gnu::weak]] void add_diff_command(CLI::App& app);
+[[gnu::weak]] void add_export_command(CLI::App& app);
+[[gnu::weak]] void add_summary_command(CLI::App& app);
+[[gnu::weak]] void add_index_command(CLI::App& app);
+[[gnu::weak]] void add_record_command(CLI::App& app);
+[[gnu::weak]] void add_import_command(CLI::App& app);
+
+}  // namespace cppbench::cli

@@ -1,0 +1,49 @@
+#include "cli/commands.h"
+#include "support/console.h"
+#include "support/interrupt.h"
+
+namespace {
+
+enum ExitStatus : int { kDone = 0, kGateFailed = 1, kFailed = 2, kInterrupted = 130 };
+
+ExitStatus run(int argc, char** argv) {
+  using namespace cppbench::cli;
+  CLI::App app("Benchmarks and profiles for CMake projects", "cppbench");
+  app.set_version_flag("--version", "cppbench " CPPBENCH_VERSION);
+  app.require_subcommand(1);
+  app.footer(
+      "Examples:\n"
+      "  cppbench bench -S . -B build foo -- input.json\n"
+      "  cppbench profile -B build foo\n"
+      "  cppbench annotate build/cppbench/reports/foo parse\n\n"
+      "Exit status: 0 done, 1 a gate failed, 2 anything else went wrong, 130 interrupted.");
+  for (const auto add_command :
+       {add_bench_command, add_profile_command, add_list_command, add_devices_command, add_annotate_command,
+        add_diff_command, add_export_command, add_summary_command, add_index_command, add_record_command,
+        add_import_command}) {
+    if (add_command) add_command(app);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kDone : kFailed;
+  }
+  return kDone;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  cppbench::catch_interrupts();
+  try {
+    return run(argc, argv);
+  } catch (const cppbench::cli::GateFailed&) {
+    return kGateFailed;
+  } catch (const cppbench::Interrupted&) {
+    cppbench::console::error("interrupted");
+    return kInterrupted;
+  } catch (const std::exception& error) {
+    cppbench::console::error(error.what());
+    return cppbench::interrupt_pending() ? kInterrupted : kFailed;
+  }
+}

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "device/device.h"
+#include "device/run_result.h"
+
+namespace cppbench::device {
+
+using ProgramId = std::uint32_t;
+
+enum class Pass : std::uint8_t { samples, counts, syscalls, timeline };
+
+struct RecordRequest {
+  Pass pass = Pass::samples;
+  project::SamplerChoice sampler = project::SamplerChoice::automatic;
+  std::string event;  // empty: CPU time
+
+  /// Samples: the program is run until either is reached, and at least once.
+  std::uint64_t wanted_samples = 0;
+  double max_time_s = 0;
+
+  /// For the probe, in its environment, as NAME=value.
+  std::vector<std::string> probe_settings;
+};
+
+struct Recorded {
+  fs::path folder;              // on the host, until the next recording
+  std::vector<RunResult> runs;  // recording stops at the first that fails
+};
+
+/// Processes that were not built with the probe. Exactly one of the first four is set.
+struct ObserveRequest {
+  std::optional<Launch> command;
+  std::vector<int> pids;
+  std::vector<int> tids;
+  bool system_wide = false;
+  std::optional<double> duration_s;  // otherwise until they end, or Ctrl-C
+  std::string event;
+  project::SamplerChoice sampler = project::SamplerChoice::automatic;
+};
+
+/// A conversation with one agent. The agent ends its programs, and itself, when the conversation ends.
+class Agent {
+ public:
+  explicit Agent(Device& device);
+  ~Agent();
+
+  ProgramId define(const Launch& launch);
+
+  /// Runs the programs one after the other on the device, and stops after a run that fails.
+  std::vector<RunResult> time(std::span<const ProgramId> order);
+
+  /// Fails if the pass cannot be recorded on this device, and says why.
+  Recorded record(ProgramId program, const RecordRequest& request);
+
+  /// Samples until the end. Ctrl-C ends the recording and is not thrown.
+  Recorded observe(const ObserveRequest& request);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace cppbench::device

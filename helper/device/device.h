@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/machine.h"
+#include "project/project.h"
+#include "support/process.h"
+
+namespace cppbench::device {
+
+/// A program as the agent starts it. Paths are the device's.
+struct Launch {
+  std::vector<std::string> launcher;  // an emulator's command line, put before the executable
+  fs::path executable;
+  project::Invocation invocation;
+  std::vector<int> cores;
+};
+
+/// Where programs run: this machine, an emulator or a phone.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  /// Call it after the runs: it flags throttling since the connection was made.
+  virtual Machine describe() = 0;
+
+  /// Whether programs run on other cores than ours, so that building cannot disturb them.
+  virtual bool is_remote() const = 0;
+
+  /// Puts the variant and the files that it reads on the device.
+  virtual Launch place(const project::Variant& variant, const project::Benchmark& benchmark) = 0;
+
+  /// The host command whose stdin and stdout reach a fresh agent on the device.
+  virtual Command agent_command() = 0;
+
+  /// A folder on the device, ours alone, for recordings. It goes when the connection does.
+  virtual fs::path scratch() = 0;
+
+  /// Makes a folder under scratch() readable here, until the next fetch.
+  virtual fs::path fetch(const fs::path& device_folder) = 0;
+
+  /// The host's best copy of a file that was mapped on the device. The build id is hex, and may be empty.
+  virtual std::optional<fs::path> host_copy(const std::string& device_path, const std::string& build_id) = 0;
+};
+
+/// Chooses the transport from the benchmark's runner and the project's toolchain.
+std::unique_ptr<Device> connect(project::Project& project, const project::Benchmark& benchmark);
+
+/// This machine, without a project. `scratch` is created, and removed afterwards.
+std::unique_ptr<Device> connect_local(const fs::path& scratch);
+
+}  // namespace cppbench::device

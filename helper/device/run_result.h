@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace cppbench::device {
+
+struct HardwareCount {
+  std::uint64_t value = 0;
+  double coverage = 1;  // below 1 if the counter was multiplexed
+};
+
+/// One fresh process.
+struct RunResult {
+  /// Why this run is no sample: a crash, a timeout or another exit code, with the end of its stderr.
+  std::optional<std::string> failure;
+
+  std::int64_t measured_ns = 0;  // in main(), or between CPPBENCH_START and CPPBENCH_STOP
+  bool narrowed = false;         // the program called CPPBENCH_START
+  std::int64_t process_ns = 0;
+  std::int64_t user_ns = 0;
+  std::int64_t system_ns = 0;
+  std::int64_t max_rss_bytes = 0;
+  std::int64_t minor_faults = 0;
+  std::int64_t major_faults = 0;
+  std::int64_t voluntary_switches = 0;
+  std::int64_t involuntary_switches = 0;
+  std::optional<HardwareCount> cycles;
+  std::optional<HardwareCount> instructions;
+};
+
+}  // namespace cppbench::device

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "project/benchmark.h"
+#include "project/variant.h"
+
+namespace cppbench::project {
+
+struct ProjectRequest {
+  std::optional<fs::path> source;
+  fs::path build;
+  std::vector<std::string> definitions;  // NAME=value, as after -D
+  std::string configuration;             // for a multi-config generator
+};
+
+/// The side that a benchmark is compared against.
+struct Baseline {
+  std::string label;   // the other target, or "origin/main (1a2b3c4)"
+  bool exists = true;  // false: the revision has no such target, so the benchmark is new
+};
+
+/// A user's build tree, with or without CppBench lines, and the variants nested in it.
+class Project {
+ public:
+  /// Configures the build tree if need be.
+  explicit Project(const ProjectRequest& request);
+  ~Project();
+
+  /// Those of cppbench_add or, in a project that has none, one for each executable.
+  std::vector<Benchmark> benchmarks() const;
+  /// By name, else by executable target.
+  Benchmark benchmark(const std::string& name) const;
+
+  /// CPPBENCH_<name> from the environment, else from the cache.
+  std::optional<std::string> setting(const std::string& name) const;
+
+  const Toolchain& toolchain() const;
+
+  /// <build>/cppbench
+  fs::path workspace() const;
+  fs::path report_folder(const Benchmark& benchmark) const;
+
+  /// Held while building or measuring, so that neither overlaps another's measurement.
+  FileLock lock() const;
+
+  /// Nothing if no comparison was asked for. Fails if the revision cannot be found or configured.
+  std::optional<Baseline> baseline(const Benchmark& benchmark);
+
+  /// Brings a variant up to date. Fails with the compiler's words.
+  Variant build(const Benchmark& benchmark, Side side, VariantKind kind);
+
+  /// The agent for the toolchain's machine; a cross build compiles it on demand.
+  fs::path agent();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace cppbench::project

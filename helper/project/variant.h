@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/files.h"
+
+namespace cppbench::project {
+
+enum class VariantKind : std::uint8_t { timed, instrumented };
+enum class Side : std::uint8_t { candidate, baseline };
+
+/// What a report says about the code that it measured.
+struct BuildFacts {
+  std::string id;  // changes whenever the executable or one of the project's libraries does
+  std::string target;
+  std::string configuration;
+  std::string compiler;  // "GNU 12.2.0"
+  std::string flags;
+  std::optional<std::string> commit;
+  bool uncommitted_changes = false;
+  std::vector<std::string> warnings;  // such as flags of the user's tree that were taken out
+};
+
+/// A built, up-to-date copy of a target.
+struct Variant {
+  VariantKind kind = VariantKind::timed;
+  Side side = Side::candidate;
+  fs::path executable;
+  std::vector<fs::path> libraries;  // the project's shared libraries and modules that it links or loads
+  fs::path source_root;
+  fs::path build_root;  // of the nested tree
+  BuildFacts facts;
+};
+
+struct AndroidToolchain {
+  std::string abi;
+  int api_level = 0;
+  fs::path ndk;
+  std::optional<fs::path> shared_stl;  // libc++_shared.so, where the project uses it
+};
+
+/// Where the project's programs can run, and the tools that go with them.
+struct Toolchain {
+  bool cross_compiling = false;
+  std::string processor;
+  std::vector<std::string> emulator;  // CMAKE_CROSSCOMPILING_EMULATOR
+  std::optional<fs::path> sysroot;
+  std::optional<fs::path> strip;
+  std::optional<AndroidToolchain> android;
+};
+
+}  // namespace cppbench::project

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/files.h"
+
+namespace cppbench::recording {
+
+/// An instrumented function, as the hooks saw it.
+struct HookedFunction {
+  std::string module_path;  // on the recorded machine
+  std::string build_id;
+  std::uint64_t address = 0;  // in the module's own ELF addresses
+};
+
+/// The calls of one function from one calling context.
+struct CountedContext {
+  static constexpr std::uint32_t kNone = ~0U;
+
+  std::uint32_t parent = kNone;  // an earlier context; none at the root of a thread
+  std::uint32_t function = 0;    // index into Counts::functions
+  std::uint64_t calls = 0;
+  /// The function was already active at this ancestor. Its callees are counted there, not here.
+  std::uint32_t recurses_into = kNone;
+  /// Counted by function alone, past the limit of contexts.
+  bool context_unknown = false;
+};
+
+/// One run, over all its threads and processes. Equal contexts may repeat, and add up.
+struct Counts {
+  std::vector<HookedFunction> functions;
+  std::vector<CountedContext> contexts;
+  bool partial = false;  // a process was cut short
+  std::vector<std::string> notes;
+};
+
+Counts read_counts(const fs::path& folder);
+
+}  // namespace cppbench::recording

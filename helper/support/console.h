@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+/// Results go to stdout; progress, warnings and errors go to stderr.
+namespace cppbench::console {
+
+enum class Style : std::uint8_t { bold, dim, red, green, yellow, cyan };
+
+/// Colours the text if stdout is a terminal and NO_COLOR is not set.
+std::string styled(Style style, std::string_view text);
+
+/// The terminal's columns, or a width that suits a log.
+std::size_t width();
+
+/// Writes finished text. Whoever composes it passes users' text through printable().
+void print(std::string_view text);
+
+/// A line that says what is happening, such as "Building the timed variant".
+void status(std::string_view text);
+/// Holds status lines back from a log, for a test whose first line must carry its result.
+void silence_status();
+
+/// One line that a terminal redraws. A log gets a plain line at most every few seconds.
+void progress(std::string_view text);
+void end_progress();
+
+void warning(std::string_view text);
+void error(std::string_view text);
+
+}  // namespace cppbench::console

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cppbench {
+
+/// Empty text has no parts; empty parts of other text are kept.
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string_view trim(std::string_view text);
+std::string last_lines(std::string_view text, std::size_t count);
+
+/// The number, if the whole text is one. An integer may be given a base.
+template <typename Number, typename... Base>
+std::optional<Number> parse_number(std::string_view text, Base... base) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+/// Lower-case hex, as build ids are written.
+std::string to_hex(std::string_view bytes);
+
+/// Spells out control characters, so that users' text cannot steer a terminal or break a line.
+std::string printable(std::string_view text);
+/// The same, keeping line ends and tabs.
+std::string printable_lines(std::string_view text);
+
+/// One word for a POSIX shell.
+std::string shell_quote(std::string_view word);
+std::string shell_join(const std::vector<std::string>& words);
+
+std::string format_duration(double nanoseconds);  // "12.3 ms"
+std::string format_bytes(double bytes);           // "1.50 MiB"
+std::string format_count(std::uint64_t count);    // "10,000,000"
+
+}  // namespace cppbench

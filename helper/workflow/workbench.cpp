@@ -1,0 +1,27 @@
+#include "workflow/workbench.h"
+
+namespace cppbench::workflow {
+
+Workbench::Workbench(project::Project& project, project::Benchmark benchmark)
+    : project_(project), benchmark_(std::move(benchmark)), lock_(project.lock()) {
+  stages_.begin("connect");
+  device_ = device::connect(project_, benchmark_);
+}
+
+std::pair<project::Variant, device::Launch> Workbench::prepare(project::Side side,
+                                                               project::VariantKind kind) {
+  stages_.begin("build");
+  if (!lock_) lock_.emplace(project_.lock());
+  project::Variant variant = project_.build(benchmark_, side, kind);
+  stages_.begin("place");
+  device::Launch launch = device_->place(variant, benchmark_);
+  return {std::move(variant), std::move(launch)};
+}
+
+device::Agent& Workbench::agent() {
+  if (!agent_) agent_.emplace(*device_);
+  if (device_->is_remote()) lock_.reset();
+  return *agent_;
+}
+
+}  // namespace cppbench::workflow

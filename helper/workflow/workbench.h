@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "device/agent.h"
+#include "project/project.h"
+#include "support/stage_times.h"
+
+namespace cppbench::workflow {
+
+/// What the steps of one benchmark share. It holds the build tree's lock, except while a remote device
+/// measures.
+class Workbench {
+ public:
+  Workbench(project::Project& project, project::Benchmark benchmark);
+
+  project::Project& project() { return project_; }
+  const project::Benchmark& benchmark() const { return benchmark_; }
+  device::Device& device() { return *device_; }
+  StageTimes& stages() { return stages_; }
+
+  /// Builds the variant and puts it on the device.
+  std::pair<project::Variant, device::Launch> prepare(project::Side side, project::VariantKind kind);
+
+  device::Agent& agent();
+
+ private:
+  project::Project& project_;
+  project::Benchmark benchmark_;
+  StageTimes stages_;
+  std::optional<FileLock> lock_;
+  std::unique_ptr<device::Device> device_;
+  std::optional<device::Agent> agent_;
+};
+
+}  // namespace cppbench::workflow

@@ -1,0 +1,10 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${sources})
+target_include_directories(unit_tests PRIVATE unit)
+target_link_libraries(unit_tests PRIVATE cppbench_workflow GTest::gmock GTest::gtest_main)
+# Beside the helper, where the installation's files are found.
+set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
