@@ -1,0 +1,1 @@
+document.querySelector("pre").textContent = JSON.stringify(JSON.parse(document.getElementById("data").textContent), null, 2);
