@@ -1,0 +1,20 @@
+#pragma once
+
+#include "report/folder_update.h"
+#include "workflow/workbench.h"
+
+namespace cppbench::workflow {
+
+struct BenchOptions {
+  bool ctest = false;  // the result on the first line, and CTest's measurements at the end
+};
+
+/// `cppbench bench`. Returns false if the gate failed, after it has said why.
+bool bench_benchmark(project::Project& project, const project::Benchmark& benchmark,
+                     const BenchOptions& options);
+
+/// The median that a profile is shown beside. It comes from the folder's bench.json if that is of the same
+/// build, invocation and machine; otherwise the candidate is measured alone, and the result is staged.
+double stage_timing(Workbench& workbench, report::FolderUpdate& update);
+
+}  // namespace cppbench::workflow
