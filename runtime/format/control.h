@@ -1,0 +1,60 @@
+#pragma once
+
+#include <stdint.h>
+
+/// The file "control" in a recording folder. The agent and every probe of a run map it shared. The agent may
+/// be a 64-bit program and the probe a 32-bit one, so every field has one size and place on all targets.
+namespace cppbench::format {
+
+/// The only variable that the agent adds to a program's environment. Its value is the control file's path.
+inline constexpr char kControlVariable[] = "CPPBENCH_PROBE";
+inline constexpr char kControlFile[] = "control";
+inline constexpr uint32_t kControlMagic = 0x43424301;  // the low byte is the version
+
+enum class Pass : uint8_t {
+  none,  // the program was started by hand
+  timing,
+  samples,
+  counts,
+  syscalls,
+  timeline,
+};
+
+/// The clock of the probe's own sampler.
+enum class TimerClock : uint8_t { off, user_and_system, user };
+
+/// What the probe tells the agent about one run. The agent zeroes it before each.
+struct alignas(8) RunState {
+  int32_t owner;         // the process that is timed: the first to attach
+  int32_t open_regions;  // CPPBENCH_START calls without their CPPBENCH_STOP
+  uint32_t narrowed;     // either of those was called
+  uint32_t unused;
+  uint64_t main_began_ns;
+  uint64_t main_ended_ns;
+  uint64_t region_ns;  // the sum of the regions' ends minus the sum of their beginnings
+  uint64_t stack_top;  // of the owner's first thread
+};
+
+struct alignas(8) Control {
+  uint32_t magic;
+  uint32_t file_size;
+  /// From the start of the file: the recording folder, then NAME=value settings up to an empty one. Each
+  /// ends with a zero byte.
+  uint32_t text_offset;
+  uint32_t ring_offset;  // see probe_ring.h
+  uint32_t ring_size;    // a power of two, or 0 where the agent does not listen
+  uint32_t stagger_ns;   // how long to spin before main, to move it against the sampler's beat
+  Pass pass;
+  TimerClock timer;
+  uint8_t unused[6];
+  RunState run;
+  uint64_t ring_head;
+  uint64_t ring_tail;
+  uint64_t ring_lost;
+};
+static_assert(sizeof(Control) == 104);
+
+/// Follows the probe's system call instruction, so that a tracer can leave those calls out.
+#define CPPBENCH_OWN_CALL_MARK "cppbench"
+
+}  // namespace cppbench::format
