@@ -17,6 +17,8 @@ struct Launch {
   fs::path executable;
   project::Invocation invocation;
   std::vector<int> cores;
+  std::vector<fs::path> code_files;  // the executable and the project's libraries
+  bool fresh_copies = false;         // the agent renews `code_files` before each run
 };
 
 /// Where programs run: this machine, an emulator or a phone.
@@ -24,17 +26,24 @@ class Device {
  public:
   virtual ~Device() = default;
 
-  /// Call it after the runs: it flags throttling since the connection was made.
+  /// Call it after the runs: it flags throttling since the last variant was placed.
   virtual Machine describe() = 0;
 
   /// Whether programs run on other cores than ours, so that building cannot disturb them.
   virtual bool is_remote() const = 0;
 
-  /// Puts the variant and the files that it reads on the device.
+  /// Puts the variant and the files that it reads on the device. The two sides of a comparison, and
+  /// the two kinds of variant, can be there at once.
   virtual Launch place(const project::Variant& variant, const project::Benchmark& benchmark) = 0;
 
   /// The host command whose stdin and stdout reach a fresh agent on the device.
   virtual Command agent_command() = 0;
+
+  /// Fails, with the remedy, if the device has gone. It explains an agent that fell silent.
+  virtual void check_connection() {}
+
+  /// The processes that have this name, apart from ours.
+  virtual std::vector<int> processes_named(const std::string& name) = 0;
 
   /// A folder on the device, ours alone, for recordings. It goes when the connection does.
   virtual fs::path scratch() = 0;
@@ -47,6 +56,7 @@ class Device {
 };
 
 /// Chooses the transport from the benchmark's runner and the project's toolchain.
+/// It waits until no other build uses a remote device, so call it before taking the build tree's lock.
 std::unique_ptr<Device> connect(project::Project& project, const project::Benchmark& benchmark);
 
 /// This machine, without a project. `scratch` is created, and removed afterwards.
