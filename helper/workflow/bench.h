@@ -1,9 +1,16 @@
 #pragma once
 
 #include "report/folder_update.h"
+#include "support/error.h"
 #include "workflow/workbench.h"
 
 namespace cppbench::workflow {
+
+/// A run crashed, timed out or exited with another code.
+class RunFailed : public Error {
+ public:
+  using Error::Error;
+};
 
 struct BenchOptions {
   bool ctest = false;  // the result on the first line, and CTest's measurements at the end
