@@ -27,7 +27,7 @@ enum class TimerClock : uint8_t { off, user_and_system, user };
 struct alignas(8) RunState {
   int32_t owner;         // the process that is timed: the first to attach
   int32_t open_regions;  // CPPBENCH_START calls without their CPPBENCH_STOP
-  uint32_t narrowed;     // either of those was called
+  uint32_t narrowed;     // CPPBENCH_START was called
   uint32_t unused;
   uint64_t main_began_ns;
   uint64_t main_ended_ns;

@@ -1,0 +1,158 @@
+#include "probe/common/lifecycle.h"
+
+#include <time.h>
+
+#include "probe/common/ring_writer.h"
+#include "probe/common/session.h"
+#include "probe/common/system_call.h"
+#include "probe/common/timer_sampler.h"
+
+extern "C" {
+extern char** environ;
+int __cxa_atexit(void (*handler)(void*), void* argument, void* module);
+int __real_main(int argc, char** argv, char** environment);
+[[noreturn]] void __real_exit(int status);
+[[noreturn]] void __real__exit(int status);
+[[noreturn]] void __real__Exit(int status);
+[[noreturn]] void __real_quick_exit(int status);
+}
+
+namespace cppbench::probe {
+
+[[gnu::weak]] void on_main_begins() {}
+[[gnu::weak]] void on_main_ends() {}
+[[gnu::weak]] void on_region_changes(bool /*inside*/) {}
+
+uint64_t now_ns() {
+  // Some machines answer with a system call, which the syscalls pass must know to be ours.
+  if (pass() == Pass::syscalls) return read_clock_ns(CLOCK_MONOTONIC);
+  timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec;
+}
+
+namespace {
+
+using format::EntryKind;
+
+/// A child inherits this, and so knows that the main() on its stack is not its own.
+int process_in_main;
+
+bool is_timed_process() { return control().run.owner == process_id(); }
+
+// Bionic hands constructors no arguments, so the environment comes from its global.
+[[gnu::constructor(101)]] void start_probe() {
+  attach(environ);
+  if (pass() == Pass::none) return;
+  format::RunState& run = control().run;
+  int32_t nobody = 0;
+  __atomic_compare_exchange_n(&run.owner, &nobody, process_id(), false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  const uintptr_t stack_top = first_stack_top(environ);
+  if (is_timed_process()) run.stack_top = stack_top;
+  if (control().timer != format::TimerClock::off) start_timer_sampler(stack_top);
+}
+
+/// perf takes a process's first sample one whole period after its start. Without a random delay, a short
+/// program would be hit at the same few places in every run.
+void stagger() {
+  if (control().stagger_ns == 0) return;
+  const uint64_t start = now_ns();
+  RingEntry(0).send(EntryKind::stagger_begins, start);
+  while (now_ns() - start < control().stagger_ns) {
+  }
+}
+
+void end_main(void* /*unused*/ = nullptr) {
+  if (pass() == Pass::none) return;
+  const uint64_t now = now_ns();
+  int process = process_id();
+  if (!__atomic_compare_exchange_n(&process_in_main, &process, 0, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    return;
+  if (control().run.owner == process) {
+    control().run.main_ended_ns = now;
+    RingEntry(0).send(EntryKind::main_ends, now);
+  }
+  on_main_ends();
+}
+
+void begin_main() {
+  if (pass() == Pass::none) return;
+  process_in_main = process_id();
+  // The linker cannot redirect a shared library's call of exit.
+  __cxa_atexit(end_main, nullptr, nullptr);
+  on_main_begins();
+
+  format::RunState& run = control().run;
+  // A program that replaces itself with exec is timed from its first main.
+  if (run.owner != process_in_main || run.main_began_ns != 0) return;
+  now_ns();  // pays for the clock's page faults
+  stagger();
+  const RingEntry entry(0);
+  run.main_began_ns = now_ns();
+  entry.send(EntryKind::main_begins, run.main_began_ns);
+}
+
+/// Regions may nest, and overlap between threads: what is measured is their union.
+void open_region() {
+  if (!is_timed_process()) return;
+  format::RunState& run = control().run;
+  __atomic_store_n(&run.narrowed, 1, __ATOMIC_RELAXED);
+  if (__atomic_fetch_add(&run.open_regions, 1, __ATOMIC_RELAXED) != 0) return;
+  on_region_changes(true);
+  const RingEntry entry(0);
+  const uint64_t now = now_ns();
+  __atomic_fetch_sub(&run.region_ns, now, __ATOMIC_RELAXED);
+  entry.send(EntryKind::region_begins, now);
+}
+
+void close_region() {
+  if (!inside_region()) return;
+  const uint64_t now = now_ns();
+  if (!is_timed_process()) return;
+  format::RunState& run = control().run;
+  int32_t open = __atomic_load_n(&run.open_regions, __ATOMIC_RELAXED);
+  while (open > 0 && !__atomic_compare_exchange_n(&run.open_regions, &open, open - 1, true, __ATOMIC_RELAXED,
+                                                  __ATOMIC_RELAXED)) {
+  }
+  if (open != 1) return;
+  __atomic_fetch_add(&run.region_ns, now, __ATOMIC_RELAXED);
+  RingEntry(0).send(EntryKind::region_ends, now);
+  on_region_changes(false);
+}
+
+}  // namespace
+}  // namespace cppbench::probe
+
+extern "C" {
+
+void cppbench_start() { cppbench::probe::open_region(); }
+void cppbench_stop() { cppbench::probe::close_region(); }
+
+int __wrap_main(int argc, char** argv, char** environment) {
+  cppbench::probe::begin_main();
+  const int status = __real_main(argc, argv, environment);
+  cppbench::probe::end_main();
+  return status;
+}
+
+// These are weak, because a program's tests may wrap the same functions.
+[[gnu::weak]] void __wrap_exit(int status) {
+  cppbench::probe::end_main();
+  __real_exit(status);
+}
+
+[[gnu::weak]] void __wrap__exit(int status) {
+  cppbench::probe::end_main();
+  __real__exit(status);
+}
+
+[[gnu::weak]] void __wrap__Exit(int status) {
+  cppbench::probe::end_main();
+  __real__Exit(status);
+}
+
+[[gnu::weak]] void __wrap_quick_exit(int status) {
+  cppbench::probe::end_main();
+  __real_quick_exit(status);
+}
+}

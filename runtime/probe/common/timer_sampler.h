@@ -1,0 +1,27 @@
+#pragma once
+
+#include <stdint.h>
+
+/// The sampler for machines that refuse perf_event_open. Each thread has a timer on its own CPU time, whose
+/// signal handler copies the registers and the stack to the agent.
+///
+/// The kernel raises such a signal only as the thread goes back to user mode. So it never cuts a system call
+/// short, and time in the kernel is charged to the code that asked for it. The price is the rate: one sample
+/// for each tick of the kernel.
+#pragma GCC visibility push(hidden)
+namespace cppbench::probe {
+
+/// An address just above the frames of a process's first thread, or 0 if the environment has been moved.
+uintptr_t first_stack_top(char** environment);
+
+/// Samples the calling thread, and the threads and forks that follow.
+void start_timer_sampler(uintptr_t stack_top);
+
+/// Samples the calling thread until it ends.
+void sample_this_thread(uintptr_t stack_top);
+
+/// Glibc sets its own handler for our signal when it creates its first thread.
+void claim_timer_signal();
+
+}  // namespace cppbench::probe
+#pragma GCC visibility pop
