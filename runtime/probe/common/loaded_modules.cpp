@@ -9,8 +9,7 @@
 #include "probe/common/system_call.h"
 
 // A static program has none.
-#pragma weak _DYNAMIC
-extern "C" ElfW(Dyn) _DYNAMIC[];  // NOLINT(readability-redundant-declaration): bionic does not declare it
+extern ElfW(Dyn) _DYNAMIC[] __attribute__((weak));
 
 namespace cppbench::probe {
 namespace {
