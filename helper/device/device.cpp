@@ -1,5 +1,6 @@
 #include "device/device.h"
 
+#include "device/android/adb_device.h"
 #include "device/emulator_device.h"
 #include "support/error.h"
 
@@ -21,6 +22,7 @@ project::Runner runner_for(const project::Toolchain& toolchain) {
 std::unique_ptr<Device> connect(project::Project& project, const project::Benchmark& benchmark) {
   const project::Runner runner =
       benchmark.runner == project::Runner::automatic ? runner_for(project.toolchain()) : benchmark.runner;
+  if (runner == project::Runner::adb) return connect_adb(project, benchmark);
   const fs::path scratch = project.workspace() / "scratch";
   if (runner == project::Runner::emulator)
     return std::make_unique<EmulatorDevice>(scratch, benchmark.cores, project.toolchain());

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "device/android/sync.h"
+#include "device/device.h"
+
+namespace cppbench::device {
+
+/// Where one variant and its files go on a device. Files that the program reads keep their host paths under
+/// `data_folder`, so that each relative path leads where it does on the host.
+struct Placement {
+  fs::path code_folder;
+  fs::path data_folder;
+  Tree code;
+  Tree data;
+  Launch launch;
+};
+
+/// `folder` is the benchmark's on the device. `other_libraries` are needed, but not built by the project.
+Placement plan_placement(const project::Variant& variant, const project::Benchmark& benchmark,
+                         const std::vector<fs::path>& other_libraries, const fs::path& folder);
+
+}  // namespace cppbench::device
