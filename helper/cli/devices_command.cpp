@@ -24,7 +24,8 @@ std::string device_summary(const fs::path& adb, const device::ListedDevice& list
 }
 
 void print_devices(const fs::path& adb, const std::vector<device::ListedDevice>& devices) {
-  if (devices.empty()) console::print(fmt::format("No Android device is connected. {}\n", device::kHowToConnect));
+  if (devices.empty())
+    console::print(fmt::format("No Android device is connected. {}\n", device::kHowToConnect));
   std::size_t width = 0;
   for (const device::ListedDevice& listed : devices) width = std::max(width, listed.serial.size());
   for (const device::ListedDevice& listed : devices) {
@@ -37,7 +38,8 @@ void print_devices(const fs::path& adb, const std::vector<device::ListedDevice>&
 void write_resource_spec(const std::vector<device::ListedDevice>& devices, const fs::path& file) {
   Json ready = Json::array();
   for (const device::ListedDevice& listed : devices)
-    if (!device::remedy_for(listed)) ready.push_back({{"id", device::resource_id(listed.serial)}, {"slots", 1}});
+    if (!device::remedy_for(listed))
+      ready.push_back({{"id", device::resource_id(listed.serial)}, {"slots", 1}});
   if (ready.empty()) fail("{} was not written, because no device is ready.", file.string());
   const Json spec{{"version", {{"major", 1}, {"minor", 0}}}, {"local", Json::array({{{"android", ready}}})}};
   write_file(file, dump_json(spec));

@@ -21,7 +21,8 @@ ListedDevice allocated_device(const std::vector<ListedDevice>& devices, const st
   for (const ListedDevice& device : devices)
     if (resource.starts_with("id:" + resource_id(device.serial) + ",")) return device;
   fail(
-      "CTest allocated the device `{}`, which is not connected (connected: {}). Write the resource file again "
+      "CTest allocated the device `{}`, which is not connected (connected: {}). Write the resource file "
+      "again "
       "with `cppbench devices --resource-spec-file FILE`.",
       resource, serials_of(devices));
 }
@@ -29,15 +30,18 @@ ListedDevice allocated_device(const std::vector<ListedDevice>& devices, const st
 ListedDevice named_device(const std::vector<ListedDevice>& devices, const std::string& serial) {
   for (const ListedDevice& device : devices)
     if (device.serial == serial) return device;
-  fail("ANDROID_SERIAL names {}, which is not connected (connected: {}). Connect it, or change ANDROID_SERIAL.",
-       serial, serials_of(devices));
+  fail(
+      "ANDROID_SERIAL names {}, which is not connected (connected: {}). Connect it, or change "
+      "ANDROID_SERIAL.",
+      serial, serials_of(devices));
 }
 
 ListedDevice only_device(const std::vector<ListedDevice>& devices) {
   if (devices.empty()) fail("no Android device is connected. {}", kHowToConnect);
   if (devices.size() > 1) {
     fail(
-        "several Android devices are connected: {}. Choose one with ANDROID_SERIAL={}, or let CTest spread the "
+        "several Android devices are connected: {}. Choose one with ANDROID_SERIAL={}, or let CTest spread "
+        "the "
         "benchmarks over them: see `cppbench devices --help`.",
         serials_of(devices), shell_quote(devices.front().serial));
   }
@@ -55,7 +59,8 @@ fs::path find_adb(const std::optional<std::string>& setting) {
   for (const fs::path& sdk : sdk_folders())
     if (fs::exists(sdk / "platform-tools/adb")) return sdk / "platform-tools/adb";
   fail(
-      "adb was not found. Install it (`sudo apt-get install adb`, or the SDK's platform-tools), or name it in "
+      "adb was not found. Install it (`sudo apt-get install adb`, or the SDK's platform-tools), or name it "
+      "in "
       "CPPBENCH_ADB.");
 }
 

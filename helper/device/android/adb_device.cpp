@@ -87,7 +87,8 @@ std::optional<fs::path> AdbDevice::host_copy(const std::string& device_path, con
   const fs::path path = fs::path(device_path).lexically_normal();
   for (const auto& [device_folder, tree] : synced_) {
     fs::path name = path.lexically_relative(device_folder);
-    if (const auto link = tree.links.find(name); link != tree.links.end()) name.replace_filename(link->second);
+    if (const auto link = tree.links.find(name); link != tree.links.end())
+      name.replace_filename(link->second);
     if (const auto file = tree.files.find(name); file != tree.files.end()) return file->second;
   }
   return cached_library(*connection_, device_path, build_id);
@@ -104,7 +105,8 @@ void AdbDevice::check_setup_command(const std::vector<std::string>& words) {
   const bool is_in_working_directory = command.is_relative() && command.has_parent_path();
   if (is_in_working_directory || connection_->find_command(command)) return;
   fail(
-      "SETUP runs on the device, which has no program {}. Use the device's own commands, such as `sh -c`, `cp` "
+      "SETUP runs on the device, which has no program {}. Use the device's own commands, such as `sh -c`, "
+      "`cp` "
       "and `rm`, or an executable script of the project.",
       command.string());
 }

@@ -41,13 +41,14 @@ void Connection::transfer(const std::string& verb, const fs::path& from, const f
   const CommandResult result = run_command(adb().command({verb, from, to}));
   check();
   if (result.status != 0)
-    fail("cannot {} {} to {}:\n{}", verb, from.string(), to.string(), last_lines(result.output + result.errors, 5));
+    fail("cannot {} {} to {}:\n{}", verb, from.string(), to.string(),
+         last_lines(result.output + result.errors, 5));
 }
 
 void Connection::preserve_property(const std::string& name) {
   const std::string output = shell_.run("getprop " + shell_quote(name), "read " + name);
-  const std::string undo = fmt::format(R"sh([ "$(getprop {0})" = {1} ] || setprop {0} {1}; )sh", shell_quote(name),
-                                       shell_quote(trim(output)));
+  const std::string undo = fmt::format(R"sh([ "$(getprop {0})" = {1} ] || setprop {0} {1}; )sh",
+                                       shell_quote(name), shell_quote(trim(output)));
   // The oldest value is put back last.
   shell_.run(fmt::format("restore={}$restore", shell_quote(undo)), "remember " + name);
 }
@@ -59,7 +60,8 @@ void Connection::set_property_meanwhile(const std::string& name, const std::stri
 
 std::vector<int> Connection::processes_named(const std::string& name) {
   std::vector<int> found;
-  for (const std::string& word : split(trim(shell_.try_run("pidof -o $$ -- " + shell_quote(name)).output), ' '))
+  for (const std::string& word :
+       split(trim(shell_.try_run("pidof -o $$ -- " + shell_quote(name)).output), ' '))
     if (const auto pid = parse_number<int>(word)) found.push_back(*pid);
   return found;
 }

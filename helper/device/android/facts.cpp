@@ -33,7 +33,8 @@ void check_processor_fits(const AndroidFacts& facts, const std::string& processo
   };
   if (processor.empty() || std::any_of(facts.abis.begin(), facts.abis.end(), runs_it)) return;
   fail(
-      "this build is for {}, and {} runs only the ABIs {}. Configure another build tree with the NDK's toolchain "
+      "this build is for {}, and {} runs only the ABIs {}. Configure another build tree with the NDK's "
+      "toolchain "
       "file; `cppbench bench --adb` does so in a new one.",
       processor, facts.model, join(facts.abis, ", "));
 }
@@ -67,8 +68,10 @@ void check_fit(const AndroidFacts& facts, const project::Toolchain& toolchain) {
   // Older NDKs spell one ABI "armeabi-v7a with NEON".
   const std::string abi = toolchain.android->abi.substr(0, toolchain.android->abi.find(' '));
   if (!abi.empty() && !is_among(abi, facts.abis)) {
-    fail("this build is for the ABI {}, and {} runs only {}. Configure a new build tree with -DANDROID_ABI={}.",
-         abi, facts.model, join(facts.abis, ", "), facts.abis.front());
+    fail(
+        "this build is for the ABI {}, and {} runs only {}. Configure a new build tree with "
+        "-DANDROID_ABI={}.",
+        abi, facts.model, join(facts.abis, ", "), facts.abis.front());
   }
   if (toolchain.android->api_level > facts.api_level) {
     fail(

@@ -15,7 +15,8 @@ bool can_be_pulled(const std::string& path) {
   static constexpr std::array kNoFiles{"//", "/dev/", "/proc/", "/sys/", "/memfd:"};
   const bool is_inside_apk = path.find("!/") != std::string::npos;
   return path.starts_with('/') && !path.ends_with('/') && !is_inside_apk &&
-         std::none_of(kNoFiles.begin(), kNoFiles.end(), [&](const char* start) { return path.starts_with(start); });
+         std::none_of(kNoFiles.begin(), kNoFiles.end(),
+                      [&](const char* start) { return path.starts_with(start); });
 }
 
 fs::path cache_folder(const Connection& connection, const std::string& path, const std::string& build_id) {

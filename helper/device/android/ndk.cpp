@@ -28,7 +28,8 @@ std::optional<fs::path> newest_ndk_in(const fs::path& sdk) {
   std::optional<fs::path> newest;
   if (fs::exists(sdk / "ndk-bundle" / kToolchainFile)) newest = sdk / "ndk-bundle";
   std::error_code absent;
-  for (const fs::path folder : fs::directory_iterator(sdk / "ndk", absent)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(sdk / "ndk", absent)) {
+    const fs::path& folder = entry.path();
     if (fs::exists(folder / kToolchainFile) && (!newest || ndk_version(folder) > ndk_version(*newest)))
       newest = folder;
   }
@@ -78,7 +79,8 @@ void target_android_device(project::ProjectRequest& request) {
     const std::optional<fs::path> ndk = named ? fs::absolute(*named) : find_ndk();
     if (!ndk) {
       fail(
-          "--adb needs the Android NDK, and none was found. Set ANDROID_NDK_HOME to its folder, or ANDROID_HOME "
+          "--adb needs the Android NDK, and none was found. Set ANDROID_NDK_HOME to its folder, or "
+          "ANDROID_HOME "
           "to an SDK that has one.");
     }
     request.definitions.push_back("CMAKE_TOOLCHAIN_FILE=" + (*ndk / kToolchainFile).string());
@@ -86,17 +88,17 @@ void target_android_device(project::ProjectRequest& request) {
   const auto adb = defined_value(request, "CPPBENCH_ADB");
   Shell shell(Adb::choose(adb ? find_adb(adb) : find_adb()));
   const AndroidFacts device = read_android_facts(shell);
-  if (!defined_value(request, "ANDROID_ABI")) request.definitions.push_back("ANDROID_ABI=" + device.abis.front());
+  if (!defined_value(request, "ANDROID_ABI"))
+    request.definitions.push_back("ANDROID_ABI=" + device.abis.front());
   if (!defined_value(request, "ANDROID_PLATFORM") && !defined_value(request, "ANDROID_NATIVE_API_LEVEL"))
     request.definitions.push_back("ANDROID_PLATFORM=" + platform_for(device));
 }
 
 fs::path build_agent_with(const fs::path& ndk, const AndroidFacts& device) {
-  const std::vector<std::string> options{"-S" + installation::resource("runtime/agent").string(),
-                                         "-DCMAKE_TOOLCHAIN_FILE=" + (ndk / kToolchainFile).string(),
-                                         "-DANDROID_ABI=" + device.abis.front(),
-                                         "-DANDROID_PLATFORM=" + platform_for(device),
-                                         "-DCMAKE_BUILD_TYPE=Release"};
+  const std::vector<std::string> options{
+      "-S" + installation::resource("runtime/agent").string(),
+      "-DCMAKE_TOOLCHAIN_FILE=" + (ndk / kToolchainFile).string(), "-DANDROID_ABI=" + device.abis.front(),
+      "-DANDROID_PLATFORM=" + platform_for(device), "-DCMAKE_BUILD_TYPE=Release"};
   const fs::path build = user_cache() / "agents" / fingerprint(shell_join(options));
   const FileLock lock(build.string() + ".lock");
   fs::path agent = build / "cppbench-agent";

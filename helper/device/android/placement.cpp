@@ -23,9 +23,10 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 
 /// An argument that leads here means the device's own file, and not the host's.
 bool is_system_path(const fs::path& path) {
-  static constexpr std::array kFolders{"/dev", "/proc", "/sys", "/etc", "/bin",    "/sbin",
+  static constexpr std::array kFolders{"/dev", "/proc",    "/sys",      "/etc",    "/bin",       "/sbin",
                                        "/lib", "/usr/bin", "/usr/sbin", "/system", "/data/local"};
-  return std::any_of(kFolders.begin(), kFolders.end(), [&](const char* root) { return is_within(path, root); });
+  return std::any_of(kFolders.begin(), kFolders.end(),
+                     [&](const char* root) { return is_within(path, root); });
 }
 
 std::string mirrored_name(const fs::path& host_path) { return tidied(host_path).relative_path(); }
@@ -121,7 +122,8 @@ class Planner {
   /// What the program finds beside itself on the host, it finds there on the device.
   void link_beside_executable(const fs::path& data) {
     const fs::path beside = variant_.executable.parent_path();
-    const fs::path folder = device_code_.at(variant_.executable).parent_path().lexically_relative(plan_.code_folder);
+    const fs::path folder =
+        device_code_.at(variant_.executable).parent_path().lexically_relative(plan_.code_folder);
     for (fs::path part = data; part.has_filename(); part = part.parent_path()) {
       std::error_code absent;
       const fs::path twin = beside / part.filename();
@@ -154,8 +156,9 @@ class Planner {
   bool is_on_device(const fs::path& path) const {
     if (!path.has_filename()) return false;
     if (working_directory_.has_filename() && is_within(path, working_directory_)) return true;
-    return std::any_of(data_roots_.begin(), data_roots_.end(),
-                       [&](const fs::path& root) { return is_within(path, root) || path == root.parent_path(); });
+    return std::any_of(data_roots_.begin(), data_roots_.end(), [&](const fs::path& root) {
+      return is_within(path, root) || path == root.parent_path();
+    });
   }
 
   const project::Variant& variant_;

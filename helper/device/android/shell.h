@@ -24,7 +24,8 @@ class Shell {
   CommandResult try_run(std::string_view script, std::chrono::seconds patience = kPatience);
 
   /// Returns the output. Fails with "cannot <purpose>" and the output unless the status is 0.
-  std::string run(std::string_view script, std::string_view purpose, std::chrono::seconds patience = kPatience);
+  std::string run(std::string_view script, std::string_view purpose,
+                  std::chrono::seconds patience = kPatience);
 
  private:
   [[noreturn]] void fail_as_lost();

@@ -65,7 +65,8 @@ std::string for_each_name(const std::string& command, const std::vector<std::str
 void stage_file(const fs::path& source, const fs::path& staged, const std::optional<fs::path>& strip) {
   fs::create_directories(staged.parent_path());
   if (strip) {
-    run_or_fail({.arguments = {*strip, "--strip-unneeded", "-o", staged, source}}, "strip " + source.string());
+    run_or_fail({.arguments = {*strip, "--strip-unneeded", "-o", staged, source}},
+                "strip " + source.string());
     return;
   }
   std::error_code other_file_system;
@@ -74,7 +75,8 @@ void stage_file(const fs::path& source, const fs::path& staged, const std::optio
 }
 
 /// Gathers the files to push in one folder, with the manifest that will be true once they have arrived.
-void stage_push(const Tree& tree, SyncPlan& plan, const fs::path& staging, const std::optional<fs::path>& strip) {
+void stage_push(const Tree& tree, SyncPlan& plan, const fs::path& staging,
+                const std::optional<fs::path>& strip) {
   for (const std::string& name : plan.push) {
     stage_file(tree.files.at(name), staging / name, tree.is_code ? strip : std::nullopt);
     struct stat status {};
@@ -98,13 +100,14 @@ std::string describe_push(const SyncPlan& plan) {
 
 SyncPlan plan_sync(const Tree& tree, const std::string& listing, const std::string& manifest_text) {
   const Manifest listed = parse_file_lines(listing);
-  const Manifest pushed = manifest_text.starts_with(kManifestHeading) ? parse_file_lines(manifest_text) : Manifest{};
+  const Manifest pushed =
+      manifest_text.starts_with(kManifestHeading) ? parse_file_lines(manifest_text) : Manifest{};
   std::set<std::string> missing_folders = all_folders(tree);
   SyncPlan plan;
   for (const auto& [name, entry] : listed) {
-    const bool wanted = has_type(entry, S_IFDIR)
-                            ? missing_folders.erase(name) > 0
-                            : has_type(entry, S_IFREG) && (tree.files.contains(name) || name == kManifestName);
+    const bool wanted = has_type(entry, S_IFDIR) ? missing_folders.erase(name) > 0
+                                                 : has_type(entry, S_IFREG) &&
+                                                       (tree.files.contains(name) || name == kManifestName);
     if (!wanted) plan.remove.push_back(name);
   }
   plan.make_folders.assign(missing_folders.begin(), missing_folders.end());
@@ -142,7 +145,8 @@ void sync_tree(Connection& connection, const Tree& tree, const fs::path& folder,
   // Until the push is whole, no file counts as current.
   if (!plan.push.empty()) plan.remove.emplace_back(kManifestName);
   std::string script = for_each_name("rm -rf", plan.remove) + for_each_name("mkdir -p", plan.make_folders);
-  for (const auto& [name, target] : tree.links) script += shell_join({"ln", "-s", target, "./" + name}) + '\n';
+  for (const auto& [name, target] : tree.links)
+    script += shell_join({"ln", "-s", target, "./" + name}) + '\n';
   if (!script.empty()) run_there(script);
   if (plan.push.empty()) return;
 
