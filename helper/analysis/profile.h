@@ -82,6 +82,9 @@ struct Quality {
   std::uint64_t runs = 0;
   bool partial = false;
   std::vector<std::string> warnings;
+
+  /// Adds a warning, unless it is there already.
+  void warn(const std::string& warning);
 };
 
 struct PassOutcome {
@@ -106,5 +109,8 @@ struct Profile {
   std::vector<TreeNode> tree;  // depth first, the heavier child first; recursion is folded
   std::optional<SystemCalls> system_calls;
 };
+
+/// Half the width of the 95% interval of a sampled share, as a fraction of the whole.
+double sampling_error(double share, std::uint64_t samples);
 
 }  // namespace cppbench::analysis

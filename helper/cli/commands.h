@@ -21,5 +21,6 @@ struct GateFailed {};
 [[gnu::weak]] void add_index_command(CLI::App& app);
 [[gnu::weak]] void add_record_command(CLI::App& app);
 [[gnu::weak]] void add_import_command(CLI::App& app);
+[[gnu::weak]] void add_instrument_command(CLI::App& app);
 
 }  // namespace cppbench::cli

@@ -25,6 +25,7 @@ struct RecordingFacts {
   std::vector<EventType> events;
   bool samples_kernel = true;  // false: time in the kernel drew no samples
   bool has_waits = false;
+  bool monotonic_clock = true;     // times are CLOCK_MONOTONIC
   std::vector<std::string> notes;  // for the report, such as why the fallback sampler took over
 };
 
@@ -155,6 +156,8 @@ class EventSink {
   virtual void system_call(const SystemCall& /*call*/) {}
   virtual void wait(const Wait& /*wait*/) {}
   virtual void lost(std::uint64_t /*samples*/) {}
+  /// Like RecordingFacts::notes, for what only turns up on the way.
+  virtual void note(const std::string& /*text*/) {}
 };
 
 }  // namespace cppbench::recording

@@ -6,7 +6,10 @@
 
 namespace cppbench::report {
 
-Json profile_to_json(const analysis::Profile& profile);
+inline constexpr int kProfileFormat = 1;
+
+/// As docs/schemas/profile.schema.json describes it. The members of `context` are added as they are.
+Json profile_to_json(const analysis::Profile& profile, Json context);
 
 /// Reads profile.json from a report folder.
 analysis::Profile read_profile(const fs::path& folder);

@@ -31,6 +31,7 @@ struct OutsideRecording {
 analysis::Profile profile_recording(const OutsideRecording& recording, report::FolderUpdate& update);
 
 /// Adds the page and the summary, commits the folder, and prints the profile and the page's path.
-void publish_profile(const analysis::Profile& profile, report::FolderUpdate& update);
+void publish_profile(const analysis::Profile& profile, report::FolderUpdate& update,
+                     const std::string& timeline_text = {});
 
 }  // namespace cppbench::workflow

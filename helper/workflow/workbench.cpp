@@ -3,9 +3,11 @@
 namespace cppbench::workflow {
 
 Workbench::Workbench(project::Project& project, project::Benchmark benchmark)
-    : project_(project), benchmark_(std::move(benchmark)), lock_(project.lock()) {
+    : project_(project), benchmark_(std::move(benchmark)) {
+  // Always the device before the tree, or two commands could each hold what the other waits for.
   stages_.begin("connect");
   device_ = device::connect(project_, benchmark_);
+  lock_.emplace(project_.lock());
 }
 
 std::pair<project::Variant, device::Launch> Workbench::prepare(project::Side side,

@@ -2,13 +2,29 @@
 
 import json
 import os
+import shutil
 import subprocess
 import textwrap
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 WORKLOADS = ROOT / "tests" / "scoreboard" / "workloads"
 HELPER = Path(os.environ.get("CPPBENCH_HELPER", ROOT / "build" / "bin" / "cppbench"))
+TOOLS = Path(os.environ.get("CPPBENCH_TEST_TOOLS", Path.home() / ".cache" / "cppbench-tests"))
+
+
+def tool(name):
+    """The folder of a conda-forge package that tests/install-tools has set up. Skips the test without it."""
+    if not (TOOLS / name).is_dir():
+        pytest.skip(f"{name} is not installed; see tests/install-tools")
+    return TOOLS / name
+
+
+def program(name):
+    """The path of a program on PATH. Skips the test without it."""
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
 
 
 def run(*command, env=None, status=0, timeout=600, **options):

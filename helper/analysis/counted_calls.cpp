@@ -1,0 +1,100 @@
+#include "analysis/counted_calls.h"
+
+#include <algorithm>
+
+namespace cppbench::analysis {
+
+using symbols::FunctionId;
+
+CountedCalls::CountedCalls(const recording::Counts& counts, std::span<const FunctionId> identities,
+                           const PassesOn& passes_on) {
+  using Counted = recording::CountedContext;
+  std::vector<ContextId> merged;
+  merged.reserve(counts.contexts.size());
+  for (const Counted& counted : counts.contexts) {
+    const FunctionId function = identities[counted.function];
+    if (counted.context_unknown) {
+      merged.push_back(ContextTree::kRoot);
+      if (counted.calls == 0) continue;
+      calls_[function] += counted.calls;
+      placeless_[function] += counted.calls;
+      continue;
+    }
+    const bool at_root = counted.parent == Counted::kNone;
+    const ContextId caller = at_root ? ContextTree::kRoot : merged[counted.parent];
+    merged.push_back(tree_.enter(caller, function));
+
+    const bool is_twin =
+        merged.back() == caller && passes_on(counts.functions[counts.contexts[counted.parent].function],
+                                             counts.functions[counted.function]);
+    const std::uint64_t calls = is_twin ? 0 : counted.calls;
+    calls_[function] += calls;
+    if (calls > 0) steps_[{caller, merged.back()}] += calls;
+  }
+  for (ContextId context = 1; context < tree_.size(); ++context)
+    contexts_[tree_.function(context)].push_back(context);
+}
+
+void CountedCalls::complete(CallPath& path) {
+  if (!placeless_.empty()) return;  // what looks like the only possibility may not be
+  if (path.truncated) restore_outer_frames(path);
+  if (path.truncated) return;
+
+  std::vector<FunctionId> completed;
+  ContextId context = ContextTree::kRoot;
+  bool follows_counted = true;
+  for (const FunctionId function : path.functions) {
+    // Frames that were not counted, such as qsort's, would leave the place of the missing ones open.
+    if (follows_counted && calls_.contains(function) && !tree_.find(context, function)) {
+      for (const FunctionId missing : only_route(context, function).value_or(std::vector<FunctionId>{})) {
+        completed.push_back(missing);
+        context = *tree_.find(context, missing);
+      }
+    }
+    completed.push_back(function);
+    const std::optional<ContextId> next = tree_.find(context, function);
+    follows_counted = next.has_value();
+    context = next.value_or(context);
+  }
+  path.functions = std::move(completed);
+}
+
+void CountedCalls::restore_outer_frames(CallPath& path) const {
+  const auto found = contexts_.find(path.functions.front());
+  if (found == contexts_.end() || found->second.size() != 1) return;
+  const std::vector<FunctionId> outer =
+      functions_between(ContextTree::kRoot, tree_.parent(found->second.front()));
+  path.functions.insert(path.functions.begin(), outer.begin(), outer.end());
+  path.truncated = false;
+}
+
+const CountedCalls::Route& CountedCalls::only_route(ContextId from, FunctionId to) {
+  // Chains of tail calls are short. A distant match is more likely a call that the counted run did not make.
+  constexpr int kLongestRoute = 4;
+  const auto [route, added] = routes_.try_emplace({from, to});
+  if (!added) return route->second;
+
+  std::vector<ContextId> level{from};
+  std::vector<ContextId> callers;
+  for (int length = 0; length < kLongestRoute && callers.size() < 2; ++length) {
+    std::vector<ContextId> next;
+    for (const ContextId context : level) {
+      for (const ContextId child : tree_.children(context)) {
+        next.push_back(child);
+        if (tree_.function(child) != to && tree_.find(child, to)) callers.push_back(child);
+      }
+    }
+    level = std::move(next);
+  }
+  if (callers.size() == 1) route->second = functions_between(from, callers.front());
+  return route->second;
+}
+
+std::vector<FunctionId> CountedCalls::functions_between(ContextId ancestor, ContextId context) const {
+  std::vector<FunctionId> functions;
+  for (; context != ancestor; context = tree_.parent(context)) functions.push_back(tree_.function(context));
+  std::reverse(functions.begin(), functions.end());
+  return functions;
+}
+
+}  // namespace cppbench::analysis

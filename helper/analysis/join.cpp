@@ -1,0 +1,177 @@
+#include "analysis/join.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/balance.h"
+#include "analysis/ledger.h"
+#include "support/text.h"
+
+namespace cppbench::analysis {
+namespace {
+
+using symbols::FunctionId;
+using symbols::Origin;
+
+// Below this, one standard error of a 50% share is more than 2.5 points.
+constexpr std::uint64_t kFewSamples = 400;
+
+class PassJoiner {
+ public:
+  PassJoiner(const Evidence& evidence, symbols::Symbolizer& symbolizer)
+      : evidence_(evidence), symbolizer_(symbolizer) {}
+
+  Profile join() && {
+    if (evidence_.counts) read_counts(*evidence_.counts);
+    if (evidence_.sampled) add_samples(*evidence_.sampled);
+    if (evidence_.system_calls) add_system_calls(*evidence_.system_calls);
+    // The sampled run is asked first: tracing system calls slows some threads, and so lengthens others'
+    // waits.
+    for (const auto* source : {&evidence_.sampled, &evidence_.system_calls})
+      if (!profile_.has_waits && *source && (*source)->facts.has_waits) add_waits(**source);
+    ledger_.add_counts(counted_);
+
+    std::move(ledger_).write([&](FunctionId id) { return symbolizer_.function(id); }, profile_);
+    if (profile_.system_calls) finish_system_calls(*profile_.system_calls);
+    profile_.quality.balance_breaches = count_balance_breaches(profile_);
+    add_warnings();
+    return std::move(profile_);
+  }
+
+ private:
+  void read_counts(const recording::Counts& counts) {
+    std::vector<FunctionId> identities;
+    identities.reserve(counts.functions.size());
+    for (const recording::HookedFunction& hooked : counts.functions)
+      identities.push_back(symbolizer_.hooked_function(hooked));
+    counted_ = CountedCalls(counts, identities, [&](auto& caller, auto& callee) {
+      return symbolizer_.passes_on(caller, callee);
+    });
+    profile_.quality.partial = counts.partial;
+    warn(counts.notes);
+  }
+
+  void add_samples(const Observations& sampled) {
+    profile_.sampler = sampled.facts.sampler;
+    profile_.event = sampled.event.name;
+    profile_.event_is_time = sampled.event.is_time;
+    Quality& quality = profile_.quality;
+    quality.runs = sampled.runs;
+    quality.lost_samples = sampled.lost_samples;
+    quality.unmeasured_samples = sampled.unmeasured_samples;
+    for (const SampledStack& stack : sampled.samples) {
+      quality.samples += stack.samples;
+      if (stack.truncated) quality.truncated_stacks += stack.samples;
+      ledger_.add_samples(call_path(stack), stack.samples, per_run(stack.weight, sampled));
+    }
+    warn(sampled.facts.notes);
+  }
+
+  void add_waits(const Observations& source) {
+    profile_.has_waits = true;
+    for (const StackTally& wait : source.waits)
+      ledger_.add_wait(call_path(wait), per_run(wait.duration_ns, source));
+  }
+
+  void add_system_calls(const Observations& traced) {
+    profile_.system_calls.emplace().startup = traced.unmeasured_system_calls;
+    for (const StackTally& tally : traced.system_calls) {
+      add_to(by_call_[tally.system_call], tally);
+      CallPath path = call_path(tally);
+      while (!path.functions.empty() && origin(path.functions.back()) != Origin::user)
+        path.functions.pop_back();
+      if (path.functions.empty()) continue;
+      ledger_.add_system_calls(path, tally.system_call, tally.count);
+      add_to(by_function_[path.functions.back()][tally.system_call], tally);
+    }
+    warn(traced.facts.notes);
+  }
+
+  void finish_system_calls(SystemCalls& calls) {
+    for (const auto& [name, total] : by_call_) calls.by_call.push_back(total);
+    for (std::uint32_t index = 0; index < profile_.functions.size(); ++index) {
+      const auto found = by_function_.find(profile_.functions[index].id);
+      if (found == by_function_.end()) continue;
+      for (const auto& [name, total] : found->second) calls.by_function.emplace_back(total).function = index;
+    }
+    for (auto* totals : {&calls.by_call, &calls.by_function, &calls.startup})
+      std::stable_sort(totals->begin(), totals->end(),
+                       [](auto& a, auto& b) { return a.time_ns > b.time_ns; });
+  }
+
+  void add_warnings() {
+    const Quality& quality = profile_.quality;
+    const auto percent = [](std::uint64_t part, std::uint64_t whole) {
+      return 100.0 * static_cast<double>(part) / static_cast<double>(whole);
+    };
+    if (evidence_.sampled && quality.samples < kFewSamples)
+      warn({fmt::format("Only {} samples were taken, so the shares are rough.", quality.samples)});
+    if (quality.lost_samples > 0) {
+      warn({fmt::format("{} samples ({:.1f}%) were lost, and their time is missing.",
+                        format_count(quality.lost_samples),
+                        percent(quality.lost_samples, quality.lost_samples + quality.samples))});
+    }
+    if (quality.truncated_stacks * 100 > quality.samples) {
+      warn(
+          {fmt::format("{:.1f}% of the stacks were cut short, so their outer callers' totals may be too low.",
+                       percent(quality.truncated_stacks, quality.samples))});
+    }
+    if (quality.balance_breaches > 0) {
+      warn({fmt::format("The profile does not balance in {} places. This is a bug in CppBench.",
+                        quality.balance_breaches)});
+    }
+    warn(symbolizer_.warnings());
+  }
+
+  template <typename Stack>
+  CallPath call_path(const Stack& stack) {
+    CallPath path{.truncated = stack.truncated};
+    for (auto location = stack.locations.rbegin(); location != stack.locations.rend(); ++location) {
+      const auto functions = symbolizer_.functions_at(*location);
+      path.functions.insert(path.functions.end(), functions.begin(), functions.end());
+    }
+    // The frames that start a process or a thread say nothing, unless there are no others.
+    const auto first = std::find_if(path.functions.begin(), path.functions.end(), [&](FunctionId function) {
+      return origin(function) != Origin::system && origin(function) != Origin::harness;
+    });
+    if (first != path.functions.end() && !path.truncated) path.functions.erase(path.functions.begin(), first);
+    counted_.complete(path);
+    return path;
+  }
+
+  Origin origin(FunctionId function) const { return symbolizer_.function(function).origin; }
+
+  void warn(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) profile_.quality.warn(warning);
+  }
+
+  static double per_run(std::uint64_t amount, const Observations& source) {
+    return static_cast<double>(amount) / static_cast<double>(source.runs);
+  }
+
+  static void add_to(SystemCallTotal& total, const StackTally& tally) {
+    total.name = tally.system_call;
+    total.count += tally.count;
+    total.errors += tally.errors;
+    total.time_ns += static_cast<double>(tally.duration_ns);
+  }
+
+  using TotalsByName = std::map<std::string, SystemCallTotal>;
+
+  const Evidence& evidence_;
+  symbols::Symbolizer& symbolizer_;
+  CountedCalls counted_;
+  Ledger ledger_;
+  TotalsByName by_call_;
+  std::map<FunctionId, TotalsByName> by_function_;
+  Profile profile_;
+};
+
+}  // namespace
+
+Profile join_passes(const Evidence& evidence, symbols::Symbolizer& symbolizer) {
+  return PassJoiner(evidence, symbolizer).join();
+}
+
+}  // namespace cppbench::analysis

@@ -1,0 +1,198 @@
+#include "analysis/ledger.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace cppbench::analysis {
+
+using symbols::FunctionId;
+
+namespace {
+
+Category category_of(symbols::Origin origin, bool called_by_user) {
+  switch (origin) {
+    case symbols::Origin::user:
+      return Category::user;
+    case symbols::Origin::standard_library:
+      return called_by_user ? Category::std_direct : Category::std_internal;
+    case symbols::Origin::harness:
+      return Category::runtime;
+    case symbols::Origin::generated:
+      return Category::generated;
+    case symbols::Origin::system:
+      break;
+  }
+  return Category::system;
+}
+
+}  // namespace
+
+void Ledger::add_samples(const CallPath& path, std::uint64_t samples, double weight) {
+  for (Figures* leaf : {&context_figures(enter(path)), &functions_[path.functions.back()].figures}) {
+    leaf->self_samples += samples;
+    leaf->self += weight;
+  }
+  for_each_function_once(path, [&](Figures& figures) {
+    figures.total_samples += samples;
+    figures.total += weight;
+  });
+  for (std::size_t i = 1; i < path.functions.size(); ++i) {
+    EdgeAccount& account = edge_account(path.functions[i - 1], path.functions[i]);
+    if (std::exchange(account.last_path, paths_) == paths_) continue;
+    account.edge.samples += samples;
+    account.edge.total += weight;
+  }
+}
+
+void Ledger::add_wait(const CallPath& path, double nanoseconds) {
+  context_figures(enter(path)).self_wait_ns += nanoseconds;
+  functions_[path.functions.back()].figures.self_wait_ns += nanoseconds;
+  for_each_function_once(path, [&](Figures& figures) { figures.wait_ns += nanoseconds; });
+}
+
+void Ledger::add_system_calls(const CallPath& path, const std::string& name, std::uint64_t count) {
+  context_figures(enter(path)).syscalls[name] += count;
+  functions_[path.functions.back()].figures.syscalls[name] += count;
+  for_each_function_once(path, [](Figures&) {});
+}
+
+void Ledger::add_counts(const CountedCalls& counted) {
+  for (const auto& [function, calls] : counted.calls()) functions_[function].figures.calls = calls;
+
+  const std::vector<std::vector<ContextId>> matches = match(counted);
+  for (const auto& [step, calls] : counted.steps()) {
+    const FunctionId callee = counted.tree().function(step.callee);
+    if (!counted.has_all_contexts(callee)) continue;
+    const std::vector<ContextId>& contexts = matches[step.callee];
+    // Code without hooks can give one counted context several sampled ones. Its calls cannot be split.
+    if (contexts.size() == 1) {
+      std::optional<std::uint64_t>& booked = context_figures(contexts.front()).calls;
+      booked = booked.value_or(0) + calls;
+    }
+    const bool recursive = counted.tree().parent(step.callee) != step.caller;
+    const ContextId caller = recursive ? matches[step.caller].front() : tree_.parent(contexts.front());
+    const bool one_caller =
+        recursive || std::all_of(contexts.begin(), contexts.end(), [&](ContextId context) {
+          return tree_.function(tree_.parent(context)) == tree_.function(caller);
+        });
+    if (caller == ContextTree::kRoot || !one_caller) continue;
+    std::optional<std::uint64_t>& booked = edge_account(tree_.function(caller), callee).edge.calls;
+    booked = booked.value_or(0) + calls;
+  }
+}
+
+// For each counted context, our contexts that stand for it. One that no path reached is added.
+std::vector<std::vector<ContextId>> Ledger::match(const CountedCalls& counted) {
+  const ContextTree& counted_tree = counted.tree();
+  std::vector<std::vector<ContextId>> matches(counted_tree.size());
+  matches[ContextTree::kRoot] = {ContextTree::kRoot};
+  std::vector<std::optional<ContextId>> nearest(tree_.size());  // nothing: the path left the counted tree
+  nearest[ContextTree::kRoot] = ContextTree::kRoot;
+
+  for (ContextId context = 1; context < tree_.size(); ++context) {
+    const std::optional<ContextId> above = nearest[tree_.parent(context)];
+    const FunctionId function = tree_.function(context);
+    if (!above || function == kCutShort) continue;
+    nearest[context] = counted_tree.find(*above, function);
+    if (nearest[context]) {
+      matches[*nearest[context]].push_back(context);
+    } else {
+      nearest[context] = above;
+    }
+  }
+  for (ContextId context = 1; context < counted_tree.size(); ++context) {
+    if (!matches[context].empty()) continue;
+    const ContextId parent = matches[counted_tree.parent(context)].front();
+    matches[context] = {tree_.enter(parent, counted_tree.function(context))};
+  }
+  return matches;
+}
+
+void Ledger::write(const Describe& describe, Profile& profile) && {
+  sum_subtrees();
+  profile.total = contexts_[ContextTree::kRoot].total;
+
+  for (auto& [id, account] : functions_) {
+    symbols::Function function = id == kCutShort ? symbols::Function{"[stack cut short]"} : describe(id);
+    const Category category = category_of(function.origin, false);
+    profile.functions.push_back({.id = id,
+                                 .function = std::move(function),
+                                 .category = category,
+                                 .figures = std::move(account.figures)});
+  }
+  std::stable_sort(profile.functions.begin(), profile.functions.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.figures.self, a.figures.total, a.figures.calls) >
+           std::tie(b.figures.self, b.figures.total, b.figures.calls);
+  });
+  std::unordered_map<FunctionId, std::uint32_t> indices;
+  for (const FunctionProfile& function : profile.functions) indices.emplace(function.id, indices.size());
+
+  for (auto& [pair, account] : edges_) {
+    account.edge.caller = indices.at(pair.first);
+    account.edge.callee = indices.at(pair.second);
+    profile.edges.push_back(account.edge);
+  }
+  write_tree(indices, profile);
+}
+
+void Ledger::sum_subtrees() {
+  contexts_.resize(tree_.size());
+  for (ContextId context = tree_.size() - 1; context != ContextTree::kRoot; --context) {
+    Figures& figures = contexts_[context];
+    Figures& parent = contexts_[tree_.parent(context)];
+    parent.total_samples += figures.total_samples += figures.self_samples;
+    parent.total += figures.total += figures.self;
+    parent.wait_ns += figures.wait_ns += figures.self_wait_ns;
+  }
+}
+
+void Ledger::write_tree(const std::unordered_map<FunctionId, std::uint32_t>& indices, Profile& profile) {
+  std::vector<std::pair<ContextId, std::uint32_t>> pending;  // with the index of the parent's node
+  const auto push_children = [&](ContextId context, std::uint32_t node) {
+    std::vector<ContextId> children = tree_.children(context);
+    std::sort(children.begin(), children.end(), [&](ContextId a, ContextId b) {
+      return std::tie(contexts_[a].total, contexts_[a].wait_ns, contexts_[a].calls, b) <
+             std::tie(contexts_[b].total, contexts_[b].wait_ns, contexts_[b].calls, a);
+    });
+    for (const ContextId child : children) pending.emplace_back(child, node);
+  };
+
+  push_children(ContextTree::kRoot, TreeNode::kRoot);
+  while (!pending.empty()) {
+    const auto [context, parent] = pending.back();
+    pending.pop_back();
+    const std::uint32_t index = indices.at(tree_.function(context));
+    FunctionProfile& function = profile.functions[index];
+    const bool called_by_user = parent != TreeNode::kRoot && profile.tree[parent].category == Category::user;
+    const Category category = category_of(function.function.origin, called_by_user);
+    if (category == Category::std_direct) function.category = category;
+    push_children(context, static_cast<std::uint32_t>(profile.tree.size()));
+    profile.tree.push_back({parent, index, category, std::move(contexts_[context])});
+  }
+}
+
+ContextId Ledger::enter(const CallPath& path) {
+  ContextId context = path.truncated ? tree_.enter(ContextTree::kRoot, kCutShort) : ContextTree::kRoot;
+  for (const FunctionId function : path.functions) context = tree_.enter(context, function);
+  return context;
+}
+
+Figures& Ledger::context_figures(ContextId context) {
+  contexts_.resize(tree_.size());
+  return contexts_[context];
+}
+
+Ledger::EdgeAccount& Ledger::edge_account(FunctionId caller, FunctionId callee) {
+  return edges_[{caller, callee}];
+}
+
+void Ledger::for_each_function_once(const CallPath& path, const std::function<void(Figures&)>& book) {
+  ++paths_;
+  if (path.truncated) book(functions_[kCutShort].figures);
+  for (const FunctionId function : path.functions) {
+    FunctionAccount& account = functions_[function];
+    if (std::exchange(account.last_path, paths_) != paths_) book(account.figures);
+  }
+}
+
+}  // namespace cppbench::analysis

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "analysis/profile.h"
+#include "analysis/sampled_stacks.h"
+#include "recording/events.h"
+
+namespace cppbench::analysis {
+
+/// Waits or system calls that had one stack.
+struct StackTally {
+  std::vector<symbols::LocationId> locations;  // leaf first
+  bool truncated = false;
+  std::string system_call;
+  std::uint64_t count = 0;
+  std::uint64_t errors = 0;
+  std::uint64_t duration_ns = 0;
+};
+
+/// One recording, reduced to its distinct stacks.
+struct Observations {
+  recording::RecordingFacts facts;
+  recording::EventType event;  // the one that `samples` are of
+  std::uint64_t runs = 1;
+  std::vector<SampledStack> samples;
+  std::vector<StackTally> waits;
+  std::vector<StackTally> system_calls;
+  std::vector<SystemCallTotal> unmeasured_system_calls;
+  std::uint64_t unmeasured_samples = 0;
+  std::uint64_t lost_samples = 0;
+};
+
+}  // namespace cppbench::analysis

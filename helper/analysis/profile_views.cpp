@@ -1,0 +1,114 @@
+#include "analysis/profile_views.h"
+
+#include <algorithm>
+
+namespace cppbench::analysis {
+namespace {
+
+bool is_library(Category category) {
+  return category == Category::std_direct || category == Category::std_internal ||
+         category == Category::system;
+}
+
+// Whether the node belongs to `parent`, the nearest frame above it that is shown.
+bool is_internal(const TreeNode& node, std::uint32_t parent, const std::vector<TreeNode>& shown) {
+  if (!is_library(node.category) || parent == TreeNode::kRoot || !is_library(shown[parent].category))
+    return false;
+  // A stripped program is system code from its root on. No call entered it, and its frames are all there is.
+  const std::uint32_t caller = shown[parent].parent;
+  return node.category == Category::std_internal ||
+         (caller != TreeNode::kRoot && !is_library(shown[caller].category));
+}
+
+void add_figures(Figures& sum, const Figures& part) {
+  sum.calls = sum.calls && part.calls ? std::optional(*sum.calls + *part.calls) : std::nullopt;
+  sum.total_samples += part.total_samples;
+  sum.total += part.total;
+  sum.wait_ns += part.wait_ns;
+}
+
+std::vector<TreeNode> depth_first_by_weight(const std::vector<TreeNode>& nodes) {
+  std::vector<std::vector<std::uint32_t>> children(nodes.size() + 1);
+  const auto children_of = [&](std::uint32_t node) -> auto& {
+    return node == TreeNode::kRoot ? children.back() : children[node];
+  };
+  for (std::uint32_t node = 0; node < nodes.size(); ++node) children_of(nodes[node].parent).push_back(node);
+
+  std::vector<TreeNode> ordered;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> pending;  // with the parent's new index
+  const auto push_children = [&](std::uint32_t node, std::uint32_t new_index) {
+    auto& list = children_of(node);
+    std::stable_sort(list.begin(), list.end(),
+                     [&](auto a, auto b) { return nodes[a].figures.total > nodes[b].figures.total; });
+    for (auto child = list.rbegin(); child != list.rend(); ++child) pending.emplace_back(*child, new_index);
+  };
+  push_children(TreeNode::kRoot, TreeNode::kRoot);
+  while (!pending.empty()) {
+    const auto [node, parent] = pending.back();
+    pending.pop_back();
+    push_children(node, static_cast<std::uint32_t>(ordered.size()));
+    ordered.emplace_back(nodes[node]).parent = parent;
+  }
+  return ordered;
+}
+
+std::vector<GeneratedTotal> sum_generated(const Profile& profile, bool by_guest_address) {
+  std::map<std::pair<std::string, std::optional<std::uint64_t>>, GeneratedTotal> totals;
+  for (const FunctionProfile& entry : profile.functions) {
+    const auto guest_address = by_guest_address ? entry.function.guest_address : std::nullopt;
+    if (by_guest_address ? !guest_address : entry.function.domain.empty()) continue;
+    GeneratedTotal& total = totals[{entry.function.domain, guest_address}];
+    total = {entry.function.domain, guest_address, total.samples + entry.figures.self_samples,
+             total.self + entry.figures.self};
+  }
+  std::vector<GeneratedTotal> sorted;
+  sorted.reserve(totals.size());
+  for (const auto& [key, total] : totals) sorted.push_back(total);
+  std::stable_sort(sorted.begin(), sorted.end(), [](auto& a, auto& b) { return a.self > b.self; });
+  return sorted;
+}
+
+}  // namespace
+
+Profile fold_internals(const Profile& profile) {
+  Profile folded = profile;
+  for (FunctionProfile& function : folded.functions)
+    function.figures.self = function.figures.self_samples = 0;
+
+  std::vector<TreeNode> nodes;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> by_parent_and_function;
+  std::vector<std::uint32_t> host(profile.tree.size());  // the node that each one's self weight goes to
+  for (std::size_t i = 0; i < profile.tree.size(); ++i) {
+    const TreeNode& node = profile.tree[i];
+    const std::uint32_t parent = node.parent == TreeNode::kRoot ? TreeNode::kRoot : host[node.parent];
+    if (is_internal(node, parent, nodes)) {
+      host[i] = parent;
+    } else if (const auto [found, added] =
+                   by_parent_and_function.try_emplace({parent, node.function}, nodes.size());
+               added) {
+      host[i] = found->second;
+      TreeNode& copy = nodes.emplace_back(node);
+      copy.parent = parent;
+      copy.figures.self = copy.figures.self_samples = 0;
+    } else {
+      host[i] = found->second;
+      add_figures(nodes[host[i]].figures, node.figures);
+    }
+    for (Figures* figures : {&nodes[host[i]].figures, &folded.functions[nodes[host[i]].function].figures}) {
+      figures->self += node.figures.self;
+      figures->self_samples += node.figures.self_samples;
+    }
+  }
+  folded.tree = depth_first_by_weight(nodes);
+  return folded;
+}
+
+std::vector<GeneratedTotal> generated_by_domain(const Profile& profile) {
+  return sum_generated(profile, false);
+}
+
+std::vector<GeneratedTotal> generated_by_guest_address(const Profile& profile) {
+  return sum_generated(profile, true);
+}
+
+}  // namespace cppbench::analysis

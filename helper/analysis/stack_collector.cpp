@@ -1,0 +1,116 @@
+#include "analysis/stack_collector.h"
+
+#include <algorithm>
+
+#include "support/error.h"
+#include "support/interrupt.h"
+#include "support/text.h"
+
+namespace cppbench::analysis {
+namespace {
+
+// "cycles" also finds "cycles:u", since users seldom know which modifiers the recorder added.
+std::uint32_t find_event(const std::vector<recording::EventType>& events, const std::string& wanted) {
+  std::vector<std::string> names;
+  names.reserve(events.size());
+  for (const recording::EventType& event : events) names.push_back(event.name);
+  auto found = std::find(names.begin(), names.end(), wanted);
+  if (found == names.end()) {
+    found = std::find_if(names.begin(), names.end(), [&](const std::string& name) {
+      return name.starts_with(wanted + ':') || name.starts_with(wanted + '/');
+    });
+  }
+  if (found == names.end()) fail("the recording has no event '{}'. It has: {}", wanted, join(names, ", "));
+  return static_cast<std::uint32_t>(found - names.begin());
+}
+
+}  // namespace
+
+StackCollector::StackCollector(symbols::Symbolizer& symbolizer, std::string event)
+    : StackResolver(symbolizer), symbolizer_(symbolizer), wanted_event_(std::move(event)) {}
+
+void StackCollector::facts(const recording::RecordingFacts& facts) {
+  StackResolver::facts(facts);
+  observations_.facts = facts;
+  if (!wanted_event_.empty()) event_index_ = find_event(facts.events, wanted_event_);
+  if (!facts.events.empty()) observations_.event = facts.events[event_index_];
+}
+
+void StackCollector::run_started() {
+  StackResolver::run_started();
+  ++runs_;
+}
+
+void StackCollector::sample(const recording::Sample& sample) {
+  if (sample.event != event_index_) return;
+  throw_if_interrupted();
+  const symbols::ResolvedStack stack = resolve(sample.at, sample.stack);
+  if (!is_measured(sample.phase, stack)) {
+    ++observations_.unmeasured_samples;
+    return;
+  }
+  SampledStack& entry = entry_for(observations_.samples, sample_index_, stack);
+  ++entry.samples;
+  entry.weight += sample.weight;
+}
+
+void StackCollector::system_call(const recording::SystemCall& call) {
+  throw_if_interrupted();
+  const symbols::ResolvedStack stack = resolve(call.at, call.stack);
+  if (!is_measured(call.phase, stack)) {
+    SystemCallTotal& total = unmeasured_calls_[std::string(call.name)];
+    total.name = call.name;
+    ++total.count;
+    total.errors += call.failed ? 1 : 0;
+    total.time_ns += static_cast<double>(call.duration_ns);
+    return;
+  }
+  StackTally& entry = entry_for(observations_.system_calls, system_call_index_, stack, call.name);
+  entry.system_call = call.name;
+  ++entry.count;
+  entry.errors += call.failed ? 1 : 0;
+  entry.duration_ns += call.duration_ns;
+}
+
+void StackCollector::wait(const recording::Wait& wait) {
+  const symbols::ResolvedStack stack = resolve(wait.at, wait.stack);
+  if (!is_measured(wait.phase, stack)) return;
+  StackTally& entry = entry_for(observations_.waits, wait_index_, stack);
+  ++entry.count;
+  entry.duration_ns += wait.duration_ns;
+}
+
+void StackCollector::lost(std::uint64_t samples) { observations_.lost_samples += samples; }
+
+void StackCollector::note(const std::string& text) { observations_.facts.notes.push_back(text); }
+
+Observations StackCollector::finish() && {
+  observations_.runs = std::max<std::uint64_t>(runs_, 1);
+  for (auto& [name, total] : unmeasured_calls_) observations_.unmeasured_system_calls.push_back(total);
+  return std::move(observations_);
+}
+
+// Around main(), the loader's work is left out, but the user's static constructors and destructors are not:
+// their calls are counted, and they must not look free.
+bool StackCollector::is_measured(recording::Phase phase, const symbols::ResolvedStack& stack) {
+  if (phase == recording::Phase::measured) return true;
+  if (phase == recording::Phase::excluded) return false;
+  for (const symbols::LocationId location : stack.locations) {
+    for (const symbols::FunctionId function : symbolizer_.functions_at(location))
+      if (symbolizer_.function(function).origin == symbols::Origin::user) return true;
+  }
+  return false;
+}
+
+template <typename Entry>
+Entry& StackCollector::entry_for(std::vector<Entry>& entries, Index& index,
+                                 const symbols::ResolvedStack& stack, std::string_view label) {
+  key_.assign(label);
+  key_ += stack.truncated ? '\1' : '\0';
+  key_.append(reinterpret_cast<const char*>(stack.locations.data()), stack.locations.size_bytes());
+  const auto [found, added] = index.try_emplace(key_, entries.size());
+  if (added) entries.push_back({{stack.locations.begin(), stack.locations.end()}, stack.truncated});
+  return entries[found->second];
+}
+
+}  // namespace cppbench::analysis

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <unordered_map>
+
+#include "analysis/observations.h"
+#include "symbols/stack_resolver.h"
+
+namespace cppbench::analysis {
+
+/// Unwinds each event as it arrives and keeps only the distinct stacks, so that memory does not follow the
+/// length of the recording.
+class StackCollector final : public symbols::StackResolver {
+ public:
+  /// Samples of other events than `event` are passed over. Empty means the recording's first.
+  StackCollector(symbols::Symbolizer& symbolizer, std::string event);
+
+  void facts(const recording::RecordingFacts& facts) override;
+  void run_started() override;
+  void sample(const recording::Sample& sample) override;
+  void system_call(const recording::SystemCall& call) override;
+  void wait(const recording::Wait& wait) override;
+  void lost(std::uint64_t samples) override;
+  void note(const std::string& text) override;
+
+  Observations finish() &&;
+
+ private:
+  using Index = std::unordered_map<std::string, std::size_t>;
+
+  bool is_measured(recording::Phase phase, const symbols::ResolvedStack& stack);
+
+  template <typename Entry>
+  Entry& entry_for(std::vector<Entry>& entries, Index& index, const symbols::ResolvedStack& stack,
+                   std::string_view label = {});
+
+  symbols::Symbolizer& symbolizer_;
+  std::string wanted_event_;
+  std::uint32_t event_index_ = 0;
+  std::uint64_t runs_ = 0;
+  Observations observations_;
+  Index sample_index_, wait_index_, system_call_index_;
+  std::map<std::string, SystemCallTotal, std::less<>> unmeasured_calls_;
+  std::string key_;
+};
+
+}  // namespace cppbench::analysis

@@ -1,0 +1,23 @@
+#include <memory>
+
+#include "cli/commands.h"
+#include "cli/project_options.h"
+#include "workflow/profile.h"
+
+namespace cppbench::cli {
+
+void add_profile_command(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("profile", "Show where a program's time goes, and why");
+  const auto options = std::make_shared<ProjectOptions>();
+  options->add_benchmark_options(command);
+  command.footer(
+      "Examples:\n"
+      "  cppbench profile -S . -B build foo -- input.json\n"
+      "  CPPBENCH_PASSES=samples,counts cppbench profile -B build foo");
+  command.callback([options] {
+    project::Project project(options->request());
+    workflow::profile_benchmark(project, options->benchmark(project));
+  });
+}
+
+}  // namespace cppbench::cli

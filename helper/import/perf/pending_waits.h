@@ -1,0 +1,47 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "recording/events.h"
+
+namespace cppbench::import {
+
+/// Turns "a thread left its core with this stack" and "it came back" into waits.
+class PendingWaits {
+ public:
+  void begin(const recording::Moment& at, const recording::Stack& stack) {
+    pending_[at.tid] = {at,
+                        {stack.addresses.begin(), stack.addresses.end()},
+                        stack.registers ? std::optional(*stack.registers) : std::nullopt,
+                        std::string(stack.memory),
+                        stack.in_kernel};
+  }
+
+  /// The thread was preempted rather than blocked, or has ended.
+  void cancel(std::int32_t tid) { pending_.erase(tid); }
+
+  void end(const recording::Moment& at, recording::EventSink& sink) {
+    const auto node = pending_.extract(at.tid);
+    if (!node || at.time_ns < node.mapped().at.time_ns) return;
+    const Pending& wait = node.mapped();
+    sink.wait({.at = at,
+               .stack = {.addresses = wait.addresses,
+                         .registers = wait.registers ? &*wait.registers : nullptr,
+                         .memory = wait.memory,
+                         .in_kernel = wait.in_kernel},
+               .duration_ns = at.time_ns - wait.at.time_ns});
+  }
+
+ private:
+  struct Pending {
+    recording::Moment at;
+    std::vector<std::uint64_t> addresses;
+    std::optional<recording::Registers> registers;
+    std::string memory;
+    bool in_kernel = false;
+  };
+
+  std::unordered_map<std::int32_t, Pending> pending_;
+};
+
+}  // namespace cppbench::import

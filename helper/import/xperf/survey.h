@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+namespace cppbench::import {
+
+/// The most samples that one row may stand for; the field has 16 bits in the trace.
+inline constexpr std::uint64_t kLargestXperfCount = 0xffff;
+
+/// What a first reading of a dump settles.
+struct XperfSurvey {
+  std::int32_t pid = 0;
+  std::uint64_t interval_ns = 0;  // between samples
+  bool has_switch_stacks = false;
+  std::vector<std::string> notes;
+};
+
+XperfSurvey survey_xperf_dump(std::istream& input, const std::string& wanted_process);
+
+}  // namespace cppbench::import

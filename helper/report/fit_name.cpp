@@ -1,0 +1,39 @@
+#include "report/fit_name.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace cppbench::report {
+namespace {
+
+std::string without_brackets_below(std::string_view name, int kept_depth) {
+  constexpr std::string_view kOperator = "operator";
+  std::string result;
+  int depth = 0;
+  while (!name.empty()) {
+    // The < in operator<< opens nothing.
+    const std::size_t length =
+        name.starts_with(kOperator) ? name.find_first_not_of("<>=-", kOperator.size()) : 1;
+    const std::string_view token = name.substr(0, length);
+    name.remove_prefix(token.size());
+    if (token == ">" || token == ")") --depth;
+    if (depth <= kept_depth) result += token;
+    if ((token == "<" || token == "(") && depth++ == kept_depth && !name.starts_with(')')) result += "…";
+  }
+  return result;
+}
+
+}  // namespace
+
+std::size_t text_columns(std::string_view text) {
+  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+std::string fit_name(std::string name, std::size_t columns) {
+  for (int kept_depth = 2; kept_depth >= 0 && text_columns(name) > columns; --kept_depth)
+    name = without_brackets_below(name, kept_depth);
+  return text_columns(name) <= columns ? name : fmt::format("{:.{}}…", name, columns - 1);
+}
+
+}  // namespace cppbench::report

@@ -1,0 +1,150 @@
+#include <algorithm>
+
+#include "report/profile_json.h"
+#include "report/profile_names.h"
+#include "support/error.h"
+#include "support/json.h"
+
+namespace cppbench::report {
+namespace {
+
+template <typename T>
+T member_or_default(const Json& json, const char* key) {
+  const auto member = json.find(key);
+  return member == json.end() || member->is_null() ? T{} : member->get<T>();
+}
+
+template <typename Enum, std::size_t kCount>
+Enum enum_named(const std::array<std::string_view, kCount>& names, const Json& name) {
+  const auto* found = std::find(names.begin(), names.end(), name.get<std::string>());
+  if (found == names.end()) fail("{} is not a known value", name.dump());
+  return static_cast<Enum>(found - names.begin());
+}
+
+class ProfileJsonReader {
+ public:
+  explicit ProfileJsonReader(const Json& json) : json_(json), function_count_(json.at("functions").size()) {}
+
+  analysis::Profile read() && {
+    profile_.name = json_.at("name");
+    profile_.sampler = member_or_default<std::string>(json_, "sampler");
+    profile_.event = member_or_default<std::string>(json_, "event");
+    profile_.event_is_time = json_.at("event_is_time");
+    profile_.has_waits = json_.at("has_waits");
+    profile_.total = member_or_default<double>(json_, "total");
+    json_.at("median_ns").get_to(profile_.median_ns);
+    for (const auto& [name, pass] : json_.at("passes").items()) {
+      profile_.passes[name] = {enum_named<analysis::PassOutcome::Status>(kPassStatusNames, pass.at("status")),
+                               member_or_default<std::string>(pass, "reason")};
+    }
+    const Json& quality = json_.at("quality");
+    profile_.quality = {quality.at("samples"),          quality.at("lost_samples"),
+                        quality.at("truncated_stacks"), quality.at("unmeasured_samples"),
+                        quality.at("balance_breaches"), quality.at("runs"),
+                        quality.at("partial"),          quality.at("warnings")};
+    for (const Json& function : json_.at("functions")) read_function(function);
+    read_tree();
+    if (const Json& calls = json_.at("syscalls"); !calls.is_null()) {
+      profile_.system_calls = {system_calls(calls.at("by_call")), system_calls(calls.at("by_function")),
+                               system_calls(calls.at("startup"))};
+    }
+    return std::move(profile_);
+  }
+
+ private:
+  std::uint32_t function_index(const Json& json) const {
+    const std::uint32_t index = json.at("function");
+    if (index >= function_count_) fail("function {} does not exist", index);
+    return index;
+  }
+
+  double total_weight(const Json& json) const {
+    return member_or_default<double>(json, profile_.event_is_time ? "total_ns" : "total");
+  }
+
+  analysis::Figures figures(const Json& json) const {
+    return {json.at("calls").get<std::optional<std::uint64_t>>(),
+            json.at("self_samples"),
+            json.at("total_samples"),
+            member_or_default<double>(json, profile_.event_is_time ? "self_ns" : "self"),
+            total_weight(json),
+            member_or_default<double>(json, "self_wait_ns"),
+            member_or_default<double>(json, "wait_ns"),
+            member_or_default<std::map<std::string, std::uint64_t>>(json, "syscalls")};
+  }
+
+  void read_function(const Json& json) {
+    using symbols::Origin;
+    constexpr std::array kOrigins{Origin::user,    Origin::standard_library, Origin::standard_library,
+                                  Origin::harness, Origin::system,           Origin::generated};
+    const auto index = static_cast<std::uint32_t>(profile_.functions.size());
+    analysis::FunctionProfile& entry = profile_.functions.emplace_back();
+    entry.id = index;
+    entry.category = enum_named<analysis::Category>(kCategoryNames, json.at("category"));
+    entry.function = {
+        .name = json.at("name"),
+        .full_name = json.at("full_name"),
+        .file = member_or_default<std::string>(json, "file"),
+        .line = member_or_default<std::uint32_t>(json, "line"),
+        .module = member_or_default<std::string>(json, "module"),
+        .origin = kOrigins[static_cast<std::size_t>(entry.category)],
+        .domain = member_or_default<std::string>(json, "domain"),
+        .guest_address = member_or_default<std::optional<std::uint64_t>>(json, "guest_address")};
+    entry.figures = figures(json);
+    if (const Json& traced = json.at("traced"); !traced.is_null()) {
+      entry.traced = {traced.at("calls"), traced.at("min_ns"), traced.at("median_ns"), traced.at("p99_ns"),
+                      traced.at("max_ns")};
+    }
+    for (const Json& edge : json.at("callees")) {
+      profile_.edges.push_back({index, function_index(edge),
+                                edge.at("calls").get<std::optional<std::uint64_t>>(), edge.at("samples"),
+                                total_weight(edge)});
+    }
+  }
+
+  void read_tree() {
+    std::vector<std::pair<const Json*, std::uint32_t>> pending;
+    const auto push = [&](const Json& children, std::uint32_t parent) {
+      for (auto child = children.rbegin(); child != children.rend(); ++child)
+        pending.emplace_back(&*child, parent);
+    };
+    push(json_.at("tree"), analysis::TreeNode::kRoot);
+    while (!pending.empty()) {
+      const auto [node, parent] = pending.back();
+      pending.pop_back();
+      push(node->at("children"), static_cast<std::uint32_t>(profile_.tree.size()));
+      profile_.tree.push_back({parent, function_index(*node),
+                               enum_named<analysis::Category>(kCategoryNames, node->at("category")),
+                               figures(*node)});
+    }
+  }
+
+  std::vector<analysis::SystemCallTotal> system_calls(const Json& list) const {
+    std::vector<analysis::SystemCallTotal> totals;
+    for (const Json& json : list) {
+      totals.push_back({json.at("name"), json.at("count"), json.at("errors"), json.at("time_ns")});
+      if (json.contains("function")) totals.back().function = function_index(json);
+    }
+    return totals;
+  }
+
+  const Json& json_;
+  std::size_t function_count_;
+  analysis::Profile profile_;
+};
+
+}  // namespace
+
+analysis::Profile read_profile(const fs::path& folder) {
+  const fs::path file = folder / "profile.json";
+  if (!fs::exists(file))
+    fail("{} holds no profile.json. Build the benchmark's profile_<name> target first.", folder.string());
+  const Json json = read_stored_json(file, kProfileFormat);
+  try {
+    return ProfileJsonReader(json).read();
+  } catch (const std::exception& error) {
+    fail("{} is damaged: {}", file.string(), error.what());
+  }
+}
+
+}  // namespace cppbench::report

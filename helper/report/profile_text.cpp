@@ -1,0 +1,237 @@
+#include "report/profile_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/profile_views.h"
+#include "report/fit_name.h"
+#include "support/console.h"
+#include "support/files.h"
+#include "support/text.h"
+
+namespace cppbench::report {
+namespace {
+
+class ProfileText {
+ public:
+  ProfileText(const analysis::Profile& profile, std::size_t width)
+      : profile_(analysis::fold_internals(profile)), width_(std::max<std::size_t>(width, 80)) {}
+
+  std::string compose() && {
+    add_headline();
+    add_functions();
+    add_tree();
+    add_waits();
+    add_system_calls();
+    add_generated_code();
+    return std::move(text_);
+  }
+
+ private:
+  using Style = console::Style;
+
+  static constexpr std::size_t kFunctionRows = 15;
+  static constexpr std::size_t kTreeRows = 24;
+  static constexpr std::size_t kShortListRows = 6;
+  static constexpr double kHotShare = 0.01;
+
+  void add_headline() {
+    const analysis::Quality& quality = profile_.quality;
+    std::string line = console::styled(Style::bold, "Profile of " + printable(profile_.name));
+    if (!profile_.sampler.empty()) {
+      line += fmt::format(": {} {}", weight(profile_.total),
+                          profile_.event_is_time ? "of CPU time" : printable(profile_.event));
+      if (profile_.median_ns)
+        line += fmt::format(" in a run (median run {})", format_duration(*profile_.median_ns));
+      line += '\n' + console::styled(Style::dim,
+                                     fmt::format("{} samples from {} run{}, {} sampler",
+                                                 format_count(quality.samples), format_count(quality.runs),
+                                                 quality.runs == 1 ? "" : "s", profile_.sampler));
+    }
+    text_ += '\n' + line + '\n';
+  }
+
+  void add_functions() {
+    const auto hottest = top_functions(kFunctionRows, [&](const analysis::FunctionProfile& function) {
+      if (profile_.total > 0) return function.figures.self;
+      return function.category == analysis::Category::user
+                 ? static_cast<double>(function.figures.calls.value_or(0))
+                 : 0;
+    });
+    if (hottest.empty()) return;
+    add_header(fmt::format("{:>7} {:>5} {:>9} {:>9} {:>13} {:>9}  Top functions", "self", "±", "self",
+                           "total", "calls", "a call"));
+    for (const analysis::FunctionProfile* function : hottest) {
+      const analysis::Figures& figures = function->figures;
+      std::string times =
+          fmt::format("{:>33}", profile_.sampler.empty() ? "not sampled" : "below resolution");
+      if (figures.total_samples > 0) {
+        const double error =
+            analysis::sampling_error(figures.self / profile_.total, profile_.quality.samples);
+        times = fmt::format("{:>7} {:>5.1f} {:>9} {:>9}", percent(figures.self), 100 * error,
+                            weight(figures.self), weight(figures.total));
+      }
+      add_row(fmt::format("{} {:>13} {:>9}  ", times, calls(figures), mean(figures)), *function);
+    }
+  }
+
+  void add_tree() {
+    const std::vector<analysis::TreeNode>& tree = profile_.tree;
+    std::vector<std::uint32_t> shown;
+    for (std::uint32_t node = 0; node < tree.size(); ++node)
+      if (tree[node].figures.total > kHotShare * profile_.total) shown.push_back(node);
+    if (shown.empty()) return;
+    // A parent is at least as heavy as its child and comes first, so the heaviest nodes form a tree.
+    std::stable_sort(shown.begin(), shown.end(), [&](auto a, auto b) {
+      return tree[a].figures.total_samples > tree[b].figures.total_samples;
+    });
+    shown.resize(std::min(shown.size(), kTreeRows));
+    std::sort(shown.begin(), shown.end());
+
+    add_header(fmt::format("{:>7} {:>9} {:>9} {:>13}  Hot call tree", "total", "total", "self", "calls"));
+    std::map<std::uint32_t, std::string> indents;
+    for (auto node = shown.begin(); node != shown.end(); ++node) {
+      const analysis::TreeNode& entry = tree[*node];
+      const bool last =
+          std::none_of(node + 1, shown.end(), [&](auto n) { return tree[n].parent == entry.parent; });
+      std::string branch;
+      if (entry.parent != analysis::TreeNode::kRoot) {
+        branch = indents[entry.parent] + (last ? "└ " : "├ ");
+        indents[*node] = indents[entry.parent] + (last ? "  " : "│ ");
+      }
+      add_row(fmt::format("{:>7} {:>9} {:>9} {:>13}  {}", percent(entry.figures.total),
+                          weight(entry.figures.total),
+                          entry.figures.self_samples > 0 ? weight(entry.figures.self) : "-",
+                          calls(entry.figures), branch),
+              profile_.functions[entry.function]);
+    }
+  }
+
+  void add_waits() {
+    const double noticeable = kHotShare * profile_.median_ns.value_or(0);
+    const auto waiting = top_functions(kShortListRows, [&](const analysis::FunctionProfile& function) {
+      const bool shown =
+          function.category == analysis::Category::user && function.figures.wait_ns > noticeable;
+      return shown ? function.figures.wait_ns : 0;
+    });
+    if (waiting.empty()) return;
+    add_header(fmt::format("{:>9} {:>13}  Waiting, callees included", "blocked", "calls"));
+    for (const analysis::FunctionProfile* function : waiting)
+      add_row(
+          fmt::format("{:>9} {:>13}  ", format_duration(function->figures.wait_ns), calls(function->figures)),
+          *function);
+  }
+
+  void add_system_calls() {
+    if (!profile_.system_calls) return;
+    const analysis::SystemCalls& calls = *profile_.system_calls;
+    const auto count = [](const std::vector<analysis::SystemCallTotal>& totals) {
+      std::uint64_t sum = 0;
+      for (const analysis::SystemCallTotal& total : totals) sum += total.count;
+      return format_count(sum);
+    };
+    const std::string title = fmt::format("System calls: {}, and {} outside the measured code",
+                                          count(calls.by_call), count(calls.startup));
+    if (calls.by_function.empty()) return add_header(title);
+    add_header(fmt::format("{:>9} {:>13} {:>7}  {}", "traced", "count", "errors", title));
+    for (std::size_t i = 0; i < std::min(calls.by_function.size(), kShortListRows); ++i) {
+      const analysis::SystemCallTotal& total = calls.by_function[i];
+      add_row(fmt::format("{:>9} {:>13} {:>7}  {} in ", format_duration(total.time_ns),
+                          format_count(total.count), format_count(total.errors), printable(total.name)),
+              profile_.functions[*total.function]);
+    }
+  }
+
+  void add_generated_code() {
+    for (const bool by_address : {false, true}) {
+      const auto totals =
+          (by_address ? analysis::generated_by_guest_address : analysis::generated_by_domain)(profile_);
+      if (totals.empty()) continue;
+      add_header(fmt::format("{:>7} {:>9}  Generated code by {}", "self", "self",
+                             by_address ? "guest address" : "domain"));
+      for (std::size_t i = 0; i < std::min(totals.size(), kShortListRows); ++i) {
+        const analysis::GeneratedTotal& total = totals[i];
+        text_ += fmt::format("{:>7} {:>9}  {}{}\n", percent(total.self), weight(total.self),
+                             printable(total.domain),
+                             by_address ? fmt::format(" {:#x}", *total.guest_address) : "");
+      }
+    }
+  }
+
+  template <typename Key>
+  std::vector<const analysis::FunctionProfile*> top_functions(std::size_t count, Key key) const {
+    std::vector<const analysis::FunctionProfile*> top;
+    for (const analysis::FunctionProfile& function : profile_.functions)
+      if (key(function) > 0) top.push_back(&function);
+    std::stable_sort(top.begin(), top.end(), [&](auto* a, auto* b) { return key(*a) > key(*b); });
+    top.resize(std::min(top.size(), count));
+    return top;
+  }
+
+  void add_header(std::string_view header) { text_ += '\n' + console::styled(Style::bold, header) + '\n'; }
+
+  void add_row(const std::string& cells, const analysis::FunctionProfile& entry) {
+    const bool is_user = entry.category == analysis::Category::user;
+    const std::string place = printable(place_of(entry));
+    constexpr std::size_t kNarrowestName = 24;
+    const std::size_t room = std::max(width_ - std::min(width_, text_columns(cells)), kNarrowestName);
+    const bool with_place = text_columns(place) + kNarrowestName <= room;
+    const std::string name =
+        fit_name(printable(entry.function.name), room - (with_place ? text_columns(place) : 0));
+    text_ += cells + (is_user ? name : console::styled(Style::cyan, name)) +
+             (with_place && !place.empty() ? console::styled(Style::dim, place) : "") + '\n';
+  }
+
+  static std::string place_of(const analysis::FunctionProfile& entry) {
+    const symbols::Function& function = entry.function;
+    if (entry.category == analysis::Category::user && !function.file.empty())
+      return fmt::format("  {}:{}", fs::path(function.file).filename().string(), function.line);
+    const bool named_after_module = function.name.find(function.module) != std::string::npos;
+    return entry.category == analysis::Category::system && !named_after_module ? "  " + function.module : "";
+  }
+
+  std::string weight(double amount) const {
+    if (profile_.event_is_time) return format_duration(amount);
+    return amount < 1e7 ? format_count(std::llround(amount)) : fmt::format("{:.3g}", amount);
+  }
+
+  std::string percent(double amount) const { return fmt::format("{:.1f}%", 100 * amount / profile_.total); }
+
+  static std::string calls(const analysis::Figures& figures) {
+    return figures.calls ? format_count(*figures.calls) : "-";
+  }
+
+  std::string mean(const analysis::Figures& figures) const {
+    if (figures.total_samples == 0 || figures.calls.value_or(0) == 0) return "-";
+    const double each = figures.total / static_cast<double>(*figures.calls);
+    return profile_.event_is_time ? format_duration(each) : fmt::format("{:.3g}", each);
+  }
+
+  analysis::Profile profile_;
+  std::size_t width_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string profile_text(const analysis::Profile& profile, std::size_t width) {
+  return ProfileText(profile, width).compose();
+}
+
+std::string profile_caveats_text(const analysis::Profile& profile) {
+  std::string text;
+  for (const auto& [name, outcome] : profile.passes) {
+    if (outcome.status != analysis::PassOutcome::Status::failed) continue;
+    text +=
+        fmt::format("{} {}\n", console::styled(console::Style::red, fmt::format("The {} pass failed:", name)),
+                    printable_lines(outcome.reason));
+  }
+  for (const std::string& warning : profile.quality.warnings)
+    text +=
+        fmt::format("{} {}\n", console::styled(console::Style::yellow, "note:"), printable_lines(warning));
+  return text.empty() ? text : '\n' + text;
+}
+
+}  // namespace cppbench::report

@@ -1,0 +1,113 @@
+#include "workflow/profile.h"
+
+#include "analysis/stack_collector.h"
+#include "report/annotation_store.h"
+#include "report/facts_json.h"
+#include "report/page.h"
+#include "report/profile_json.h"
+#include "report/profile_text.h"
+#include "report/summary.h"
+#include "support/console.h"
+#include "support/error.h"
+#include "support/json.h"
+#include "support/text.h"
+#include "workflow/bench.h"
+#include "workflow/profile_passes.h"
+
+namespace cppbench::workflow {
+namespace {
+
+void stage_profile_files(const analysis::Profile& profile, Json context, const analysis::Evidence& evidence,
+                         symbols::Symbolizer& symbolizer, report::FolderUpdate& update) {
+  update.outdate("code.json");
+  if (evidence.sampled) report::stage_code(symbolizer, profile, evidence.sampled->samples, update);
+  write_file(update.staging() / "profile.json",
+             dump_json(report::profile_to_json(profile, std::move(context)), -1) + '\n');
+}
+
+analysis::Profile stage_passes(ProfilePasses& passes, Workbench& workbench, report::FolderUpdate& update) {
+  analysis::Profile profile = passes.profile();
+  const device::Machine machine = workbench.device().describe();
+  for (const auto* warnings : {&passes.build().warnings, &machine.warnings})
+    for (const std::string& warning : *warnings) profile.quality.warn(warning);
+
+  Json context = {{"build", report::build_to_json(passes.build())},
+                  {"machine", report::machine_to_json(machine)},
+                  {"stages", report::stages_to_json(workbench.stages().finish())}};
+  context.update(passes.timeline_members());
+  stage_profile_files(profile, std::move(context), passes.evidence(), passes.symbolizer(), update);
+  return profile;
+}
+
+// The samples are the point of a profile, so their failure is the command's. Another pass's is only named.
+void fail_unless_useful(const analysis::Profile& profile) {
+  using Status = analysis::PassOutcome::Status;
+  if (profile.passes.at("samples").status == Status::failed)
+    fail("the samples pass failed: {}", profile.passes.at("samples").reason);
+  for (const auto& [name, outcome] : profile.passes)
+    if (outcome.status == Status::done) return;
+  fail("every pass failed");
+}
+
+}  // namespace
+
+analysis::Profile profile_side(Workbench& workbench, project::Side side, const project::ProfilePlan& plan,
+                               std::optional<double> median_ns, report::FolderUpdate& update) {
+  ProfilePasses passes(workbench, side, median_ns);
+  passes.run(plan, update);
+  return stage_passes(passes, workbench, update);
+}
+
+void profile_benchmark(project::Project& project, const project::Benchmark& benchmark) {
+  Workbench workbench(project, benchmark);
+  report::FolderUpdate update(project.report_folder(benchmark));
+
+  std::optional<double> median_ns;
+  std::optional<RunFailed> failure;
+  try {
+    median_ns = stage_timing(workbench, update);
+  } catch (const RunFailed& error) {
+    failure = error;  // a program that crashes is still profiled up to that point
+  }
+
+  ProfilePasses passes(workbench, project::Side::candidate, median_ns);
+  passes.run(benchmark.profile, update);
+  const analysis::Profile profile = stage_passes(passes, workbench, update);
+  publish_profile(profile, update, passes.timeline_text());
+  if (failure) fail("{}", failure->what());
+  fail_unless_useful(profile);
+}
+
+analysis::Profile profile_recording(const OutsideRecording& recording, report::FolderUpdate& update) {
+  using Status = analysis::PassOutcome::Status;
+  symbols::Symbolizer symbolizer(recording.search);
+  analysis::StackCollector collector(symbolizer, recording.event);
+  recording.replay(collector);
+  const analysis::Evidence evidence{.sampled = std::move(collector).finish()};
+
+  analysis::Profile profile = analysis::join_passes(evidence, symbolizer);
+  profile.name = recording.name;
+  profile.passes["samples"] = {Status::done};
+  for (const char* pass : {"counts", "syscalls", "timeline"})
+    profile.passes[pass] = {Status::off, "CppBench did not build this program"};
+  // Nothing of an earlier report in this folder belongs to this recording.
+  for (const char* name : {"bench.json", "diff.json", "baseline"}) update.outdate(name);
+  Json context;
+  clear_timeline(update, context);
+  stage_profile_files(profile, std::move(context), evidence, symbolizer, update);
+  return profile;
+}
+
+void publish_profile(const analysis::Profile& profile, report::FolderUpdate& update,
+                     const std::string& timeline_text) {
+  report::stage_summary(update);
+  report::stage_page(update);
+  update.commit();
+  console::print(report::profile_text(profile, console::width()) + timeline_text +
+                 report::profile_caveats_text(profile));
+  console::print(
+      fmt::format("\nReport: {}\n",
+                  printable(fs::absolute(update.folder() / "report.html").lexically_normal().string())));
+}
+
+}  // namespace cppbench::workflow

@@ -1,0 +1,145 @@
+#include "workflow/profile_passes.h"
+
+#include <tuple>
+
+#include "analysis/stack_collector.h"
+#include "recording/agent_recording.h"
+#include "support/console.h"
+#include "support/error.h"
+#include "support/interrupt.h"
+#include "support/text.h"
+
+namespace cppbench::workflow {
+namespace {
+
+// Every share is then within a point of the truth, 19 times in 20.
+constexpr std::uint64_t kDefaultSamples = 10'000;
+
+// Hooks and ptrace can slow a program this much, and TIMEOUT is meant for a plain run.
+constexpr double kSlowdownAllowed = 200;
+
+std::uint64_t wanted_samples(const project::Project& project) {
+  const std::optional<std::string> setting = project.setting("SAMPLES");
+  if (!setting) return kDefaultSamples;
+  const auto samples = parse_number<std::uint64_t>(*setting);
+  if (samples.value_or(0) == 0) fail("CPPBENCH_SAMPLES must be a whole number above 0, not '{}'", *setting);
+  return *samples;
+}
+
+}  // namespace
+
+ProfilePasses::ProfilePasses(Workbench& workbench, project::Side side, std::optional<double> median_ns)
+    : workbench_(workbench), side_(side), median_ns_(median_ns) {
+  std::tie(timed_, timed_launch_) = workbench_.prepare(side_, project::VariantKind::timed);
+  symbolizer_.emplace(symbols::BinarySearch{
+      .host_copy = [&device = workbench_.device()](
+                       const std::string& path,
+                       const std::string& build_id) { return device.host_copy(path, build_id); },
+      .source_roots = {timed_.source_root}});
+}
+
+void ProfilePasses::run(const project::ProfilePlan& plan, report::FolderUpdate& update) {
+  clear_timeline(update, timeline_members_);
+  attempt("samples", plan.samples, [&] { sample(plan); });
+  attempt("syscalls", plan.syscalls, [&] { trace_system_calls(); });
+  attempt("counts", plan.counts, [&] { count(); });
+  attempt("timeline", plan.timeline, [&] { trace(update); });
+}
+
+analysis::Profile ProfilePasses::profile() {
+  workbench_.stages().begin("analysis");
+  analysis::Profile profile = analysis::join_passes(evidence_, *symbolizer_);
+  profile.name = workbench_.benchmark().name;
+  profile.median_ns = median_ns_;
+  profile.passes = outcomes_;
+  if (program_failure_) {
+    profile.quality.partial = true;
+    profile.quality.warn("This profile is partial. It shows a run up to its failure: " + *program_failure_);
+  }
+  for (analysis::FunctionProfile& function : profile.functions) {
+    const auto traced = timeline_.durations.find(function.id);
+    if (traced != timeline_.durations.end()) function.traced = traced->second;
+  }
+  profile.quality.partial |= timeline_.partial;
+  for (const std::string& warning : timeline_.warnings) profile.quality.warn(warning);
+  return profile;
+}
+
+void ProfilePasses::attempt(const std::string& pass, bool wanted, const std::function<void()>& work) {
+  using Status = analysis::PassOutcome::Status;
+  if (!wanted) {
+    outcomes_[pass] = {Status::off, "CPPBENCH_PASSES leaves it out"};
+    return;
+  }
+  try {
+    work();
+    outcomes_[pass] = {Status::done};
+  } catch (const Error& error) {
+    throw_if_interrupted();
+    outcomes_[pass] = {Status::failed, error.what()};
+  }
+}
+
+void ProfilePasses::sample(const project::ProfilePlan& plan) {
+  console::status("Sampling");
+  workbench_.stages().begin("samples");
+  evidence_.sampled = observations(record(workbench_.agent().define(timed_launch_),
+                                          {.pass = device::Pass::samples,
+                                           .sampler = plan.sampler,
+                                           .event = plan.event,
+                                           .wanted_samples = wanted_samples(workbench_.project()),
+                                           .max_time_s = workbench_.benchmark().runs.max_time_s}));
+}
+
+void ProfilePasses::trace_system_calls() {
+  console::status("Tracing system calls");
+  workbench_.stages().begin("syscalls");
+  evidence_.system_calls =
+      observations(record(define_slowed(timed_launch_), {.pass = device::Pass::syscalls}));
+}
+
+void ProfilePasses::count() {
+  const device::ProgramId program = instrumented();
+  console::status("Counting calls");
+  workbench_.stages().begin("counts");
+  evidence_.counts = recording::read_counts(record(program, {.pass = device::Pass::counts}).folder);
+}
+
+void ProfilePasses::trace(const report::FolderUpdate& update) {
+  const device::ProgramId program = instrumented();
+  console::status("Recording the timeline");
+  timeline_ = run_timeline_pass(workbench_, program, evidence_.counts ? &*evidence_.counts : nullptr,
+                                *symbolizer_, update, timeline_members_);
+}
+
+device::ProgramId ProfilePasses::instrumented() {
+  if (!std::exchange(instrumented_tried_, true))
+    instrumented_ = define_slowed(workbench_.prepare(side_, project::VariantKind::instrumented).second);
+  if (!instrumented_) fail("the instrumented variant did not build");
+  return *instrumented_;
+}
+
+device::ProgramId ProfilePasses::define_slowed(device::Launch launch) {
+  launch.invocation.timeout_s += kSlowdownAllowed * median_ns_.value_or(0) / 1e9;
+  return workbench_.agent().define(launch);
+}
+
+// A run that fails only in this pass did part of the work, and its figures would be wrong beside the others'.
+// If the program fails in a plain run too, that part is all there is to show.
+device::Recorded ProfilePasses::record(device::ProgramId program, const device::RecordRequest& request) {
+  device::Recorded recorded = workbench_.agent().record(program, request);
+  if (const std::optional<std::string>& failure = recorded.runs.back().failure) {
+    if (median_ns_) fail("{}", *failure);
+    if (!program_failure_) program_failure_ = failure;
+  }
+  return recorded;
+}
+
+analysis::Observations ProfilePasses::observations(const device::Recorded& recorded) {
+  workbench_.stages().begin("symbols");
+  analysis::StackCollector collector(*symbolizer_, "");
+  recording::read_agent_recording(recorded.folder, collector);
+  return std::move(collector).finish();
+}
+
+}  // namespace cppbench::workflow
