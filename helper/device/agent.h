@@ -25,7 +25,10 @@ struct RecordRequest {
   std::uint64_t wanted_samples = 0;
   double max_time_s = 0;
 
-  /// For the probe, in its environment, as NAME=value.
+  /// Samples: no syscalls pass will follow, so find waits even where that takes a coarser method.
+  bool needs_waits = false;
+
+  /// For probe::setting(), as NAME=value.
   std::vector<std::string> probe_settings;
 };
 
@@ -59,7 +62,7 @@ class Agent {
   /// Fails if the pass cannot be recorded on this device, and says why.
   Recorded record(ProgramId program, const RecordRequest& request);
 
-  /// Samples until the end. Ctrl-C ends the recording and is not thrown.
+  /// Samples until the end. Ctrl-C ends the recording and is not thrown. A command gives one run.
   Recorded observe(const ObserveRequest& request);
 
  private:

@@ -1,1 +1,78 @@
-int main() { return 2; }
+// The agent starts, times, samples and traces programs for the helper. See format/message.h.
+#include <sys/wait.h>
+
+#include <cstdio>
+#include <exception>
+
+#include "agent/guard.h"
+#include "agent/passes/passes.h"
+
+namespace cppbench::agent {
+namespace {
+
+void reply_with_any_failure(Conversation& conversation, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::exception& failure) {
+    end_descendants();
+    conversation.reply(format::Message("error").add("text", failure.what()));
+  }
+}
+
+void (*recorder_for(const format::Message& request))(const Job&) {
+  if (request.verb() == "observe") return observe;
+  const std::string pass = request.verb() == "record" ? request.text("pass") : "";
+  if (pass == "samples") return record_samples;
+  if (pass == "counts") return record_counts;
+  if (pass == "syscalls") return record_system_calls;
+  if (pass == "timeline") return record_timeline;
+  throw Failure("the agent does not know the request '" + request.verb() + "'");
+}
+
+/// A process of its own takes a recording's memory, perf events and traced threads with it when it ends.
+void record_in_child(const Job& job) {
+  const auto record = recorder_for(job.request);
+  const int status = run_guarded([&] {
+    reply_with_any_failure(job.conversation, [&] { record(job); });
+    job.conversation.flush();
+    return 0;
+  });
+  if (WIFSIGNALED(status))
+    throw Failure("the agent was killed by signal " + std::to_string(WTERMSIG(status)) +
+                  " while it recorded");
+}
+
+[[noreturn]] void serve() {
+  Conversation conversation;
+  conversation.reply(format::Message("hello").add("version", format::kConversationVersion));
+  conversation.flush();
+  std::vector<Program> programs;
+  while (true) {
+    const format::Message request = conversation.next_request();
+    if (request.verb() == "define") {
+      programs.emplace_back(request);
+    } else if (request.verb() != "stop") {
+      const Job job{conversation, request, programs};
+      reply_with_any_failure(conversation,
+                             [&] { request.verb() == "time" ? time_programs(job) : record_in_child(job); });
+      conversation.reply(format::Message("end"));
+      conversation.flush();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace cppbench::agent
+
+int main() {
+  try {
+    cppbench::agent::prepare_guard();
+    const int status = cppbench::agent::run_guarded([]() -> int { cppbench::agent::serve(); });
+    return status == 0 ? 0 : 2;
+  } catch (const cppbench::agent::Hangup&) {
+    return 130;
+  } catch (const std::exception& failure) {
+    std::fprintf(stderr, "cppbench-agent: %s\n", failure.what());
+    return 2;
+  }
+}

@@ -1,0 +1,40 @@
+#include "agent/control_file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "format/probe_ring.h"
+
+namespace cppbench::agent {
+
+ControlFile::ControlFile(const std::string& folder, format::Pass pass,
+                         const std::vector<std::string>& settings, bool with_ring)
+    : path_(folder + "/" + format::kControlFile),
+      environment_entry_(format::kControlVariable + ("=" + path_)),
+      ring_size_(with_ring ? 4 * format::kDeepestStack : 0) {
+  std::string bytes(sizeof(format::Control), '\0');
+  bytes.append(folder).push_back('\0');
+  for (const std::string& setting : settings) bytes.append(setting).push_back('\0');
+  constexpr std::size_t kPage = 4096;
+  ring_offset_ = (bytes.size() / kPage + 1) * kPage;
+  // Written out in full, so that a full disk fails here and not as a SIGBUS in the program.
+  bytes.resize(ring_offset_ + ring_size_);
+
+  make_empty_folder(folder);
+  const Descriptor file = open_or_fail(path_, O_RDWR | O_CREAT | O_EXCL);
+  if (!write_all(file.get(), bytes)) fail_errno("cannot write " + path_);
+  memory_ = SharedMemory(file.get(), bytes.size());
+  if (!memory_) fail_errno("cannot map " + path_);
+
+  format::Control& control = shared();
+  control.magic = format::kControlMagic;
+  control.file_size = bytes.size();
+  control.text_offset = sizeof(format::Control);
+  control.ring_offset = ring_offset_;
+  control.ring_size = ring_size_;
+  control.pass = pass;
+}
+
+ControlFile::~ControlFile() { unlink(path_.c_str()); }
+
+}  // namespace cppbench::agent

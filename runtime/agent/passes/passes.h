@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "agent/conversation.h"
+#include "agent/program.h"
+
+/// One function for each kind of request. Each replies with the runs that it made.
+namespace cppbench::agent {
+
+struct Job {
+  Conversation& conversation;
+  const format::Message& request;
+  std::vector<Program>& programs;
+
+  Program& program(int id) const {
+    if (id < 0 || static_cast<std::size_t>(id) >= programs.size())
+      throw Failure("no such program was defined");
+    return programs[id];
+  }
+  Program& program() const { return program(static_cast<int>(request.number("program"))); }
+  std::string folder() const { return request.text("folder"); }
+};
+
+/// Hooks and ptrace slow a program down, so those passes multiply its timeout by this.
+inline constexpr int kTracedTimeoutFactor = 10;
+
+void time_programs(const Job& job);
+void record_samples(const Job& job);
+void record_counts(const Job& job);
+void record_system_calls(const Job& job);
+void record_timeline(const Job& job);
+void observe(const Job& job);
+
+}  // namespace cppbench::agent

@@ -1,0 +1,30 @@
+#include <list>
+
+#include "agent/passes/passes.h"
+#include "agent/perf/counter.h"
+#include "agent/runner.h"
+
+namespace cppbench::agent {
+
+void time_programs(const Job& job) {
+  const ControlFile control(job.folder(), format::Pass::timing, {}, false);
+  Runner runner(job.conversation);
+  std::list<RunCounter> counters;
+  Watchers watchers;
+  for (const std::string& event : job.request.texts("count"))
+    watchers.push_back(&counters.emplace_back(event));
+
+  for (const int id : job.request.numbers("program")) {
+    Program& program = job.program(id);
+    program.copies.renew();
+    const Run run = runner.run(program, control, watchers);
+    format::Message reply = run.to_message();
+    for (const RunCounter& counter : counters) {
+      if (!program.emulated) counter.add_to(reply);
+    }
+    job.conversation.reply(reply);
+    if (run.failure) return;
+  }
+}
+
+}  // namespace cppbench::agent

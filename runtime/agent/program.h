@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "agent/fresh_copies.h"
+#include "agent/system.h"
+#include "format/message.h"
+
+namespace cppbench::agent {
+
+struct CommandLine {
+  std::string path;  // the first argument, looked up on PATH
+  std::vector<std::string> arguments;
+};
+
+/// What a `define` request describes.
+struct Program {
+  explicit Program(const format::Message& definition);
+
+  std::string executable;
+  bool emulated;  // the command starts an emulator, which runs the executable
+  std::vector<std::string> environment;
+  CommandLine command;
+  CommandLine setup;  // no arguments: none
+  std::string directory;
+  std::string input_file;
+  std::vector<int> cores;
+  int expected_exit;
+  Nanoseconds timeout;
+  FreshCopies copies;
+};
+
+}  // namespace cppbench::agent

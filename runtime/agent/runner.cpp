@@ -1,0 +1,130 @@
+#include "agent/runner.h"
+
+#include <fcntl.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+
+#include "agent/guard.h"
+
+namespace cppbench::agent {
+namespace {
+
+Nanoseconds to_nanoseconds(const timeval& time) {
+  return time.tv_sec * kSecond + time.tv_usec * kMicrosecond;
+}
+
+format::Message failed_run(std::string_view ending) {
+  format::Message message("run");
+  message.add("ending", ending);
+  return message;
+}
+
+}  // namespace
+
+Nanoseconds Run::cpu_time() const {
+  return to_nanoseconds(end.usage.ru_utime) + to_nanoseconds(end.usage.ru_stime);
+}
+
+Nanoseconds Run::measured_time() const {
+  if (probe.main_began_ns == 0) return 0;
+  // A program that execs another, or leaves by a raw system call, is in main for as long as it lives.
+  const std::uint64_t main_ended = probe.main_ended_ns != 0 ? probe.main_ended_ns : end.time;
+  if (probe.narrowed == 0) return static_cast<Nanoseconds>(main_ended - probe.main_began_ns);
+  const std::uint64_t with_open_region = probe.region_ns + main_ended;
+  if (probe.open_regions == 0) return static_cast<Nanoseconds>(probe.region_ns);
+  return std::max<Nanoseconds>(static_cast<Nanoseconds>(with_open_region), 0);
+}
+
+format::Message Run::to_message() const {
+  format::Message message = failure.value_or(format::Message("run"));
+  message.add("measured_ns", measured_time())
+      .add("narrowed", probe.narrowed)
+      .add("process_ns", end.time - began)
+      .add("user_ns", to_nanoseconds(end.usage.ru_utime))
+      .add("system_ns", to_nanoseconds(end.usage.ru_stime))
+      .add("max_rss_bytes", std::int64_t{end.usage.ru_maxrss} * 1024)
+      .add("minor_faults", end.usage.ru_minflt)
+      .add("major_faults", end.usage.ru_majflt)
+      .add("voluntary_switches", end.usage.ru_nvcsw)
+      .add("involuntary_switches", end.usage.ru_nivcsw);
+  return message;
+}
+
+Run Runner::run(const Program& program, const ControlFile& control, const Watchers& watchers,
+                const RunLimits& limits) {
+  Run run;
+  if (!program.setup.arguments.empty()) run.failure = run_setup(program, watchers);
+  if (run.failure) {
+    end_descendants();
+    return run;
+  }
+
+  const Descriptor input =
+      program.input_file.empty() ? Descriptor() : open_or_fail(program.input_file, O_RDONLY);
+  Spawner::Request request{program,     program.command,  &control.environment_entry(),
+                           input.get(), errors_.writer(), {}};
+  const auto announce = [&](pid_t pid) {
+    for (Watcher* watcher : watchers) watcher->run_started(pid);
+  };
+  if (std::any_of(watchers.begin(), watchers.end(),
+                  [](Watcher* watcher) { return watcher->holds_process(); }))
+    request.while_held = announce;
+
+  control.shared().run = {};
+  for (Watcher* watcher : watchers) watcher->run_starting();
+  const Spawner::Started started = spawner_.start(request);
+  if (!request.while_held) announce(started.pid);
+  const Nanoseconds timeout = program.timeout * limits.timeout_factor;
+  const std::optional<ProcessEnd> end =
+      wait_for(started.pid, limits.observe_until.value_or(started.time + timeout), watchers);
+  run.began = started.time;
+  run.end = end.value_or(ProcessEnd{0, now_ns(), {}});
+  end_descendants();
+  run.probe = control.shared().run;
+  for (Watcher* watcher : watchers) watcher->run_ended();
+
+  if (end || !limits.observe_until) run.failure = judge(request, end, program.expected_exit, timeout);
+  if (!run.failure && !limits.observe_until && run.probe.main_began_ns == 0)
+    run.failure = failed_run("no_main");
+  const std::string errors = errors_.take();
+  if (run.failure) run.failure->add("errors", errors);
+  return run;
+}
+
+/// What the command leaves running, such as a server, lives until the program has ended.
+std::optional<format::Message> Runner::run_setup(const Program& program, const Watchers& watchers) {
+  const Spawner::Request request{program, program.setup, nullptr, -1, errors_.writer(), {}};
+  const Spawner::Started started = spawner_.start(request);
+  for (Watcher* watcher : watchers) watcher->setup_started(started.pid);
+  // TIMEOUT is for the program, whose work may be far less than its preparation.
+  const Nanoseconds timeout = std::max(program.timeout, 60 * kSecond);
+  auto failure = judge(request, wait_for(started.pid, started.time + timeout, watchers), 0, timeout);
+  const std::string errors = errors_.take();
+  if (failure) failure->add("in_setup", 1).add("errors", errors);
+  return failure;
+}
+
+std::optional<ProcessEnd> Runner::wait_for(pid_t pid, Nanoseconds deadline, const Watchers& watchers) {
+  Watchers all = watchers;
+  all.push_back(&errors_);
+  std::vector<pollfd> descriptors;
+  while (now_ns() < deadline && !conversation_.stop_requested()) {
+    descriptors.clear();
+    collect_and_wait(conversation_, all, descriptors, deadline);
+    if (std::optional<ProcessEnd> end = report_changes(watchers, pid)) return end;
+  }
+  return std::nullopt;
+}
+
+std::optional<format::Message> Runner::judge(const Spawner::Request& request,
+                                             const std::optional<ProcessEnd>& end, int expected_exit,
+                                             Nanoseconds timeout) {
+  if (!end) return failed_run("timeout").add("timeout_ns", timeout);
+  if (const auto cause = spawner_.start_failure(request)) return failed_run("unstarted").add("cause", *cause);
+  if (WIFSIGNALED(end->status)) return failed_run("signal").add("signal", WTERMSIG(end->status));
+  if (WEXITSTATUS(end->status) == expected_exit) return std::nullopt;
+  return failed_run("exit").add("code", WEXITSTATUS(end->status)).add("expected", expected_exit);
+}
+
+}  // namespace cppbench::agent

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "agent/control_file.h"
+#include "agent/error_tail.h"
+#include "agent/spawner.h"
+#include "agent/watcher.h"
+
+namespace cppbench::agent {
+
+struct Run {
+  /// Why the run is no sample, as the fields of a reply: which command, how it ended, and its stderr.
+  std::optional<format::Message> failure;
+  Nanoseconds began = 0;
+  ProcessEnd end;
+  format::RunState probe{};
+
+  Nanoseconds cpu_time() const;
+  Nanoseconds measured_time() const;
+  format::Message to_message() const;
+};
+
+struct RunLimits {
+  /// A program is slower while it is recorded.
+  int timeout_factor = 1;
+  /// An observed command has no timeout and needs no probe. It ends at this time or when the helper says
+  /// stop.
+  std::optional<Nanoseconds> observe_until;
+};
+
+/// Runs a program with its setup command, and leaves no process behind.
+class Runner {
+ public:
+  explicit Runner(Conversation& conversation) : conversation_(conversation) {}
+
+  Run run(const Program& program, const ControlFile& control, const Watchers& watchers,
+          const RunLimits& limits = {});
+
+ private:
+  std::optional<format::Message> run_setup(const Program& program, const Watchers& watchers);
+  /// Nothing if the deadline, or a request to stop, came first.
+  std::optional<ProcessEnd> wait_for(pid_t pid, Nanoseconds deadline, const Watchers& watchers);
+  std::optional<format::Message> judge(const Spawner::Request& request, const std::optional<ProcessEnd>& end,
+                                       int expected_exit, Nanoseconds timeout);
+
+  Conversation& conversation_;
+  Spawner spawner_;
+  ErrorTail errors_;
+};
+
+}  // namespace cppbench::agent

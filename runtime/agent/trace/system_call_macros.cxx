@@ -1,0 +1,2 @@
+// Only preprocessed: see CMakeLists.txt.
+#include <sys/syscall.h>
