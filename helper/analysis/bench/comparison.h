@@ -1,0 +1,33 @@
+#pragma once
+
+#include "analysis/bench/result.h"
+#include "analysis/bench/run_summary.h"
+
+/// The ratio is the median of the pairs' own ratios. What slows both runs of a pair cancels, and since a coin
+/// decides which goes first, either of two equal programs wins a pair with a chance of exactly a half,
+/// whatever the machine does. The sign test is therefore exact.
+namespace cppbench::analysis {
+
+struct RatioRule {
+  double error_rate = 0;  // that the interval may have at this look
+  double confidence = 0;  // that is left after all looks, and is reported
+  double precision_percent = 0;
+};
+
+/// The chance that one of the gates of a run fails although its slowdown is within the limit is at most this.
+constexpr double kFamilyFalseFailureRate = 0.05;
+
+/// How often a comparison's interval may miss the true ratio, when `comparisons` of them run together.
+double comparison_error_rate(std::size_t comparisons);
+
+/// False if only one side calls CPPBENCH_START, as when the change under test adds it.
+bool same_region(Runs candidate, Runs baseline);
+
+/// Run i of either side belongs to pair i. A part of main() cannot be held against the whole of it, so sides
+/// that measure different regions are compared by their processes' times.
+PairedRatio compare_times(Runs candidate, Runs baseline, const RatioRule& rule);
+
+/// The time, and beside it CPU time, peak memory and instructions.
+Comparison compare_runs(Runs candidate, Runs baseline, const RatioRule& rule);
+
+}  // namespace cppbench::analysis

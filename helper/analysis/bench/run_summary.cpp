@@ -1,0 +1,146 @@
+#include "analysis/bench/run_summary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/bench/statistics.h"
+
+namespace cppbench::analysis {
+namespace {
+
+using device::RunResult;
+
+constexpr int kStableChecksInARow = 3;
+
+// The inverse of next_stability_check.
+std::size_t previous_stability_check(std::size_t runs) { return runs - std::max<std::size_t>(1, runs / 11); }
+
+bool drifts_beyond(const std::optional<Drift>& drift, double precision_percent) {
+  return drift && drift->significant && 100 * std::abs(drift->change) > precision_percent;
+}
+
+std::optional<std::string> failed_stability_check(std::span<const double> series, double precision_percent) {
+  const MedianInterval interval = series_interval(series, kMedianErrorRate);
+  if (!interval.sufficient)
+    return fmt::format("a 95% interval needs at least {} runs", fewest_for_interval(kMedianErrorRate));
+  if (const auto drift = drift_of(series); drifts_beyond(drift, precision_percent))
+    return fmt::format("the times drift, by {:+.1f}% from the first half to the second", 100 * drift->change);
+  if (const double radius = 100 * interval.relative_radius(); radius > precision_percent)
+    return fmt::format("the median is known to ±{:.3g}%, and PRECISION is {}%", radius, precision_percent);
+  return std::nullopt;
+}
+
+std::string_view stop_cause_clause(StopCause cause) {
+  if (cause == StopCause::time_limit) return "at the time limit (MAX_TIME), ";
+  if (cause == StopCause::run_limit) return "at the run limit (MAX_RUNS), ";
+  if (cause == StopCause::verdict) return "when the comparison was decided, ";
+  return "";
+}
+
+std::vector<std::int64_t> whole_column(Runs runs, std::int64_t RunResult::*member) {
+  std::vector<std::int64_t> values;
+  values.reserve(runs.size());
+  for (const RunResult& run : runs) values.push_back(run.*member);
+  return values;
+}
+
+std::optional<CounterSummary> summarize_counter(Runs runs,
+                                                std::optional<device::HardwareCount> RunResult::*member) {
+  const std::vector<double> values = column_of(runs, member);
+  if (values.empty()) return std::nullopt;
+  CounterSummary summary{.median = median_of(values)};
+  for (const RunResult& run : runs) summary.coverage = std::min(summary.coverage, (run.*member)->coverage);
+  return summary;
+}
+
+void summarize_times(const std::vector<double>& series, double precision_percent, RunSummary& summary) {
+  const MedianInterval interval = series_interval(series, kMedianErrorRate);
+  summary.runs = series.size();
+  summary.median_ns = interval.median;
+  summary.ci_confidence = interval.confidence;
+  if (series.size() > 1) {
+    summary.ci_low_ns = interval.low;
+    summary.ci_high_ns = interval.high;
+  }
+  summary.mean_ns = mean_of(series);
+  summary.stddev_ns = standard_deviation(series);
+  if (summary.stddev_ns && summary.mean_ns > 0)
+    summary.relative_standard_error = *summary.stddev_ns / std::sqrt(series.size()) / summary.mean_ns;
+
+  std::vector<double> sorted = series;
+  std::sort(sorted.begin(), sorted.end());
+  summary.min_ns = sorted.front();
+  summary.max_ns = sorted.back();
+  summary.p90_ns = quantile_of_sorted(sorted, 0.90);
+  summary.p95_ns = quantile_of_sorted(sorted, 0.95);
+  summary.p99_ns = quantile_of_sorted(sorted, 0.99);
+
+  const auto drift = drift_of(series);
+  if (drift) summary.drift = drift->change;
+  summary.drifting = drifts_beyond(drift, precision_percent);
+}
+
+void summarize_resources(Runs runs, RunSummary& summary) {
+  summary.process_ns = median_of(column_of(runs, &RunResult::process_ns));
+  // The kernel splits CPU time by where its ticks fell, so only the mean of many short runs is right.
+  summary.user_ns = mean_of(column_of(runs, &RunResult::user_ns));
+  summary.system_ns = mean_of(column_of(runs, &RunResult::system_ns));
+  summary.max_rss_bytes = std::llround(median_of(column_of(runs, &RunResult::max_rss_bytes)));
+  summary.minor_faults = median_of(column_of(runs, &RunResult::minor_faults));
+  summary.major_faults = median_of(column_of(runs, &RunResult::major_faults));
+  summary.voluntary_switches = median_of(column_of(runs, &RunResult::voluntary_switches));
+  summary.involuntary_switches = median_of(column_of(runs, &RunResult::involuntary_switches));
+  summary.cycles = summarize_counter(runs, &RunResult::cycles);
+  summary.instructions = summarize_counter(runs, &RunResult::instructions);
+}
+
+}  // namespace
+
+std::vector<double> column_of(Runs runs, std::int64_t RunResult::*member) {
+  const std::vector<std::int64_t> values = whole_column(runs, member);
+  return {values.begin(), values.end()};
+}
+
+std::vector<double> column_of(Runs runs, std::optional<device::HardwareCount> RunResult::*member) {
+  std::vector<double> values;
+  for (const RunResult& run : runs) {
+    if (!(run.*member)) return {};
+    values.push_back(static_cast<double>((run.*member)->value));
+  }
+  return values;
+}
+
+std::size_t next_stability_check(std::size_t runs) { return runs + std::max<std::size_t>(1, runs / 10); }
+
+std::optional<std::string> instability_of(std::span<const double> series, double precision_percent) {
+  if (auto reason = failed_stability_check(series, precision_percent)) return reason;
+  for (int passed = 1; passed < kStableChecksInARow; ++passed) {
+    series = series.first(previous_stability_check(series.size()));
+    if (failed_stability_check(series, precision_percent))
+      return fmt::format("the median had passed only {} of {} checks in a row", passed, kStableChecksInARow);
+  }
+  return std::nullopt;
+}
+
+SideResult summarize_runs(Runs warmups, Runs runs, double precision_percent, StopCause stopped_by) {
+  const std::vector<double> series = column_of(runs, &RunResult::measured_ns);
+  SideResult side;
+  side.samples_ns = whole_column(runs, &RunResult::measured_ns);
+  side.warmups_ns = whole_column(warmups, &RunResult::measured_ns);
+  side.outliers = outliers_of(series);
+  side.runs = {.process_ns = whole_column(runs, &RunResult::process_ns),
+               .user_ns = whole_column(runs, &RunResult::user_ns),
+               .system_ns = whole_column(runs, &RunResult::system_ns),
+               .max_rss_bytes = whole_column(runs, &RunResult::max_rss_bytes)};
+  summarize_times(series, precision_percent, side.summary);
+  summarize_resources(runs, side.summary);
+  const auto instability = instability_of(series, precision_percent);
+  side.summary.stable = !instability;
+  if (instability)
+    side.summary.unstable_reason = fmt::format("{}{}", stop_cause_clause(stopped_by), *instability);
+  return side;
+}
+
+}  // namespace cppbench::analysis

@@ -1,0 +1,107 @@
+#include "analysis/bench/stopping_rule.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/bench/statistics.h"
+
+namespace cppbench::analysis {
+namespace {
+
+// A large change need not be known to the last percent.
+constexpr double kWantedShareOfChange = 0.1;
+
+}  // namespace
+
+StoppingRule::StoppingRule(const project::RunPlan& plan, const project::Gate& gate,
+                           std::optional<double> error_rate)
+    : plan_(plan),
+      gate_(gate),
+      error_rate_(error_rate),
+      most_rounds_(std::max(plan.fixed_runs.value_or(plan.max_runs), 1)),
+      next_look_(plan.fixed_runs ? most_rounds_ : std::clamp<std::size_t>(plan.min_runs, 1, most_rounds_)),
+      final_error_rate_(error_rate.value_or(kMedianErrorRate)) {
+  int looks = 0;
+  for (std::size_t rounds = next_look_; rounds < most_rounds_; rounds = look_after(rounds)) ++looks;
+  if (error_rate_ && looks > 0) look_error_rate_ = *error_rate_ / 2 / looks;
+}
+
+std::optional<StopCause> StoppingRule::check(Runs candidate, Runs baseline, double seconds) {
+  const std::size_t rounds = candidate.size();
+  if (plan_.fixed_runs) return rounds >= most_rounds_ ? std::optional(StopCause::fixed_runs) : std::nullopt;
+  if (rounds >= most_rounds_) return StopCause::run_limit;
+  if (seconds >= plan_.max_time_s && rounds >= fewest_rounds()) return StopCause::time_limit;
+  if (rounds < next_look_) return std::nullopt;
+
+  last_look_ = rounds;
+  next_look_ = std::min(look_after(rounds), most_rounds_);
+  if (!error_rate_) return median_is_settled(candidate) ? std::optional(StopCause::precision) : std::nullopt;
+  if (comparison_is_settled(candidate, baseline) && budget_is_settled(candidate)) {
+    final_error_rate_ = look_error_rate_;
+    return StopCause::verdict;
+  }
+  final_error_rate_ -= look_error_rate_;
+  return std::nullopt;
+}
+
+std::size_t StoppingRule::batch_limit(std::size_t rounds, double seconds) const {
+  if (rounds == 0) return 1;
+  return std::max(std::min(next_look_, rounds_in_time(rounds, seconds)), rounds + 1) - rounds;
+}
+
+std::size_t StoppingRule::expected_rounds(std::size_t rounds, double seconds) const {
+  // An interval narrows with the square root of the number of rounds.
+  const double for_width = static_cast<double>(last_look_) * excess_width_ * excess_width_;
+  const auto wanted = static_cast<std::size_t>(std::min(for_width, static_cast<double>(most_rounds_)));
+  return std::max(rounds, std::min(std::max(next_look_, wanted), rounds_in_time(rounds, seconds)));
+}
+
+RatioRule StoppingRule::final_rule() const { return rule_with(final_error_rate_); }
+
+bool StoppingRule::median_is_settled(Runs candidate) {
+  const std::vector<double> series = column_of(candidate, &device::RunResult::measured_ns);
+  excess_width_ = 100 * series_interval(series, kMedianErrorRate).relative_radius() / plan_.precision_percent;
+  return !instability_of(series, plan_.precision_percent);
+}
+
+bool StoppingRule::comparison_is_settled(Runs candidate, Runs baseline) {
+  const PairedRatio time = compare_times(candidate, baseline, rule_with(look_error_rate_));
+  if (!time.ci_low) return false;
+  const double radius = std::log(*time.ci_high / *time.ci_low) / 2;
+  excess_width_ =
+      radius / std::max(plan_.precision_percent / 100, kWantedShareOfChange * std::abs(std::log(time.ratio)));
+  const double limit = 1 + gate_.max_regression_percent / 100;
+  const bool clear_of_limit = *time.ci_low > limit || *time.ci_high <= limit;
+  return time.verdict != Verdict::inconclusive && clear_of_limit && excess_width_ <= 1;
+}
+
+bool StoppingRule::budget_is_settled(Runs candidate) const {
+  if (!gate_.max_median_ns) return true;
+  const std::vector<double> series = column_of(candidate, &device::RunResult::measured_ns);
+  const MedianInterval interval = series_interval(series, kMedianErrorRate);
+  return interval.high <= *gate_.max_median_ns || interval.low > *gate_.max_median_ns ||
+         !instability_of(series, plan_.precision_percent);
+}
+
+RatioRule StoppingRule::rule_with(double error_rate) const {
+  return {.error_rate = error_rate,
+          .confidence = 1 - error_rate_.value_or(kMedianErrorRate),
+          .precision_percent = plan_.precision_percent};
+}
+
+// Each look of a comparison costs some of the error rate, so they are fewer than the checks of a median.
+std::size_t StoppingRule::look_after(std::size_t rounds) const {
+  return error_rate_ ? rounds + std::max<std::size_t>(4, rounds / 3) : next_stability_check(rounds);
+}
+
+std::size_t StoppingRule::fewest_rounds() const { return fewest_for_interval(final_error_rate_); }
+
+// The number of rounds at which the time limit will end the measurement, at the pace so far.
+std::size_t StoppingRule::rounds_in_time(std::size_t rounds, double seconds) const {
+  if (plan_.fixed_runs || seconds <= 0) return most_rounds_;
+  const double in_time = std::ceil(static_cast<double>(rounds) * plan_.max_time_s / seconds);
+  return std::max(fewest_rounds(),
+                  static_cast<std::size_t>(std::min(in_time, static_cast<double>(most_rounds_))));
+}
+
+}  // namespace cppbench::analysis

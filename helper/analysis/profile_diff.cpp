@@ -1,0 +1,176 @@
+#include "analysis/profile_diff.h"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <tuple>
+
+#include "support/error.h"
+
+namespace cppbench::analysis {
+namespace {
+
+constexpr std::size_t kMostChangesKept = 100;
+constexpr double kNoiseDeviations = 3;
+constexpr double kSmallestShareOfRun = 0.005;
+constexpr double kSmallestWaitChange = 0.05;
+
+using MatchKey = std::tuple<std::string, std::string, std::size_t>;
+
+// Paths and lines differ between two checkouts, so a function is known by its name. Where either profile has
+// that name twice, the file's name and then the order of their places tell them apart.
+std::map<MatchKey, std::size_t> functions_by_key(const Profile& profile, const Profile& other) {
+  std::map<std::string_view, std::pair<int, int>> uses;
+  for (const FunctionProfile& entry : profile.functions) ++uses[entry.function.full_name].first;
+  for (const FunctionProfile& entry : other.functions) ++uses[entry.function.full_name].second;
+
+  std::vector<std::size_t> by_place(profile.functions.size());
+  for (std::size_t i = 0; i < by_place.size(); ++i) by_place[i] = i;
+  const auto place = [&](std::size_t i) {
+    const symbols::Function& function = profile.functions[i].function;
+    return std::tie(function.file, function.line, function.module);
+  };
+  std::sort(by_place.begin(), by_place.end(),
+            [&](std::size_t a, std::size_t b) { return place(a) < place(b); });
+
+  std::map<std::pair<std::string, std::string>, std::size_t> seen;
+  std::map<MatchKey, std::size_t> keys;
+  for (const std::size_t i : by_place) {
+    const symbols::Function& function = profile.functions[i].function;
+    const auto [here, there] = uses[function.full_name];
+    const std::string file = here > 1 || there > 1 ? std::filesystem::path(function.file).filename() : "";
+    keys.emplace(MatchKey{function.full_name, file, seen[{function.full_name, file}]++}, i);
+  }
+  return keys;
+}
+
+std::vector<FunctionChange> match_functions(const Profile& before, const Profile& after,
+                                            double before_scale) {
+  std::map<MatchKey, FunctionChange> matched;
+  const auto enter = [&](const Profile& profile, const Profile& other, auto side, double scale) {
+    const std::vector<OwnCost> costs = own_costs(profile);
+    for (const auto& [key, index] : functions_by_key(profile, other)) {
+      const symbols::Function& function = profile.functions[index].function;
+      FunctionChange& change = matched[key];
+      change.name = function.name;
+      change.file = function.file;
+      change.line = function.line;
+      OwnCost& cost = (change.*side).emplace(costs[index]);
+      if (cost.own) *cost.own *= scale;
+      if (cost.total) *cost.total *= scale;
+    }
+  };
+  enter(before, after, &FunctionChange::before, before_scale);
+  enter(after, before, &FunctionChange::after, 1);
+  std::vector<FunctionChange> changes;
+  changes.reserve(matched.size());
+  for (auto& [key, change] : matched) changes.push_back(std::move(change));
+  return changes;
+}
+
+template <typename Value>
+std::pair<double, double> both_values(const FunctionChange& change, std::optional<Value> OwnCost::*member) {
+  const auto value = [&](const std::optional<OwnCost>& cost) {
+    return cost ? static_cast<double>(((*cost).*member).value_or(0)) : 0;
+  };
+  return {value(change.before), value(change.after)};
+}
+
+// Those with a size above zero, the largest first.
+std::vector<FunctionChange> largest_changes(const std::vector<FunctionChange>& changes,
+                                            const std::function<double(const FunctionChange&)>& size_of) {
+  std::multimap<double, const FunctionChange*, std::greater<>> by_size;
+  for (const FunctionChange& change : changes) {
+    if (const double size = size_of(change); size > 0) by_size.emplace(size, &change);
+  }
+  std::vector<FunctionChange> largest;
+  for (auto next = by_size.begin(); next != by_size.end() && largest.size() < kMostChangesKept; ++next)
+    largest.push_back(*next->second);
+  return largest;
+}
+
+// Samples are counted, so the variance of a cost is the cost times the weight of one sample.
+double own_change_beyond_noise(const FunctionChange& change, const ProfileDiff& diff) {
+  const auto [before, after] = both_values(change, &OwnCost::own);
+  const auto weight = [](const DiffSide& side) { return side.total / static_cast<double>(side.samples); };
+  const double noise = std::sqrt(before * weight(diff.before) + after * weight(diff.after));
+  const double smallest = kSmallestShareOfRun * std::max(diff.before.total, diff.after.total);
+  const double size = std::abs(after - before);
+  return size > std::max(kNoiseDeviations * noise, smallest) ? size : 0;
+}
+
+double notable_wait_change(const FunctionChange& change, const ProfileDiff& diff) {
+  const auto [before, after] = both_values(change, &OwnCost::wait_ns);
+  const double run = std::max({diff.event_is_time ? diff.after.total : 0, before, after});
+  const double size = std::abs(after - before);
+  return size > kSmallestWaitChange * run ? size : 0;
+}
+
+// A function that is there and has no count was not instrumented: its calls are unknown, not zero.
+double known_call_change(const FunctionChange& change) {
+  if ((change.before && !change.before->calls) || (change.after && !change.after->calls)) return 0;
+  const auto [before, after] = both_values(change, &OwnCost::calls);
+  return std::abs(after - before);
+}
+
+bool has_call_counts(const Profile& profile) {
+  return std::any_of(profile.functions.begin(), profile.functions.end(),
+                     [](const FunctionProfile& entry) { return entry.figures.calls.has_value(); });
+}
+
+}  // namespace
+
+std::vector<OwnCost> own_costs(const Profile& profile) {
+  std::vector<double> own(profile.functions.size());
+  std::vector<double> waited(profile.functions.size());
+  std::vector<std::optional<std::uint32_t>> user_above(profile.tree.size());
+  for (std::size_t i = 0; i < profile.tree.size(); ++i) {
+    const TreeNode& node = profile.tree[i];
+    if (node.category == Category::user || node.category == Category::generated) {
+      user_above[i] = node.function;
+    } else if (node.parent != TreeNode::kRoot) {
+      user_above[i] = user_above.at(node.parent);
+    }
+    const std::uint32_t owner = user_above[i].value_or(node.function);
+    own.at(owner) += node.figures.self;
+    waited.at(owner) += node.figures.self_wait_ns;
+  }
+
+  std::vector<OwnCost> costs(profile.functions.size());
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    costs[i].calls = profile.functions[i].figures.calls;
+    if (profile.has_waits) costs[i].wait_ns = waited[i];
+    if (profile.quality.samples == 0) continue;
+    costs[i].own = own[i];
+    costs[i].total = profile.functions[i].figures.total;
+  }
+  return costs;
+}
+
+ProfileDiff diff_profiles(const Profile& before, const Profile& after, std::optional<double> true_ratio) {
+  const bool sampled = before.quality.samples > 0 && after.quality.samples > 0;
+  if (sampled && before.event != after.event && !(before.event_is_time && after.event_is_time)) {
+    fail("one profile sampled {} and the other {}. Profile both with the same CPPBENCH_EVENT.", before.event,
+         after.event);
+  }
+  ProfileDiff diff;
+  diff.event = after.event;
+  diff.event_is_time = after.event_is_time;
+  if (true_ratio && before.total > 0 && after.total > 0)
+    diff.before_scale = after.total / *true_ratio / before.total;
+  diff.before = {.label = "", .total = before.total * diff.before_scale, .samples = before.quality.samples};
+  diff.after = {.label = "", .total = after.total, .samples = after.quality.samples};
+
+  const std::vector<FunctionChange> changes = match_functions(before, after, diff.before_scale);
+  if (sampled)
+    diff.time = largest_changes(changes, [&](auto& change) { return own_change_beyond_noise(change, diff); });
+  if (before.has_waits && after.has_waits)
+    diff.waits = largest_changes(changes, [&](auto& change) { return notable_wait_change(change, diff); });
+  if (has_call_counts(before) && has_call_counts(after))
+    diff.calls = largest_changes(changes, known_call_change);
+  return diff;
+}
+
+}  // namespace cppbench::analysis

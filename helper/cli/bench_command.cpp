@@ -1,0 +1,33 @@
+#include <memory>
+
+#include "cli/project_options.h"
+#include "support/console.h"
+#include "workflow/bench.h"
+
+namespace cppbench::cli {
+
+void add_bench_command(CLI::App& app) {
+  struct Options {
+    ProjectOptions project;
+    workflow::BenchOptions bench;
+  };
+  const auto options = std::make_shared<Options>();
+  CLI::App& command =
+      *app.add_subcommand("bench", "Time a benchmark, and hold it against its baseline and budget");
+  options->project.add_benchmark_options(command);
+  command.add_flag("--ctest", options->bench.ctest,
+                   "Put the result on the first line, and add CTest measurements");
+  command.footer(
+      "Examples:\n"
+      "  cppbench bench -S . -B build foo -- input.json\n"
+      "  CPPBENCH_RUNS=100 cppbench bench -B build foo\n"
+      "  CPPBENCH_BASELINE=origin/main cppbench bench -B build foo");
+  command.callback([options] {
+    if (options->bench.ctest) console::silence_status();
+    project::Project project(options->project.request());
+    if (!workflow::bench_benchmark(project, options->project.benchmark(project), options->bench))
+      throw GateFailed{};
+  });
+}
+
+}  // namespace cppbench::cli

@@ -1,0 +1,73 @@
+#include <memory>
+
+#include "cli/commands.h"
+#include "report/bench/bench_json.h"
+#include "report/bench/diff_report.h"
+#include "report/bench/phrases.h"
+#include "report/profile_json.h"
+#include "support/console.h"
+#include "support/error.h"
+
+namespace cppbench::cli {
+namespace {
+
+struct DiffOptions {
+  std::string before;
+  std::string after;
+  bool json = false;
+
+  bool both_have(const char* file) const {
+    return fs::exists(fs::path(before) / file) && fs::exists(fs::path(after) / file);
+  }
+};
+
+std::string stored_timings_text(const DiffOptions& options) {
+  using Kind = report::Grid::Kind;
+  report::Grid grid{.columns = {{""}, {"median", Kind::number}, {"measured"}, {"machine"}}, .rows = {}};
+  const auto add = [&](const char* side, const fs::path& folder) {
+    const analysis::BenchResult result = report::read_bench_json(folder / "bench.json");
+    grid.rows.push_back(
+        {side, report::median_phrase(result.candidate.summary), result.time, result.machine.name});
+    return result.candidate.summary.median_ns;
+  };
+  const double before = std::max(add("before", options.before), 1.0);
+  const double after = add("after", options.after);
+  return fmt::format(
+      "{}\n  The medians differ by {:+.1f}%. Runs that were not paired carry no verdict: for one, use "
+      "COMPARE or "
+      "CPPBENCH_BASELINE.\n\n",
+      report::grid_for_terminal(grid), 100 * (after / before - 1));
+}
+
+void print_folder_diff(const DiffOptions& options) {
+  const bool timed = !options.json && options.both_have("bench.json");
+  if (timed) console::print(stored_timings_text(options));
+  if (!options.both_have("profile.json")) {
+    const std::string& lacking =
+        fs::exists(fs::path(options.before) / "profile.json") ? options.after : options.before;
+    const std::string reason = fmt::format(
+        "{} has no profile.json. To compare functions, run the profile_ target for both.", lacking);
+    if (!timed) throw Error(reason);
+    console::warning(reason);
+    return;
+  }
+  analysis::ProfileDiff diff = analysis::diff_profiles(report::read_profile(options.before),
+                                                       report::read_profile(options.after), std::nullopt);
+  diff.before.label = options.before;
+  diff.after.label = options.after;
+  console::print(options.json ? report::diff_json_text(diff) : report::diff_for_terminal(diff));
+}
+
+}  // namespace
+
+void add_diff_command(CLI::App& app) {
+  const auto options = std::make_shared<DiffOptions>();
+  CLI::App& command = *app.add_subcommand("diff", "Name the functions that changed most between two reports");
+  command.add_option("BEFORE", options->before, "A report folder")->required()->check(CLI::ExistingDirectory);
+  command.add_option("AFTER", options->after, "Another")->required()->check(CLI::ExistingDirectory);
+  command.add_flag("--json", options->json, "Print up to 100 changes of each kind as JSON");
+  command.footer("Example:\n  cppbench diff saved/foo build/cppbench/reports/foo");
+  command.callback([options] { print_folder_diff(*options); });
+}
+
+}  // namespace cppbench::cli

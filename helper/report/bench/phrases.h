@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/bench/result.h"
+#include "report/bench/grid.h"
+
+/// What the terminal and summary.md both say about a result. It is raw text: each makes it safe in its own
+/// way.
+namespace cppbench::report {
+
+std::string median_phrase(const analysis::RunSummary& summary);  // "8.42 ms ± 0.6%"
+std::string change_phrase(const analysis::PairedRatio& ratio);   // "+5.2% (+4.6% to +5.9%)"
+std::string build_phrase(const project::BuildFacts& build);
+std::string machine_phrase(const device::Machine& machine);
+
+/// The whole result in one line, without the benchmark's name.
+std::string headline_phrase(const analysis::BenchResult& result);
+
+struct LabelledFact {
+  std::string label;
+  std::string text;
+};
+
+/// The candidate's statistics.
+std::vector<LabelledFact> statistics_facts(const analysis::BenchResult& result);
+/// What was measured, where, and how long that took.
+std::vector<LabelledFact> setting_facts(const analysis::BenchResult& result);
+
+Grid comparison_grid(const analysis::BenchResult& result);
+
+/// Those of the result, the builds and the machine, each once.
+std::vector<std::string> bench_warnings(const analysis::BenchResult& result);
+
+}  // namespace cppbench::report

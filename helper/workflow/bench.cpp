@@ -1,0 +1,153 @@
+#include "workflow/bench.h"
+
+#include <algorithm>
+
+#include "analysis/profile_diff.h"
+#include "report/bench/bench_json.h"
+#include "report/bench/diff_report.h"
+#include "report/bench/history.h"
+#include "report/bench/phrases.h"
+#include "report/bench/terminal.h"
+#include "report/page.h"
+#include "report/summary.h"
+#include "support/console.h"
+#include "support/text.h"
+#include "workflow/bench_measure.h"
+#include "workflow/profile.h"
+
+namespace cppbench::workflow {
+namespace {
+
+// Of the CPU time: with less of it in main() and in user mode, the profile and the runs measure different
+// things.
+constexpr double kShareThatProfileSees = 0.9;
+
+void stage_bench_result(analysis::BenchResult& result, report::FolderUpdate& update) {
+  if (const auto warning = report::stage_history(result, update)) result.warnings.push_back(*warning);
+  write_file(update.staging() / "bench.json", report::bench_json_text(result));
+  update.outdate("diff.json");
+  update.outdate("baseline");
+}
+
+void commit_with_reports(report::FolderUpdate& update) {
+  report::stage_summary(update);
+  report::stage_page(update);
+  update.commit();
+}
+
+// The ratio that the two profiles' totals would have on a machine of constant speed, if the runs tell it.
+std::optional<double> paired_profile_ratio(const analysis::BenchResult& result) {
+  const auto profile_sees = [](const analysis::RunSummary& runs) {
+    return runs.median_ns >= kShareThatProfileSees * runs.process_ns &&
+           runs.user_ns >= kShareThatProfileSees * (runs.user_ns + runs.system_ns);
+  };
+  const analysis::Comparison& comparison = *result.comparison;
+  if (!comparison.cpu_time || !profile_sees(result.candidate.summary) ||
+      !profile_sees(comparison.baseline.summary))
+    return std::nullopt;
+  return comparison.cpu_time->ratio;
+}
+
+// Profiles both sides, or the only one, and returns what the terminal says about them.
+std::string stage_explanation(Workbench& workbench, const analysis::BenchResult& result,
+                              report::FolderUpdate& update) {
+  project::ProfilePlan plan = workbench.benchmark().profile;
+  plan.samples = true;
+  plan.syscalls = plan.timeline = false;
+  plan.event.clear();
+  const analysis::Profile after =
+      profile_side(workbench, project::Side::candidate, plan, result.candidate.summary.median_ns, update);
+  if (!result.comparison) {
+    return console::styled(console::Style::bold, "Where the time goes") + "\n\n" +
+           report::grid_for_terminal(report::hot_spot_grid(after)) + "\n";
+  }
+  report::FolderUpdate other(update.staging() / "baseline");
+  const analysis::Profile before = profile_side(workbench, project::Side::baseline, plan,
+                                                result.comparison->baseline.summary.median_ns, other);
+  other.commit();
+
+  analysis::ProfileDiff diff = analysis::diff_profiles(before, after, paired_profile_ratio(result));
+  diff.before.label = result.comparison->label;
+  diff.after.label = result.name;
+  write_file(update.staging() / "diff.json", report::diff_json_text(diff));
+  return report::diff_for_terminal(diff);
+}
+
+// The gate has failed whether or not this can say why.
+void explain_failed_gate(Workbench& workbench, const analysis::BenchResult& result, const fs::path& folder) {
+  try {
+    console::status("Profiling, to say why the gate failed");
+    report::FolderUpdate update(folder);
+    const std::string explanation = stage_explanation(workbench, result, update);
+    commit_with_reports(update);
+    console::print(explanation);
+  } catch (const std::exception& error) {
+    console::warning(fmt::format("no profile could be taken to say why: {}", error.what()));
+  }
+}
+
+bool run_gate(project::Project& project, const project::Benchmark& benchmark, const BenchOptions& options) {
+  Workbench workbench(project, benchmark);
+  workbench.stages().begin("build");
+  analysis::BenchResult result = measure_benchmark(workbench, project.baseline(benchmark));
+  const fs::path folder = project.report_folder(benchmark);
+  console::print(report::bench_for_terminal(result));
+  {
+    report::FolderUpdate update(folder);
+    stage_bench_result(result, update);
+    commit_with_reports(update);
+  }
+  for (const std::string& warning : report::bench_warnings(result)) console::warning(warning);
+
+  const bool passed = result.gate.status != analysis::GateStatus::failed;
+  if (!passed) explain_failed_gate(workbench, result, folder);
+  console::print(fmt::format("Report: {}\n", printable((folder / "report.html").string())));
+  if (options.ctest) console::print(report::bench_for_ctest(result, folder));
+  report::append_step_summary(read_file(folder / "summary.md"));
+  return passed;
+}
+
+bool is_same_machine(const device::Machine& a, const device::Machine& b) {
+  const auto same_core = [](const auto& x, const auto& y) { return x.number == y.number; };
+  return a.runner == b.runner && a.name == b.name && a.cpu == b.cpu &&
+         std::equal(a.cores.begin(), a.cores.end(), b.cores.begin(), b.cores.end(), same_core);
+}
+
+std::optional<double> stored_median(Workbench& workbench, const report::FolderUpdate& update) {
+  const auto file = update.find("bench.json");
+  if (!file) return std::nullopt;
+  analysis::BenchResult stored;
+  try {
+    stored = report::read_bench_json(*file);
+  } catch (const Error&) {
+    return std::nullopt;  // a new measurement replaces it
+  }
+  const project::Variant variant =
+      workbench.prepare(project::Side::candidate, project::VariantKind::timed).first;
+  const bool current = stored.candidate.build.id == variant.facts.id &&
+                       stored.invocation.id == invocation_id(workbench.benchmark().invocation) &&
+                       is_same_machine(stored.machine, workbench.device().describe());
+  return current ? std::optional(stored.candidate.summary.median_ns) : std::nullopt;
+}
+
+}  // namespace
+
+bool bench_benchmark(project::Project& project, const project::Benchmark& benchmark,
+                     const BenchOptions& options) {
+  try {
+    return run_gate(project, benchmark, options);
+  } catch (const std::exception& error) {
+    report::append_step_summary(report::error_summary(benchmark.name, error.what()));
+    throw;
+  }
+}
+
+double stage_timing(Workbench& workbench, report::FolderUpdate& update) {
+  if (const auto median = stored_median(workbench, update)) return *median;
+  analysis::BenchResult result = measure_benchmark(workbench, std::nullopt);
+  stage_bench_result(result, update);
+  for (const std::string& warning : result.warnings) console::warning(warning);
+  return result.candidate.summary.median_ns;
+}
+
+}  // namespace cppbench::workflow
