@@ -19,13 +19,6 @@ std::string folder_name_for(const project::Project& project) {
   return fingerprint(host.nodename + project.workspace().string());
 }
 
-bool may_allow_perf(const project::Project& project) {
-  const std::string value = project.setting("ALLOW_PERF").value_or("OFF");
-  if (value == "ON" || value == "1") return true;
-  if (value == "OFF" || value == "0") return false;
-  fail("CPPBENCH_ALLOW_PERF is `{}`, and must be ON or OFF.", value);
-}
-
 }  // namespace
 
 AdbDevice::AdbDevice(std::unique_ptr<Connection> connection, Setup setup)
@@ -111,8 +104,15 @@ void AdbDevice::check_setup_command(const std::vector<std::string>& words) {
       command.string());
 }
 
+bool is_switched_on(const project::Project& project, const std::string& setting) {
+  const std::string value = project.setting(setting).value_or("OFF");
+  if (value == "ON" || value == "1") return true;
+  if (value == "OFF" || value == "0") return false;
+  fail("CPPBENCH_{} is `{}`, and must be ON or OFF.", setting, value);
+}
+
 std::unique_ptr<Device> connect_adb(project::Project& project, const project::Benchmark& benchmark) {
-  const bool allow_perf = may_allow_perf(project);
+  const bool allow_perf = is_switched_on(project, "ALLOW_PERF");
   const Adb adb = Adb::choose(find_adb(project.setting("ADB")));
   auto connection =
       std::make_unique<Connection>(adb, project.workspace() / ("scratch-" + resource_id(adb.serial)));

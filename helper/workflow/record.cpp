@@ -1,0 +1,162 @@
+#include "workflow/record.h"
+
+#include <cstdlib>
+
+#include "device/agent.h"
+#include "device/android/adb_device.h"
+#include "device/android/ndk.h"
+#include "import/jit.h"
+#include "recording/agent_recording.h"
+#include "support/console.h"
+#include "support/error.h"
+#include "workflow/profile.h"
+#include "workflow/record_target.h"
+
+namespace cppbench::workflow {
+namespace {
+
+/// Raw stacks are a process's private memory, so they go where only this user reads them.
+class PrivateFolder {
+ public:
+  PrivateFolder() : path_(fs::absolute(fs::temp_directory_path()) / "cppbench-record-XXXXXX") {
+    if (mkdtemp(path_.data()) == nullptr) fail_errno("cannot create {}", path_);
+  }
+  PrivateFolder(const PrivateFolder&) = delete;
+  ~PrivateFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  fs::path scratch() const { return fs::path(path_) / "scratch"; }
+
+ private:
+  std::string path_;
+};
+
+device::Launch launch_of(const std::vector<std::string>& command, fs::path executable, fs::path directory) {
+  return {.executable = std::move(executable),
+          .invocation = {.arguments = {command.begin() + 1, command.end()},
+                         .working_directory = std::move(directory)}};
+}
+
+device::Launch host_launch(const std::vector<std::string>& command) {
+  const std::string& name = command.front();
+  const auto found = name.find('/') == std::string::npos ? find_on_path(name) : fs::absolute(name);
+  if (!found || !fs::exists(*found)) fail("cannot run {}: there is no such program.", name);
+  return launch_of(command, *found, fs::current_path());
+}
+
+device::Launch device_launch(device::Connection& connection, const std::vector<std::string>& command) {
+  const auto found = connection.find_command(command.front());
+  if (!found) {
+    fail("{} has no program {}. Push it to /data/local/tmp, and give its path there.",
+         connection.facts().model, command.front());
+  }
+  return launch_of(command, "/" / *found, "/data/local/tmp");
+}
+
+void record_with_agent(device::Device& device, std::optional<device::Launch> command,
+                       const RecordOptions& options, report::FolderUpdate& update) {
+  device::Agent agent(device);
+  device::ObserveRequest request{.command = std::move(command),
+                                 .pids = options.pids,
+                                 .tids = options.tids,
+                                 .system_wide = options.system_wide,
+                                 .duration_s = options.duration_s,
+                                 .event = options.event,
+                                 .sampler = options.sampler};
+  if (const std::string& name = options.process_name; !name.empty())
+    request.pids = require_processes(name, device.processes_named(name));
+  announce_recording(options);
+  const device::Recorded recorded = agent.observe(request);
+  for (const device::RunResult& run : recorded.runs)
+    if (run.failure) console::warning(*run.failure);
+
+  const auto replay = [&](recording::EventSink& sink) {
+    // The perf maps on this machine are not those of a device's processes.
+    if (device.is_remote()) return recording::read_agent_recording(recorded.folder, sink);
+    import::JitNames with_names(sink, options.library_folders);
+    recording::read_agent_recording(recorded.folder, with_names);
+  };
+  const auto host_copy = [&](const std::string& path, const std::string& build_id) {
+    return device.host_copy(path, build_id);
+  };
+  const analysis::Profile profile =
+      profile_recording({.name = report_name(options),
+                         .replay = replay,
+                         .search = {.host_copy = host_copy, .folders = options.library_folders}},
+                        update);
+  publish_profile(profile, update);
+}
+
+void record_with_device_agent(std::unique_ptr<device::Connection> connection, const RecordOptions& options,
+                              report::FolderUpdate& update) {
+  device::AdbDevice::Setup setup{.folder_name = "record"};
+  std::optional<project::Project> project;
+  if (options.build) {
+    setup.toolchain = project.emplace(project::ProjectRequest{.build = *options.build}).toolchain();
+    setup.agent = [&] {
+      const FileLock lock = project->lock();
+      return project->agent();
+    };
+  } else if (const std::optional<fs::path> ndk = device::find_ndk()) {
+    setup.agent = [ndk, facts = connection->facts()] { return device::build_agent_with(*ndk, facts); };
+  } else {
+    fail(
+        "{} has no simpleperf, so CppBench must build its own recorder. Set ANDROID_NDK_HOME, or name a "
+        "build "
+        "tree for the device with -B.",
+        connection->facts().model);
+  }
+  std::optional<device::Launch> command;
+  if (!options.command.empty()) command = device_launch(*connection, options.command);
+  device::AdbDevice device(std::move(connection), std::move(setup));
+  record_with_agent(device, std::move(command), options, update);
+}
+
+bool uses_simpleperf(device::Connection& connection, const RecordOptions& options) {
+  if (!options.app.package.empty() || !options.simpleperf_options.empty()) return true;
+  return !options.build && options.sampler == project::SamplerChoice::automatic &&
+         connection.find_command("simpleperf");
+}
+
+}  // namespace
+
+void record(RecordOptions options) {
+  if (options.build) options.library_folders.push_back(*options.build);
+  const PrivateFolder folder;
+  if (!options.adb && options.app.package.empty()) {
+    std::optional<device::Launch> command;
+    if (!options.command.empty()) command = host_launch(options.command);
+    report::FolderUpdate update(options.folder);
+    return record_with_agent(*device::connect_local(folder.scratch()), std::move(command), options, update);
+  }
+
+  const device::Adb adb =
+      device::Adb::choose(options.adb_program ? *options.adb_program : device::find_adb());
+  auto connection = std::make_unique<device::Connection>(adb, folder.scratch());
+  report::FolderUpdate update(options.folder);
+  if (uses_simpleperf(*connection, options)) {
+    record_with_simpleperf(*connection, options, update);
+  } else {
+    record_with_device_agent(std::move(connection), options, update);
+  }
+}
+
+void profile_app(project::Project& project, const project::Benchmark& benchmark) {
+  RecordOptions options{.app = {.package = benchmark.app.value(),
+                                .activity = project.setting("ACTIVITY").value_or(""),
+                                .test = project.setting("APP_TEST").value_or(""),
+                                .compile_java = device::is_switched_on(project, "COMPILE_JAVA")},
+                        .adb_program = device::find_adb(project.setting("ADB")),
+                        .build = project.workspace().parent_path(),
+                        .duration_s = benchmark.runs.max_time_s,
+                        .event = benchmark.profile.event,
+                        .simpleperf_options = project.setting("SIMPLEPERF_OPTIONS").value_or(""),
+                        .folder = project.report_folder(benchmark),
+                        .name = benchmark.name};
+  if (const auto& android = project.toolchain().android) options.ndk = android->ndk;
+  record(std::move(options));
+}
+
+}  // namespace cppbench::workflow

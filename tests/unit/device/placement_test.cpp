@@ -1,0 +1,109 @@
+#include "device/android/placement.h"
+
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include "support/error.h"
+
+namespace cppbench::device {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::Key;
+using testing::Pair;
+using testing::UnorderedElementsAre;
+
+class DevicePlacement : public testing::Test {
+ protected:
+  DevicePlacement() {
+    variant_ = {.executable = file("tree/bin/foo"), .build_root = host("tree")};
+    benchmark_.invocation.working_directory = host("source");
+    fs::create_directory(host("source"));
+  }
+
+  fs::path host(const std::string& name) const { return root_.path() / name; }
+  std::string on_device(const std::string& name) const { return "/d/data" + host(name).string(); }
+  std::string mirrored(const std::string& name) const { return host(name).relative_path(); }
+
+  fs::path file(const std::string& name, const std::string& content = "x") const {
+    write_file(host(name), content);
+    return host(name);
+  }
+
+  Placement planned() const { return plan_placement(variant_, benchmark_, {}, "/d"); }
+
+  ScratchFolder root_{fs::path(testing::TempDir()) / ("placement" + std::to_string(getpid()))};
+  project::Variant variant_;
+  project::Benchmark benchmark_;
+};
+
+TEST_F(DevicePlacement, BothSidesHavePathsOfOneLengthAndShareTheirData) {
+  const Launch candidate = planned().launch;
+  variant_ = {.side = project::Side::baseline,
+              .executable = file("an older tree/bin/foo"),
+              .build_root = host("an older tree")};
+  const Launch baseline = planned().launch;
+  EXPECT_EQ(candidate.executable, "/d/a/bin/foo");
+  EXPECT_EQ(baseline.executable, "/d/b/bin/foo");
+  EXPECT_EQ(candidate.invocation.working_directory, baseline.invocation.working_directory);
+}
+
+TEST_F(DevicePlacement, LibrariesAreFoundByTheirSonames) {
+  variant_.libraries = {file("tree/lib/libx.so.1.2")};
+  fs::create_symlink("libx.so.1.2", host("tree/lib/libx.so.1"));
+  benchmark_.invocation.environment = {"LD_LIBRARY_PATH=/vendor/lib64"};
+  const Placement plan = planned();
+  EXPECT_THAT(plan.code.links, ElementsAre(Pair("lib/libx.so.1", "libx.so.1.2")));
+  EXPECT_THAT(plan.launch.invocation.environment, ElementsAre("LD_LIBRARY_PATH=/d/a/lib:/vendor/lib64"));
+}
+
+TEST_F(DevicePlacement, OnlyWordsThatNameHostFilesChange) {
+  const std::vector<std::string> untouched{"",  "/",    "a b;$x",    "/etc/passwd",          "/dev/null",
+                                           "=", "x=/y", "/sdcard/x", std::string(5000, 'n'), "near.txt"};
+  file("source/near.txt");
+  benchmark_.invocation.arguments = untouched;
+  EXPECT_EQ(planned().launch.invocation.arguments, untouched);
+  EXPECT_THAT(planned().data.files, ElementsAre(Key(mirrored("source/near.txt"))));
+
+  benchmark_.invocation.arguments = {file("far/in.txt"), "--to=" + host("source/out.txt").string()};
+  EXPECT_THAT(planned().launch.invocation.arguments,
+              ElementsAre(on_device("far/in.txt"), "--to=" + on_device("source/out.txt")));
+}
+
+TEST_F(DevicePlacement, ADataFolderGoesWithoutBuildTreesAndLoops) {
+  file("source/assets/deep/a");
+  file("source/assets/build/CMakeCache.txt");
+  fs::create_directory_symlink("..", host("source/assets/deep/up"));
+  fs::create_directory_symlink(host("source/assets"), host("tree/bin/assets"));
+  benchmark_.invocation.data = {host("source/assets/")};
+  const Placement plan = planned();
+  EXPECT_THAT(plan.data.files, ElementsAre(Key(mirrored("source/assets/deep/a"))));
+  EXPECT_THAT(plan.code.links, ElementsAre(Pair("bin/assets", on_device("source/assets"))));
+
+  benchmark_.invocation.data = {host("absent")};
+  EXPECT_THROW(planned(), Error);
+}
+
+TEST_F(DevicePlacement, ASyncPushesWhatChangedOnEitherSideAndRemovesTheRest) {
+  const Tree tree{.files = {{"same", file("1")}, {"d/edited here", file("2")}, {"edited there", file("3")}}};
+  SyncPlan first = plan_sync(tree, "41ed 60 5 .\n", "");
+  EXPECT_EQ(first.push.size(), 3U);
+  EXPECT_THAT(first.make_folders, ElementsAre("d"));
+  for (auto& [name, pushed] : first.manifest) pushed = {pushed.content, 1, 100};
+  const std::string manifest = manifest_text(first.manifest);
+
+  const std::string common = "41ed 60 5 ./d\n81a4 1 100 ./same\n81a4 1 100 ./d/edited here\n";
+  const SyncPlan second = plan_sync(tree, common + "81a4 1 100 ./edited there\n", manifest);
+  EXPECT_THAT(second.push, IsEmpty());
+  EXPECT_THAT(second.remove, IsEmpty());
+
+  file("2", "y");
+  const SyncPlan third =
+      plan_sync(tree, common + "81a4 1 200 ./edited there\n81a4 1 1 ./d/stale\n41ed 60 5 ./old\n", manifest);
+  EXPECT_THAT(third.push, UnorderedElementsAre("d/edited here", "edited there"));
+  EXPECT_THAT(third.remove, UnorderedElementsAre("d/stale", "old"));
+}
+
+}  // namespace
+}  // namespace cppbench::device
