@@ -9,8 +9,9 @@
 namespace cppbench::symbols {
 
 struct ResolvedStack {
-  std::span<const LocationId> locations;  // leaf first, never empty; valid until the next call
-  bool truncated = false;                 // the thread's first frame was not reached
+  /// Leaf first, never empty; valid until the next call. Frames that tail calls removed are restored.
+  std::span<const LocationId> locations;
+  bool truncated = false;  // it is known to end before main() or the thread's first frame
 };
 
 /// Follows each process's mappings through time, and unwinds stacks against them. An analysis derives from

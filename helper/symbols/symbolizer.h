@@ -26,6 +26,8 @@ struct BinarySearch {
   std::vector<fs::path> source_roots;  // code from these is the user's, whatever its namespace
 };
 
+class Catalog;
+
 /// Names addresses. One instance serves all passes of a profile, so that they share function ids.
 class Symbolizer {
  public:
@@ -37,6 +39,7 @@ class Symbolizer {
   std::size_t function_count() const;
 
   /// The function that holds the location, then those inlined into it, outermost first. Never empty.
+  /// A function that was inlined straight into itself appears once.
   std::span<const FunctionId> functions_at(LocationId location);
 
   FunctionId hooked_function(const recording::HookedFunction& hooked);
@@ -48,9 +51,11 @@ class Symbolizer {
   /// Such as binaries that were missing or had changed.
   std::vector<std::string> warnings() const;
 
+  /// For the rest of this stage.
+  Catalog& catalog() { return *catalog_; }
+
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<Catalog> catalog_;
 };
 
 }  // namespace cppbench::symbols

@@ -1,0 +1,65 @@
+#include "symbols/names/mangling.h"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <memory>
+
+namespace cppbench::symbols {
+namespace {
+
+constexpr std::string_view kDigits = "0123456789";
+
+std::string_view without_clone_suffixes(std::string_view symbol) {
+  constexpr std::array<std::string_view, 14> kSuffixes{
+      "isra",   "constprop", "part",        "cold",   "llvm",    "lto_priv", "localalias",
+      "__uniq", "__part",    "specialized", "resume", "destroy", "cleanup",  "argprom"};
+  std::string_view stem = symbol;
+  for (std::string_view rest = symbol; rest.rfind('.') != std::string_view::npos;) {
+    const std::string_view suffix = rest.substr(rest.rfind('.') + 1);
+    rest.remove_suffix(suffix.size() + 1);
+    if (std::find(kSuffixes.begin(), kSuffixes.end(), suffix) != kSuffixes.end()) {
+      stem = rest;
+    } else if (suffix.find_first_not_of(kDigits) != std::string_view::npos) {
+      return stem;  // such as ._omp_fn.0, which is a function of its own
+    } else if (rest.find('.') == std::string_view::npos) {
+      stem = rest;  // LLVM numbers the statics whose names clash in a link
+    }
+  }
+  return stem.empty() ? symbol : stem;
+}
+
+/// Skips "h<offset>_" or "v<offset>_<offset>_".
+std::string_view after_call_offset(std::string_view text) {
+  for (int numbers = text.starts_with('v') ? 2 : 1; numbers > 0; --numbers)
+    text.remove_prefix(text.find('_') + 1);
+  return text;
+}
+
+}  // namespace
+
+bool is_thunk(std::string_view symbol) {
+  return symbol.starts_with("_ZTh") || symbol.starts_with("_ZTv") || symbol.starts_with("_ZTc");
+}
+
+std::string source_symbol(std::string_view symbol) {
+  // The dots of a Java method, or of a name that arrived demangled, are no suffixes.
+  if (symbol.find_first_of(" (") != std::string_view::npos) return std::string(symbol);
+  if (symbol.starts_with("__dl_")) symbol.remove_prefix(5);  // Android's loader prefixes all its symbols
+  symbol = without_clone_suffixes(symbol);
+  if (!is_thunk(symbol)) return std::string(symbol);
+  const bool covariant = symbol[3] == 'c';
+  return "_Z" +
+         std::string(after_call_offset(covariant ? after_call_offset(symbol.substr(4)) : symbol.substr(3)));
+}
+
+std::optional<std::string> demangle(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return std::nullopt;
+  const std::unique_ptr<char, decltype(&std::free)> text(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return text ? std::optional<std::string>(text.get()) : std::nullopt;
+}
+
+}  // namespace cppbench::symbols

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cppbench::symbols {
+
+/// The symbol of the source function behind a clone, a cold part or a thunk; any other symbol as it is.
+std::string source_symbol(std::string_view symbol);
+
+bool is_thunk(std::string_view symbol);
+
+/// Nothing for a name that is not a valid mangled one.
+std::optional<std::string> demangle(const std::string& symbol);
+
+}  // namespace cppbench::symbols
