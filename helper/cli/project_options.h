@@ -12,7 +12,7 @@ namespace cppbench::cli {
 /// The options that name a build tree and a benchmark in it.
 class ProjectOptions {
  public:
-  /// -S, -B, -D, --config and --adb.
+  /// -S, -B, -D, -G, --config and --adb.
   void add_project_options(CLI::App& command);
   /// Those, TARGET, and the program's arguments after `--`.
   void add_benchmark_options(CLI::App& command);
@@ -22,7 +22,6 @@ class ProjectOptions {
 
  private:
   project::ProjectRequest request_;
-  std::string target_;
   std::vector<std::string> arguments_;
   bool adb_ = false;
 };

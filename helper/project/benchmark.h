@@ -52,6 +52,14 @@ struct ProfilePlan {
   bool full_timeline = false;
 };
 
+/// Code that gets no hooks.
+struct Exclusions {
+  std::vector<std::string> targets;
+  std::vector<std::string> paths;  // absolute
+
+  bool operator==(const Exclusions&) const = default;
+};
+
 /// One cppbench_add call, with the environment's and the cache's settings applied and checked.
 struct Benchmark {
   std::string name;
@@ -63,6 +71,10 @@ struct Benchmark {
   Runner runner = Runner::automatic;
   std::vector<int> cores;          // empty: any
   std::optional<std::string> app;  // the Android package that loads this library target
+  Exclusions uncounted;
+  /// Targets that `invocation` names as $<TARGET_FILE:x> or $<TARGET_FILE_DIR:x>. Variant::invocation has the
+  /// paths.
+  std::vector<std::string> used_targets;
 };
 
 }  // namespace cppbench::project

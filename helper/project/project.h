@@ -15,6 +15,9 @@ struct ProjectRequest {
   fs::path build;
   std::vector<std::string> definitions;  // NAME=value, as after -D
   std::string configuration;             // for a multi-config generator
+  std::string generator;                 // for a tree that is not configured yet; empty: CMake's default
+  std::string
+      target;  // the one that will be asked for, if known: it saves a project with no lines a configure
 };
 
 /// The side that a benchmark is compared against.
@@ -44,7 +47,8 @@ class Project {
   fs::path workspace() const;
   fs::path report_folder(const Benchmark& benchmark) const;
 
-  /// Held while building or measuring, so that neither overlaps another's measurement.
+  /// Held while building or measuring, so that neither overlaps another's measurement. The caller
+  /// of the three functions below holds it.
   FileLock lock() const;
 
   /// Nothing if no comparison was asked for. Fails if the revision cannot be found or configured.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "project/benchmark.h"
 #include "support/files.h"
 
 namespace cppbench::project {
@@ -30,6 +31,8 @@ struct Variant {
   Side side = Side::candidate;
   fs::path executable;
   std::vector<fs::path> libraries;  // the project's shared libraries and modules that it links or loads
+  std::vector<fs::path> prebuilt_libraries;  // shared ones that it links by path, the toolchain's aside
+  Invocation invocation;  // the benchmark's, with this variant's files for the targets that it names
   fs::path source_root;
   fs::path build_root;  // of the nested tree
   BuildFacts facts;

@@ -1,0 +1,134 @@
+# Writes what the helper needs to know to <build>/cppbench/manifest.
+#
+# A file is a run of records: a key, the ASCII unit separator, a value, the ASCII record separator. JSON will
+# not do, because nothing can escape the result of a generator expression.
+
+# Appends one record to the variable `out`.
+function(_cppbench_append_record out key value)
+  string(ASCII 31 unit_separator)
+  string(ASCII 30 record_separator)
+  set(${out} "${${out}}${key}${unit_separator}${value}${record_separator}" PARENT_SCOPE)
+endfunction()
+
+# Sets `out` to whether the name is, or may yet become, a target that the project builds.
+function(_cppbench_may_be_built out name)
+  set(${out} TRUE PARENT_SCOPE)
+  if(TARGET "${name}")
+    get_target_property(imported "${name}" IMPORTED)
+    if(imported)
+      set(${out} FALSE PARENT_SCOPE)
+    endif()
+  endif()
+endfunction()
+
+# Appends a keyword's value in the form that file(GENERATE) takes.
+function(_cppbench_append_argument out keyword value)
+  set(text "${${out}}")
+  if(keyword MATCHES "^(COMPARE|EXCLUDE_TARGETS)$")
+    set(value "$<TARGET_PROPERTY:${value},NAME>") # resolves an alias
+  elseif(keyword STREQUAL "SETUP" AND "${arg_SETUP}" STREQUAL "" AND TARGET "${value}")
+    set(value "$<TARGET_FILE:${value}>")
+  elseif(NOT value MATCHES "\\$<.*>")
+    string(REPLACE "$<" "$<1:$><" value "${value}") # or a later value's ">" would close it
+  endif()
+
+  # These stay unevaluated: each variant has its own copy of the target, and the helper knows where.
+  string(REGEX MATCHALL "\\$<TARGET_FILE(_DIR)?:[A-Za-z0-9_.:+-]+>" references "${value}")
+  foreach(reference IN LISTS references)
+    string(REGEX MATCH "^\\$<([A-Z_]+):(.*)>$" reference "${reference}")
+    set(real_name "$<TARGET_PROPERTY:${CMAKE_MATCH_2},NAME>")
+    _cppbench_may_be_built(built "${CMAKE_MATCH_2}")
+    if(built)
+      string(REPLACE "${reference}" "$<1:$><${CMAKE_MATCH_1}:${real_name}$<ANGLE-R>" value "${value}")
+      _cppbench_append_record(text uses "${real_name}")
+    endif()
+  endforeach()
+  _cppbench_append_record(text ${keyword} "${value}")
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Writes one benchmark's file, once for each configuration of a multi-config generator.
+function(_cppbench_write_benchmark name target records)
+  _cppbench_append_record(records target "$<TARGET_PROPERTY:${target},NAME>")
+  _cppbench_append_record(records directory "${CMAKE_CURRENT_SOURCE_DIR}")
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(folder "${CMAKE_BINARY_DIR}/cppbench/manifest/$<${multi_config}:$<CONFIG>/>")
+  file(GENERATE OUTPUT "${folder}${name}.benchmark" CONTENT "${records}")
+endfunction()
+
+# Appends the facts about the toolchain that are not in the cache.
+function(_cppbench_append_toolchain out)
+  set(text "${${out}}")
+  foreach(
+    variable IN
+    ITEMS CMAKE_CROSSCOMPILING CMAKE_CROSSCOMPILING_EMULATOR CMAKE_SYSTEM_NAME CMAKE_SYSTEM_VERSION
+          CMAKE_SYSTEM_PROCESSOR CMAKE_SYSROOT CMAKE_STRIP CMAKE_LIBRARY_ARCHITECTURE
+          CMAKE_ANDROID_ARCH_ABI CMAKE_ANDROID_NDK CMAKE_ANDROID_STL_TYPE
+          ANDROID ANDROID_ABI ANDROID_NDK ANDROID_PLATFORM_LEVEL ANDROID_STL ANDROID_TOOLCHAIN_NAME)
+    _cppbench_append_record(text ${variable} "${${variable}}")
+  endforeach()
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Appends a digest of each declaration to FetchContent. A baseline shares a download only if it declares the
+# same.
+function(_cppbench_append_downloads out)
+  set(text "${${out}}")
+  get_property(variables DIRECTORY PROPERTY CACHE_VARIABLES)
+  list(FILTER variables INCLUDE REGEX "^FETCHCONTENT_SOURCE_DIR_")
+  foreach(variable IN LISTS variables)
+    string(REPLACE "FETCHCONTENT_SOURCE_DIR_" "" name "${variable}")
+    string(TOLOWER "${name}" name)
+    get_property(details GLOBAL PROPERTY _FetchContent_${name}_savedDetails)
+    string(REPLACE "${FETCHCONTENT_BASE_DIR}" "" details "${details}")
+    string(REPLACE "${CMAKE_BINARY_DIR}" "" details "${details}")
+    string(SHA1 digest "${details}")
+    _cppbench_append_record(text "${variable}" ${digest})
+  endforeach()
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Appends the executables, and the libraries that a program may load without linking them.
+function(_cppbench_append_targets out)
+  set(text "${${out}}")
+  _cppbench_compiled_targets(targets)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    _cppbench_may_be_plugin(plugin ${target})
+    if(type STREQUAL "EXECUTABLE")
+      _cppbench_append_record(text executable ${target})
+    elseif(plugin)
+      _cppbench_append_record(text plugin ${target})
+    endif()
+  endforeach()
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Writes the file that lists the benchmarks. The helper configures again when an `input` is newer than it.
+function(_cppbench_write_project)
+  set(records "")
+  _cppbench_append_record(records format 1)
+  _cppbench_append_toolchain(records)
+  _cppbench_append_downloads(records)
+  _cppbench_append_targets(records)
+
+  get_property(names GLOBAL PROPERTY _CPPBENCH_NAMES)
+  foreach(name IN LISTS names)
+    _cppbench_append_record(records benchmark "${name}")
+  endforeach()
+
+  get_property(inputs GLOBAL PROPERTY _CPPBENCH_LIST_FILES)
+  _cppbench_directories(directories "${CMAKE_SOURCE_DIR}")
+  foreach(directory IN LISTS directories)
+    get_property(source DIRECTORY "${directory}" PROPERTY SOURCE_DIR)
+    list(APPEND inputs "${source}/CMakeLists.txt")
+  endforeach()
+  list(REMOVE_DUPLICATES inputs)
+  foreach(input IN LISTS inputs)
+    _cppbench_append_record(records input "${input}")
+  endforeach()
+
+  set(path "${CMAKE_BINARY_DIR}/cppbench/manifest/project")
+  file(WRITE "${path}.partial" "${records}")
+  file(RENAME "${path}.partial" "${path}")
+endfunction()

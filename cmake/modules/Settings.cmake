@@ -1,0 +1,66 @@
+# Checks settings while configuring. The helper checks them again at run time, with the environment's.
+
+# The keywords that a CPPBENCH_<keyword> variable overrides.
+function(_cppbench_setting_names out)
+  set(${out}
+      EXPECT_EXIT TIMEOUT WARMUP RUNS MIN_RUNS MAX_RUNS PRECISION MAX_TIME MAX_REGRESSION MAX_MEDIAN
+      BASELINE PASSES SAMPLER EVENT TIMELINE RUNNER CORES
+      PARENT_SCOPE)
+endfunction()
+
+# Stops unless `value` suits the setting. `origin` says where the value was written.
+function(_cppbench_check_setting origin setting value)
+  set(number "([0-9]+\\.?[0-9]*|\\.[0-9]+)")
+  set(positive "0*([1-9][0-9]*\\.?[0-9]*|\\.0*[1-9][0-9]*)")
+  set(pass "(samples|counts|syscalls|timeline|all)")
+  set(limit "")
+  if(setting STREQUAL "EXPECT_EXIT")
+    set(rule "[0-9]+" "an exit code from 0 to 255")
+    set(limit 255)
+  elseif(setting STREQUAL "WARMUP")
+    set(rule "[0-9]+" "a whole number from 0 to 1000000")
+    set(limit 1000000)
+  elseif(setting MATCHES "^(MIN_|MAX_)?RUNS$")
+    set(rule "0*[1-9][0-9]*" "a whole number from 1 to 1000000")
+    set(limit 1000000)
+  elseif(setting MATCHES "^(TIMEOUT|MAX_TIME)$")
+    set(rule "${positive}" "a number of seconds above 0, up to 1000000")
+    set(limit 1000000)
+  elseif(setting STREQUAL "PRECISION")
+    set(rule "${positive}%?" "a percentage above 0")
+  elseif(setting STREQUAL "MAX_REGRESSION")
+    set(rule "${number}%?" "a percentage of 0 or more")
+  elseif(setting STREQUAL "MAX_MEDIAN")
+    set(rule "${positive} ?(ns|us|µs|ms|s)" "a duration in ns, us, ms or s, such as 250ms")
+  elseif(setting STREQUAL "PASSES")
+    set(rule "${pass}(, *${pass})*" "a list out of samples, counts, syscalls and timeline")
+    string(REPLACE ";" "," value "${value}")
+  elseif(setting STREQUAL "SAMPLER")
+    set(rule "auto|perf|timer" "auto, perf or timer")
+  elseif(setting STREQUAL "TIMELINE")
+    set(rule "auto|full" "auto or full")
+  elseif(setting STREQUAL "RUNNER")
+    set(rule "auto|local|emulator|adb" "auto, local, emulator or adb")
+  elseif(setting STREQUAL "CORES")
+    set(rule "[0-9]+(-[0-9]+)?(, *[0-9]+(-[0-9]+)?)*" "a list of cores such as 0,4-7")
+    string(REPLACE ";" "," value "${value}")
+  else()
+    return()
+  endif()
+  list(POP_FRONT rule pattern wanted)
+  # A generator expression has no value yet.
+  if(NOT value MATCHES "^(${pattern})$|\\$<" OR value GREATER "${limit}")
+    message(FATAL_ERROR "${origin} must be ${wanted}, not \"${value}\".")
+  endif()
+endfunction()
+
+# Checks each CPPBENCH_<setting> in the cache.
+function(_cppbench_check_cache_settings)
+  _cppbench_setting_names(settings)
+  foreach(setting IN LISTS settings)
+    if(NOT "$CACHE{CPPBENCH_${setting}}" STREQUAL "")
+      _cppbench_check_setting("The cache variable CPPBENCH_${setting}" ${setting}
+                              "$CACHE{CPPBENCH_${setting}}")
+    endif()
+  endforeach()
+endfunction()

@@ -1,0 +1,116 @@
+# Compiles the probe and links it into a variant's executables.
+#
+# The probe is no library target: that would inherit the project's warnings, language level, definitions and
+# LTO, and would need C++ to be enabled. Custom commands give it the project's compiler and nothing else.
+
+# Sets `out` to the compiler with the flags that choose the executable's machine and system headers.
+function(_cppbench_probe_compiler out executable)
+  get_target_property(directory ${executable} BINARY_DIR)
+  get_directory_property(language DIRECTORY "${directory}" DEFINITION CMAKE_CXX_COMPILER_LOADED)
+  if(language)
+    set(language CXX)
+  else()
+    set(language C)
+  endif()
+  foreach(fact IN ITEMS COMPILER COMPILER_ARG1 COMPILER_ID COMPILER_TARGET COMPILER_EXTERNAL_TOOLCHAIN
+                        COMPILER_LAUNCHER STANDARD_INCLUDE_DIRECTORIES FLAGS)
+    get_directory_property(its_${fact} DIRECTORY "${directory}" DEFINITION CMAKE_${language}_${fact})
+  endforeach()
+
+  separate_arguments(first_arguments UNIX_COMMAND "${its_COMPILER_ARG1}")
+  set(command ${its_COMPILER_LAUNCHER} "${its_COMPILER}" ${first_arguments})
+  if(its_COMPILER_TARGET AND NOT its_COMPILER_ID STREQUAL "GNU")
+    list(APPEND command "--target=${its_COMPILER_TARGET}")
+  endif()
+  if(its_COMPILER_EXTERNAL_TOOLCHAIN AND NOT its_COMPILER_ID STREQUAL "GNU")
+    list(APPEND command "--gcc-toolchain=${its_COMPILER_EXTERNAL_TOOLCHAIN}")
+  endif()
+  if(CMAKE_SYSROOT_COMPILE)
+    list(APPEND command "--sysroot=${CMAKE_SYSROOT_COMPILE}")
+  elseif(CMAKE_SYSROOT)
+    list(APPEND command "--sysroot=${CMAKE_SYSROOT}")
+  endif()
+  foreach(folder IN LISTS its_STANDARD_INCLUDE_DIRECTORIES)
+    list(APPEND command -isystem "${folder}")
+  endforeach()
+
+  get_property(options TARGET ${executable} PROPERTY COMPILE_OPTIONS)
+  get_property(old_options TARGET ${executable} PROPERTY COMPILE_FLAGS)
+  separate_arguments(flags UNIX_COMMAND "${its_FLAGS} ${old_options}")
+  list(FILTER options EXCLUDE REGEX "[<>]")
+  set(with_value "^(-target|--sysroot|-isysroot|-isystem|-gcc-toolchain|-B)$")
+  string(CONCAT alone "^(-m(32|64|x32|thumb|arm|(arch|cpu|abi|fpu|float-abi|branch-protection)=.*)|-B.+"
+                "|--(target|sysroot|gcc-toolchain|gcc-install-dir)=.*|-stdlib=.*|-nostdinc.*|-ffixed-.*"
+                "|-f(no-)?emulated-tls|-fcf-protection.*|-D__ANDROID_API__=.*)$")
+  set(previous "")
+  foreach(flag IN LISTS flags options)
+    if(flag MATCHES "${alone}" OR flag MATCHES "${with_value}" OR previous MATCHES "${with_value}")
+      list(APPEND command "${flag}")
+    endif()
+    set(previous "${flag}")
+  endforeach()
+  set(${out} "${command}" PARENT_SCOPE)
+endfunction()
+
+# Compiles SOURCES, given as globs under runtime/, with FLAGS for the machine of `executable`, and links the
+# objects into each target of INTO.
+function(_cppbench_link_runtime executable)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS;INTO")
+  get_filename_component(runtime "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../runtime" ABSOLUTE)
+  string(TOUPPER "CPPBENCH_${_CPPBENCH_VARIANT}" definition)
+  _cppbench_probe_compiler(command ${executable})
+  list(APPEND command -x c++ -std=c++17 -O2 -g -w -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-lto
+       -fno-stack-protector -fasynchronous-unwind-tables -D${definition} "-I${runtime}" ${arg_FLAGS})
+
+  string(SHA1 digest "${command}${arg_SOURCES}")
+  string(SUBSTRING ${digest} 0 8 digest)
+  set(maker cppbench_runtime_${digest})
+  if(NOT TARGET ${maker})
+    _cppbench_add_runtime_target(${maker} "${runtime}" "${command}" ${arg_SOURCES})
+  endif()
+  get_target_property(objects ${maker} _CPPBENCH_OBJECTS)
+  foreach(target IN LISTS arg_INTO)
+    add_dependencies(${target} ${maker})
+    set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${objects})
+    target_link_options(${target} PRIVATE ${objects}) # CMake drops an option that is given twice
+  endforeach()
+endfunction()
+
+# Adds a target that compiles the globs that follow, and keeps its objects in the property _CPPBENCH_OBJECTS.
+function(_cppbench_add_runtime_target name runtime command)
+  string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${runtime}")
+  file(GLOB_RECURSE headers "${pattern}/probe/*.h" "${pattern}/format/*.h" "${pattern}/include/*.h")
+  list(TRANSFORM ARGN PREPEND "${pattern}/" OUTPUT_VARIABLE globs)
+  file(GLOB sources RELATIVE "${runtime}" ${globs})
+
+  file(MAKE_DIRECTORY "${CMAKE_BINARY_DIR}/cppbench/${name}")
+  set(objects "")
+  foreach(source IN LISTS sources)
+    string(MAKE_C_IDENTIFIER "${source}" stem)
+    set(object "${CMAKE_BINARY_DIR}/cppbench/${name}/${stem}.o")
+    add_custom_command(
+      OUTPUT "${object}"
+      COMMAND ${command} -c "${runtime}/${source}" -o "${object}"
+      DEPENDS "${runtime}/${source}" ${headers}
+      COMMENT "Building CppBench's ${source}"
+      VERBATIM)
+    list(APPEND objects "${object}")
+  endforeach()
+  add_custom_target(${name} DEPENDS ${objects} COMMENT "")
+  set_property(TARGET ${name} PROPERTY _CPPBENCH_OBJECTS ${objects})
+endfunction()
+
+# Links the probe in around main(), and lets the project's shared libraries reach it.
+function(_cppbench_link_probe executable)
+  set(sources probe/common/*.cpp)
+  if(_CPPBENCH_VARIANT STREQUAL "instrumented")
+    list(APPEND sources probe/hooks/*.cpp probe/trace/*.cpp)
+  endif()
+  _cppbench_link_runtime(${executable} SOURCES ${sources} FLAGS -fPIE INTO ${executable})
+
+  set(exports "${CMAKE_BINARY_DIR}/cppbench/exports.list")
+  file(CONFIGURE OUTPUT "${exports}" CONTENT "{ cppbench_*; __cyg_profile_func_*; };\n")
+  set(wrapped main exit _exit _Exit quick_exit pthread_create)
+  list(TRANSFORM wrapped PREPEND "LINKER:--wrap=")
+  target_link_options(${executable} PRIVATE -pthread ${wrapped} "LINKER:--dynamic-list=${exports}")
+endfunction()

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "support/files.h"
+
+namespace cppbench::project {
+
+struct BinaryFacts {
+  std::string identity;  // the build id in hex, else a fingerprint of the content
+  bool calls_dlopen = false;
+  bool has_sanitizer = false;  // it links the runtime of a sanitizer or of coverage
+};
+
+BinaryFacts read_binary_facts(const fs::path& path);
+
+bool is_elf_file(const fs::path& path);
+
+}  // namespace cppbench::project

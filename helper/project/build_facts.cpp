@@ -1,0 +1,124 @@
+#include "project/build_facts.h"
+
+#include <algorithm>
+#include <set>
+
+#include "project/binary_facts.h"
+#include "support/error.h"
+#include "support/installation.h"
+#include "support/process.h"
+#include "support/text.h"
+
+namespace cppbench::project {
+namespace {
+
+/// What the compiler gets of these flags. The script that filters them is the only one that knows.
+std::vector<std::string> filtered_flags(const std::vector<std::string>& flags) {
+  Command filter{
+      .arguments = {"/bin/sh", installation::resource("cmake/scripts/filter-flags.sh"), "printf", "%s\\n"}};
+  filter.arguments.insert(filter.arguments.end(), flags.begin(), flags.end());
+  return split(trim(run_or_fail(filter, "filter the compiler's flags")), '\n');
+}
+
+/// Sanitizer and coverage flags, as opposed to those that were dropped to keep the symbols.
+std::vector<std::string> dropped_instrumentation(const std::vector<const Target*>& targets) {
+  std::set<std::string> flags;
+  const auto add = [&](const std::vector<std::string>& words) {
+    for (const std::string& word : words) {
+      const bool about_code = word.starts_with("-f") && word.find("prefix-map") == std::string::npos;
+      if (about_code || word.ends_with("-coverage") || word == "-pg") flags.insert(word);
+    }
+  };
+  for (const Target* target : targets) {
+    add(target->link_words);
+    for (const CompileGroup& group : target->compile_groups) add(group.flags);
+  }
+  if (flags.empty()) return {};
+  for (const std::string& kept : filtered_flags({flags.begin(), flags.end()})) flags.erase(kept);
+  return {flags.begin(), flags.end()};
+}
+
+bool is_unoptimised(const CompileGroup& group) {
+  const auto level = std::find_if(group.flags.rbegin(), group.flags.rend(),
+                                  [](const std::string& flag) { return flag.starts_with("-O"); });
+  const bool is_c_family = group.language == "C" || group.language == "CXX";
+  return is_c_family && (level == group.flags.rend() || *level == "-O0" || *level == "-Og");
+}
+
+std::vector<std::string> flag_warnings(const std::vector<const Target*>& targets) {
+  std::vector<std::string> warnings;
+  if (const auto dropped = dropped_instrumentation(targets); !dropped.empty()) {
+    warnings.push_back(fmt::format(
+        "measured without your build's {}: sanitizers and coverage falsify timings", join(dropped, " ")));
+  }
+  std::vector<std::string> unoptimised;
+  for (const Target* target : targets) {
+    if (std::any_of(target->compile_groups.begin(), target->compile_groups.end(), is_unoptimised))
+      unoptimised.push_back(target->name);
+  }
+  if (!unoptimised.empty()) {
+    warnings.push_back(fmt::format("unoptimised code is measured: the project gives -O0 or -Og to {}",
+                                   join(unoptimised, ", ")));
+  }
+  return warnings;
+}
+
+/// The executable's largest group of sources; a library's if it has none of its own.
+const CompileGroup* main_compile_group(const std::vector<const Target*>& targets) {
+  for (const Target* target : targets) {
+    const auto& groups = target->compile_groups;
+    if (!groups.empty())
+      return &*std::max_element(groups.begin(), groups.end(),
+                                [](auto& a, auto& b) { return a.sources < b.sources; });
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+BuildFacts describe_build(const VariantTree& tree, const CodeModel& model,
+                          const std::vector<const Target*>& targets) {
+  BuildFacts facts{.target = targets.front()->name,
+                   .configuration = model.configuration,
+                   .warnings = flag_warnings(targets)};
+  if (const CompileGroup* group = main_compile_group(targets)) {
+    if (model.compilers.contains(group->language)) facts.compiler = model.compilers.at(group->language);
+    std::vector<std::string> flags = filtered_flags(group->flags);
+    std::erase_if(flags, [](const std::string& flag) {
+      return flag == "-w" || flag.starts_with("-fmacro-prefix-map");
+    });
+    facts.flags = join(flags, " ");
+  }
+  if (tree.configuration().borrows_release_flags) {
+    facts.configuration += " with Release flags";
+    facts.warnings.emplace_back(
+        "Conan installed the project's packages for Debug only, so their code is not optimised. "
+        "Run `conan install` with `-s build_type=Release` too.");
+  } else if (upper_case(model.configuration) == "DEBUG") {
+    facts.configuration += ", optimised";
+    facts.warnings.emplace_back(
+        "the project sets the build type Debug itself: it is optimised, but keeps its assertions");
+  }
+
+  std::string identities;
+  for (const Target* target : targets) {
+    if (target != targets.front() && !target->is_loadable()) continue;
+    const BinaryFacts binary = read_binary_facts(target->artifact);
+    identities += binary.identity;
+    if (binary.has_sanitizer)
+      facts.warnings.push_back(
+          target->name + " still holds a sanitizer or coverage, so its times are not those of a plain build");
+  }
+  facts.id = fingerprint(identities);
+
+  if (const auto& revision = tree.sources().revision) {
+    facts.commit = revision->commit;
+  } else {
+    const GitState state = git_state(tree.sources().directory);
+    facts.commit = state.commit;
+    facts.uncommitted_changes = state.uncommitted_changes;
+  }
+  return facts;
+}
+
+}  // namespace cppbench::project

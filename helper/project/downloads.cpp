@@ -1,0 +1,59 @@
+#include "project/downloads.h"
+
+#include <fmt/core.h>
+
+#include "project/file_api.h"
+#include "support/text.h"
+
+namespace cppbench::project {
+namespace {
+
+constexpr std::string_view kSourceOverride = "FETCHCONTENT_SOURCE_DIR_";
+
+/// The folder that the script of a download names, where the declaration chose one of its own.
+std::optional<fs::path> scripted_source(const fs::path& script) {
+  if (!fs::exists(script)) return std::nullopt;
+  std::optional<fs::path> source;
+  for (const std::string& line : split(read_file(script), '\n')) {
+    const std::vector<std::string> words = command_words(trim(line));
+    if (words.size() == 2 && words[0] == "SOURCE_DIR") source = words[1];
+    if (line.starts_with("source_dir=")) source = line.substr(line.find('=') + 1);
+  }
+  return source;
+}
+
+std::optional<fs::path> fetched_source(const fs::path& base, const std::string& name) {
+  // Up to policy CMP0168 a download has a build tree of its own; after it, only notes.
+  std::vector<fs::path> scripts{base / (name + "-subbuild") / "CMakeLists.txt"};
+  for (const char* method : {"gitinfo", "urlinfo"})
+    scripts.push_back(base.parent_path() / "CMakeFiles/fc-stamp" / name /
+                      fmt::format("{}-{}.txt", name, method));
+  std::optional<fs::path> source;
+  for (const fs::path& script : scripts) {
+    if (!source) source = scripted_source(script);
+  }
+  if (!source) source = base / (name + "-src");
+  return fs::is_directory(*source) ? source : std::nullopt;
+}
+
+}  // namespace
+
+Cache fetched_sources(const UserTree& user) {
+  Cache sources;
+  for (const auto& [variable, entry] : user.cache) {
+    if (!variable.starts_with(kSourceOverride) || !entry.value.empty()) continue;
+    const std::string name = lower_case(variable.substr(kSourceOverride.size()));
+    if (const auto source = fetched_source(user.value("FETCHCONTENT_BASE_DIR"), name))
+      sources[variable] = {"PATH", *source};
+  }
+  return sources;
+}
+
+Cache sources_declared_alike(Cache sources, const Manifest& candidate, const Manifest& baseline) {
+  std::erase_if(sources, [&](const auto& source) {
+    return candidate.first(source.first) != baseline.first(source.first);
+  });
+  return sources;
+}
+
+}  // namespace cppbench::project

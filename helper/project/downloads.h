@@ -1,0 +1,15 @@
+#pragma once
+
+#include "project/manifest.h"
+#include "project/user_tree.h"
+
+namespace cppbench::project {
+
+/// FETCHCONTENT_SOURCE_DIR_<NAME> entries for what the user's configure fetched, so that a variant fetches
+/// nothing again.
+Cache fetched_sources(const UserTree& user);
+
+/// Those that a baseline may share. If it asks for another version of a dependency, that is what it must get.
+Cache sources_declared_alike(Cache sources, const Manifest& candidate, const Manifest& baseline);
+
+}  // namespace cppbench::project

@@ -1,0 +1,127 @@
+#include "project/inherited_cache.h"
+
+#include <algorithm>
+#include <set>
+
+#include "project/paths.h"
+#include "support/text.h"
+
+namespace cppbench::project {
+namespace {
+
+constexpr std::string_view kPackageFolderHelp = "The directory containing a CMake configuration file";
+
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
+  return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) { return text.starts_with(prefix); });
+}
+
+/// The prefixes of the variables that pkg_check_modules set.
+std::vector<std::string> pkg_config_prefixes(const Cache& cache) {
+  constexpr std::string_view kMark = "__pkg_config_checked_";
+  std::vector<std::string> prefixes{"__pkg_config_"};
+  for (const auto& [name, entry] : cache) {
+    if (name.starts_with(kMark)) prefixes.push_back(name.substr(kMark.size()) + '_');
+  }
+  return prefixes;
+}
+
+/// Most internal entries are a project's notes to itself, such as "already generated", and would be false in
+/// another tree. Findings about the system hold there too, and may have needed the environment of the time.
+bool is_finding(const std::string& name, const CacheEntry& entry,
+                const std::vector<std::string>& pkg_config) {
+  if (name.ends_with("-ADVANCED") || name.ends_with("-STRINGS") || name.ends_with("-MODIFIED")) return false;
+  return name == "CMAKE_EXECUTABLE_FORMAT" || name == "CMAKE_UNAME" || name == "_VCPKG_INSTALLED_DIR" ||
+         starts_with_any(entry.help, {"Have include", "Have function", "Have symbol", "Have library"}) ||
+         entry.help == "Test " + name || std::any_of(pkg_config.begin(), pkg_config.end(), [&](auto& prefix) {
+           return name.starts_with(prefix);
+         });
+}
+
+bool is_inherited_option(const std::string& name, const CacheEntry& entry) {
+  static const std::set<std::string> ours_to_choose{
+      "CMAKE_BUILD_TYPE",      "CMAKE_CONFIGURATION_TYPES", "CMAKE_CROSS_CONFIGS",
+      "CMAKE_DEFAULT_CONFIGS", "CMAKE_DEFAULT_BUILD_TYPE",  "CMAKE_EXPORT_COMPILE_COMMANDS",
+      "CMAKE_PROJECT_INCLUDE", "CMAKE_VERBOSE_MAKEFILE",    "CMAKE_SUPPRESS_REGENERATION"};
+  // Changing how many runs are wanted must not configure anything.
+  static const std::set<std::string> settings{
+      "EXPECT_EXIT", "TIMEOUT",        "WARMUP",     "RUNS",     "MIN_RUNS", "MAX_RUNS", "PRECISION",
+      "MAX_TIME",    "MAX_REGRESSION", "MAX_MEDIAN", "BASELINE", "PASSES",   "SAMPLER",  "SAMPLES",
+      "EVENT",       "TIMELINE",       "RUNNER",     "CORES",    "HELPER"};
+  constexpr std::string_view kPrefix = "CPPBENCH_";
+  if (name.starts_with(kPrefix) && settings.contains(name.substr(kPrefix.size()))) return false;
+  return entry.type != "STATIC" && !ours_to_choose.contains(name) &&
+         !entry.value.ends_with("/CMakeFiles/pkgRedirects");
+}
+
+/// Package managers install into the user's build tree. What they left there is read, not written.
+bool names_an_input(const std::string& name, const CacheEntry& entry) {
+  return starts_with_any(name, {"CMAKE_TOOLCHAIN_FILE", "CMAKE_PREFIX_PATH", "CMAKE_MODULE_PATH",
+                                "CMAKE_FIND_ROOT", "CMAKE_SYSROOT", "CMAKE_PROJECT_", "VCPKG_", "_VCPKG_",
+                                "Z_VCPKG_", "CONAN_", "CPM_SOURCE_CACHE", "FETCHCONTENT_SOURCE_DIR_"}) ||
+         name.ends_with("_ROOT") || name.find("_INCLUDE_DIR") != std::string::npos ||
+         entry.help.starts_with(kPackageFolderHelp) || entry.help == "Path to a file." ||
+         entry.type == "INTERNAL" || (entry.type == "FILEPATH" && fs::exists(entry.value));
+}
+
+std::string moved_value(const std::string& name, const CacheEntry& entry, const UserTree& user,
+                        const fs::path& source, const fs::path& build) {
+  if (entry.value.find('/') == std::string::npos) return entry.value;
+  const bool in_source_build = user.source == user.build;
+  std::vector<std::string> items = split(entry.value, ';');
+  // Conan's dependency provider would install everything again.
+  std::erase_if(items, [](const std::string& item) { return item.ends_with("/conan_provider.cmake"); });
+  for (std::string& item : items) {
+    if (!item.starts_with('/')) continue;
+    std::optional<fs::path> place;
+    if (!in_source_build && is_inside(item, user.build)) {
+      if (!names_an_input(name, entry)) place = moved(item, user.build, build);
+    } else if (source != user.source && name != "CMAKE_TOOLCHAIN_FILE") {
+      // A baseline reads its own files. One that it lacks is not under version control.
+      place = moved(item, user.source, source);
+      if (place && !fs::exists(*place)) place.reset();
+    }
+    if (place) item = place->string() + (item.ends_with('/') ? "/" : "");
+  }
+  return join(items, ";");
+}
+
+/// Conan writes one such file for each configuration that it installed.
+bool has_debug_only_package(const Cache& cache) {
+  for (const auto& [name, entry] : cache) {
+    if (!entry.help.starts_with(kPackageFolderHelp)) continue;
+    const fs::path stem = fs::path(entry.value) / (name.substr(0, name.rfind("_DIR")) + "-Target-");
+    if (fs::exists(stem.string() + "debug.cmake") && !fs::exists(stem.string() + "release.cmake"))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Cache inherit_cache(const UserTree& user, const fs::path& source, const fs::path& build) {
+  const std::vector<std::string> pkg_config = pkg_config_prefixes(user.cache);
+  Cache cache;
+  for (const auto& [name, entry] : user.cache) {
+    if (entry.type == "INTERNAL" ? is_finding(name, entry, pkg_config) : is_inherited_option(name, entry))
+      cache[name] = {entry.type, moved_value(name, entry, user, source, build), entry.help};
+  }
+  // It holds the dependencies' build trees too.
+  cache["FETCHCONTENT_BASE_DIR"] = {"PATH", build / "_deps"};
+  cache["VCPKG_MANIFEST_INSTALL"] = {"BOOL", "OFF"};
+  return cache;
+}
+
+VariantConfiguration variant_configuration(const UserTree& user) {
+  if (!user.configuration.empty() && upper_case(user.configuration) != "DEBUG") return {user.configuration};
+  if (has_debug_only_package(user.cache)) return {"Debug", true};
+  return {"Release"};
+}
+
+void borrow_release_flags(Cache& cache) {
+  for (auto& [name, entry] : cache) {
+    if (name.starts_with("CMAKE_") && name.ends_with("_FLAGS_DEBUG"))
+      entry.value = cache_value(cache, name.substr(0, name.rfind("DEBUG")) + "RELEASE");
+  }
+}
+
+}  // namespace cppbench::project

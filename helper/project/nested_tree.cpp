@@ -1,0 +1,108 @@
+#include "project/nested_tree.h"
+
+#include <set>
+
+#include "project/build_tool.h"
+#include "project/file_api.h"
+#include "support/console.h"
+#include "support/error.h"
+#include "support/installation.h"
+
+namespace cppbench::project {
+namespace {
+
+bool file_holds(const fs::path& path, const std::string& text) {
+  return fs::exists(path) && read_file(path) == text;
+}
+
+std::set<fs::path> cmake_files_in(const fs::path& folder) {
+  std::set<fs::path> files;
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(folder, missing)) {
+    if (entry.path().extension() == ".cmake") files.insert(entry.path());
+  }
+  return files;
+}
+
+}  // namespace
+
+NestedTree::NestedTree(const UserTree& user, Plan plan) : user_(user), plan_(std::move(plan)) {
+  const std::string generator = user_.value("CMAKE_GENERATOR");
+  if (generator != "Unix Makefiles" && !generator.starts_with("Ninja"))
+    fail("CppBench works with Unix Makefiles, Ninja and Ninja Multi-Config, not with {}", generator);
+  const char* variable = user_.multi_config() ? "CMAKE_CONFIGURATION_TYPES" : "CMAKE_BUILD_TYPE";
+  plan_.cache[variable] = {"STRING", plan_.configuration};
+  if (plan_.inherits_compilers) plan_.cache["CMAKE_PLATFORM_INFO_INITIALIZED"] = {"INTERNAL", "1"};
+}
+
+/// CMakeFiles/<version of CMake>
+fs::path NestedTree::compiler_records(const fs::path& build) const {
+  const std::string version =
+      fmt::format("{}.{}.{}", user_.value("CMAKE_CACHE_MAJOR_VERSION"),
+                  user_.value("CMAKE_CACHE_MINOR_VERSION"), user_.value("CMAKE_CACHE_PATCH_VERSION"));
+  for (const auto& entry : fs::directory_iterator(user_.build / "CMakeFiles")) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with(version + '-'))
+      return build / "CMakeFiles" / name;  // a release candidate or a vendor's
+  }
+  return build / "CMakeFiles" / version;
+}
+
+std::string NestedTree::compiler_identity() const {
+  std::string text = user_.value("CMAKE_GENERATOR") + plan_.source.string();
+  for (const fs::path& file : cmake_files_in(compiler_records(user_.build))) text += read_file(file);
+  return fingerprint(text);
+}
+
+std::string NestedTree::script() const {
+  // Makefiles cannot tell that a newly installed version of our modules, with old time stamps, is new.
+  const auto installed = fs::last_write_time(installation::resource("cmake/modules")).time_since_epoch();
+  return fmt::format("# CppBench {} {}, compilers {}\n{}", CPPBENCH_VERSION, installed.count(),
+                     compiler_identity(), cache_script(plan_.cache));
+}
+
+bool NestedTree::is_configured() const {
+  return file_holds(own_file("configured.cmake"), script()) && fs::exists(plan_.build / "CMakeCache.txt");
+}
+
+void NestedTree::configure() const {
+  console::status("Configuring " + plan_.subject);
+  // Make would keep the objects of another compiler.
+  if (!file_holds(own_file("compilers"), compiler_identity())) fs::remove_all(plan_.build);
+  write_file(own_file("compilers"), compiler_identity());
+
+  fs::remove(own_file("configured.cmake"));
+  fs::remove(plan_.build / "CMakeCache.txt");
+  write_file(own_file("initial.cmake"), script());
+  request_code_model(plan_.build);
+  if (plan_.inherits_compilers) {
+    for (const fs::path& file : cmake_files_in(compiler_records(user_.build)))
+      write_file_if_changed(compiler_records(plan_.build) / file.filename(), read_file(file));
+  }
+  run_build_tool(
+      {user_.value("CMAKE_COMMAND"), "-S", plan_.source, "-B", plan_.build, "-G",
+       user_.value("CMAKE_GENERATOR"), "-C", own_file("initial.cmake"), "-Wno-dev", "-Wno-deprecated"},
+      "configure", plan_.subject, own_file("configure.log"));
+  fs::rename(own_file("initial.cmake"), own_file("configured.cmake"));
+}
+
+void NestedTree::regenerate() const {
+  const bool make = user_.value("CMAKE_GENERATOR") == "Unix Makefiles";
+  const std::string ninja_file =
+      user_.multi_config() ? "build-" + plan_.configuration + ".ninja" : "build.ninja";
+  run_make_program({make ? "cmake_check_build_system" : ninja_file}, "configure");
+}
+
+void NestedTree::build(const std::vector<std::string>& targets) const { run_make_program(targets, "build"); }
+
+// Not through `cmake --build`, which would leave the build running if we were killed.
+void NestedTree::run_make_program(const std::vector<std::string>& targets, const std::string& verb) const {
+  std::string program = user_.value("CMAKE_MAKE_PROGRAM");
+  if (program.empty()) program = user_.value("CMAKE_GENERATOR").starts_with("Ninja") ? "ninja" : "make";
+  std::vector<std::string> command{program, "-C", plan_.build, "-j", std::to_string(parallel_jobs())};
+  if (user_.multi_config()) command.insert(command.end(), {"-f", "build-" + plan_.configuration + ".ninja"});
+  command.insert(command.end(), targets.begin(), targets.end());
+  run_build_tool(std::move(command), verb, plan_.subject, own_file(verb + ".log"));
+}
+
+}  // namespace cppbench::project
