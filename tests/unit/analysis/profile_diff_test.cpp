@@ -1,0 +1,89 @@
+#include "analysis/profile_diff.h"
+
+#include <gmock/gmock.h>
+
+#include "support/error.h"
+
+namespace cppbench::analysis {
+namespace {
+
+// A profile in which each function has one node, and each millisecond is ten samples.
+class DiffedProfile {
+ public:
+  DiffedProfile& add(const std::string& name, double milliseconds, std::optional<std::uint64_t> calls = {},
+                     const std::string& file = "a.cpp") {
+    const auto index = static_cast<std::uint32_t>(profile.functions.size());
+    const bool library = name.starts_with("std::");
+    FunctionProfile& entry = profile.functions.emplace_back();
+    entry.function.name = entry.function.full_name = name;
+    entry.function.file = file;
+    entry.category = library ? Category::std_direct : Category::user;
+    entry.figures.calls = calls;
+    entry.figures.self = entry.figures.total = milliseconds * 1e6;
+    profile.tree.push_back({library ? index - 1 : TreeNode::kRoot, index, entry.category, entry.figures});
+    profile.total += entry.figures.self;
+    profile.quality.samples += static_cast<std::uint64_t>(milliseconds * 10);
+    return *this;
+  }
+
+  Profile profile;
+};
+
+std::vector<std::string> changed_names(const std::vector<FunctionChange>& changes) {
+  std::vector<std::string> names;
+  names.reserve(changes.size());
+  for (const FunctionChange& change : changes) names.push_back(change.name + " " + change.file);
+  return names;
+}
+
+TEST(ProfileDiff, LibraryTimeIsChargedToItsCallerAndNoiseIsLeftOut) {
+  const ProfileDiff diff = diff_profiles(
+      DiffedProfile().add("steady", 500).add("rank", 1).add("std::sort", 100).add("gone", 50).profile,
+      DiffedProfile().add("steady", 510).add("rank", 1).add("std::sort", 300).profile, {});
+  ASSERT_THAT(changed_names(diff.time), testing::ElementsAre("rank a.cpp", "gone a.cpp"));
+  EXPECT_EQ(diff.time[0].after->own, 301e6);
+  EXPECT_FALSE(diff.time[1].after);
+}
+
+TEST(ProfileDiff, ASlowerMachineIsNotBlamedOnTheLargestFunction) {
+  const Profile before = DiffedProfile().add("large", 900).add("culprit", 100).profile;
+  const Profile after = DiffedProfile().add("large", 900 * 1.3).add("culprit", 200 * 1.3).profile;
+  EXPECT_THAT(changed_names(diff_profiles(before, after, 1.1).time), testing::ElementsAre("culprit a.cpp"));
+}
+
+TEST(ProfileDiff, FunctionsMatchAcrossCheckoutsAndNamesakesStayApart) {
+  DiffedProfile before;
+  DiffedProfile after;
+  before.add("main", 10, 1, "/old/v1.cpp").add("step", 10, 5, "/old/x.cpp").add("step", 10, 7, "/old/y.cpp");
+  after.add("main", 10, 1, "/new/v2.cpp").add("step", 10, 9, "/new/y.cpp").add("step", 10, 5, "/new/x.cpp");
+  const ProfileDiff diff = diff_profiles(before.profile, after.profile, {});
+  EXPECT_THAT(diff.time, testing::IsEmpty());
+  EXPECT_THAT(changed_names(diff.calls), testing::ElementsAre("step /new/y.cpp"));
+}
+
+TEST(ProfileDiff, UnknownCallsAreNotZero) {
+  const Profile counted = DiffedProfile().add("f", 10, 5).add("g", 10, 5).profile;
+  EXPECT_THAT(diff_profiles(DiffedProfile().add("f", 10).profile, counted, {}).calls, testing::IsEmpty());
+  EXPECT_THAT(
+      changed_names(diff_profiles(DiffedProfile().add("f", 10).add("h", 1, 1).profile, counted, {}).calls),
+      testing::ElementsAre("g a.cpp", "h a.cpp"));
+}
+
+TEST(ProfileDiff, ALongerSleepIsNamed) {
+  Profile before = DiffedProfile().add("work", 10).add("nap", 0).profile;
+  before.has_waits = true;
+  Profile after = before;
+  after.tree[1].figures.self_wait_ns = 5e6;
+  EXPECT_THAT(changed_names(diff_profiles(before, after, {}).waits), testing::ElementsAre("nap a.cpp"));
+}
+
+TEST(ProfileDiff, DifferentEventsAreRefused) {
+  const Profile time = DiffedProfile().add("f", 10).profile;
+  Profile faults = time;
+  faults.event = "page-faults";
+  faults.event_is_time = false;
+  EXPECT_THROW(diff_profiles(time, faults, {}), Error);
+}
+
+}  // namespace
+}  // namespace cppbench::analysis

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cmath>
+#include <functional>
+#include <random>
+
+#include "analysis/bench/gate.h"
+#include "workflow/bench_rounds.h"
+
+namespace cppbench::workflow {
+
+/// A machine whose clock only moves by the runs, and whose runs take what the test says.
+struct SimulatedMachine {
+  static constexpr device::ProgramId kCandidate = 0;
+  static constexpr device::ProgramId kBaseline = 1;
+
+  /// Nanoseconds, for a program and the number of runs that went before. A negative time is a crash.
+  std::function<double(device::ProgramId, std::size_t)> time_of;
+  project::RunPlan plan;
+  project::Gate gate;
+  std::optional<double> error_rate;  // set for a comparison
+  std::uint64_t seed = 1;
+
+  double now = 0;
+  std::size_t runs = 0;
+  std::size_t batches = 0;
+  std::vector<std::string> progress;
+  Rounds rounds;
+
+  analysis::BenchResult measure() {
+    const RoundExecutor executor{.run = [this](auto order) { return run(order); },
+                                 .seconds = [this] { return now; },
+                                 .progress = [this](const std::string& text) { progress.push_back(text); }};
+    RoundRunner runner(executor, {{kCandidate, error_rate ? std::optional(kBaseline) : std::nullopt}}, seed);
+    const Rounds warmups = runner.warm_up(plan.warmups);
+    analysis::StoppingRule rule(plan, gate, error_rate);
+    analysis::BenchResult result;
+    std::tie(rounds, result.stopped_by) = runner.measure(rule);
+    result.candidate = analysis::summarize_runs(warmups.candidate, rounds.candidate, plan.precision_percent,
+                                                result.stopped_by);
+    if (error_rate)
+      result.comparison = analysis::compare_runs(rounds.candidate, rounds.baseline, rule.final_rule());
+    result.gate = analysis::judge_gate(result, gate, error_rate.value_or(1));
+    return result;
+  }
+
+  std::vector<device::RunResult> run(std::span<const device::ProgramId> order) {
+    ++batches;
+    std::vector<device::RunResult> results;
+    for (const device::ProgramId program : order) {
+      device::RunResult& result = results.emplace_back();
+      result.measured_ns = result.process_ns = std::llround(time_of(program, runs++));
+      if (result.measured_ns < 0) {
+        result.failure = "it crashed";
+        break;
+      }
+      now += static_cast<double>(result.measured_ns) / 1e9;
+    }
+    return results;
+  }
+};
+
+}  // namespace cppbench::workflow
