@@ -19,12 +19,21 @@ constexpr double kSmallestWaitChange = 0.05;
 
 using MatchKey = std::tuple<std::string, std::string, std::size_t>;
 
+// A lambda is named after its line, as in {lambda@12}.
+std::string name_without_lines(const symbols::Function& function) {
+  std::string name;
+  for (const char c : function.full_name) {
+    if (!name.ends_with('@') || c < '0' || c > '9') name += c;
+  }
+  return name;
+}
+
 // Paths and lines differ between two checkouts, so a function is known by its name. Where either profile has
 // that name twice, the file's name and then the order of their places tell them apart.
 std::map<MatchKey, std::size_t> functions_by_key(const Profile& profile, const Profile& other) {
-  std::map<std::string_view, std::pair<int, int>> uses;
-  for (const FunctionProfile& entry : profile.functions) ++uses[entry.function.full_name].first;
-  for (const FunctionProfile& entry : other.functions) ++uses[entry.function.full_name].second;
+  std::map<std::string, std::pair<int, int>> uses;
+  for (const FunctionProfile& entry : profile.functions) ++uses[name_without_lines(entry.function)].first;
+  for (const FunctionProfile& entry : other.functions) ++uses[name_without_lines(entry.function)].second;
 
   std::vector<std::size_t> by_place(profile.functions.size());
   for (std::size_t i = 0; i < by_place.size(); ++i) by_place[i] = i;
@@ -39,9 +48,10 @@ std::map<MatchKey, std::size_t> functions_by_key(const Profile& profile, const P
   std::map<MatchKey, std::size_t> keys;
   for (const std::size_t i : by_place) {
     const symbols::Function& function = profile.functions[i].function;
-    const auto [here, there] = uses[function.full_name];
+    const std::string name = name_without_lines(function);
+    const auto [here, there] = uses[name];
     const std::string file = here > 1 || there > 1 ? std::filesystem::path(function.file).filename() : "";
-    keys.emplace(MatchKey{function.full_name, file, seen[{function.full_name, file}]++}, i);
+    keys.emplace(MatchKey{name, file, seen[{name, file}]++}, i);
   }
   return keys;
 }

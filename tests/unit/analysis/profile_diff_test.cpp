@@ -56,6 +56,8 @@ TEST(ProfileDiff, FunctionsMatchAcrossCheckoutsAndNamesakesStayApart) {
   DiffedProfile after;
   before.add("main", 10, 1, "/old/v1.cpp").add("step", 10, 5, "/old/x.cpp").add("step", 10, 7, "/old/y.cpp");
   after.add("main", 10, 1, "/new/v2.cpp").add("step", 10, 9, "/new/y.cpp").add("step", 10, 5, "/new/x.cpp");
+  before.add("main::{lambda@12}::operator()()", 10, 3);
+  after.add("main::{lambda@140}::operator()()", 10, 3);
   const ProfileDiff diff = diff_profiles(before.profile, after.profile, {});
   EXPECT_THAT(diff.time, testing::IsEmpty());
   EXPECT_THAT(changed_names(diff.calls), testing::ElementsAre("step /new/y.cpp"));
