@@ -11,6 +11,7 @@ project(CppBench VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Benchmarks and profile
 
 option(BUILD_TESTING "Build CppBench's own tests" ON)
 option(CPPBENCH_WERROR "Treat warnings in CppBench's own source as errors" ${BUILD_TESTING})
+option(CPPBENCH_SANITIZE "Build the helper with ASan and UBSan, and add the fuzzers; needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -31,6 +32,11 @@ endforeach()
 add_subdirectory(runtime/agent)
 set_target_properties(
   cppbench-agent PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/libexec/cppbench>")
+
+if(CPPBENCH_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 add_subdirectory(helper)
 add_subdirectory(packaging)
 

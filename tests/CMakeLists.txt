@@ -8,3 +8,7 @@ target_link_libraries(unit_tests PRIVATE cppbench_workflow GTest::gmock GTest::g
 # Beside the helper, where the installation's files are found.
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
+
+if(CPPBENCH_SANITIZE)
+  add_subdirectory(fuzz)
+endif()

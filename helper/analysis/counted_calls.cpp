@@ -6,30 +6,21 @@ namespace cppbench::analysis {
 
 using symbols::FunctionId;
 
-CountedCalls::CountedCalls(const recording::Counts& counts, std::span<const FunctionId> identities,
-                           const PassesOn& passes_on) {
-  using Counted = recording::CountedContext;
+CountedCalls::CountedCalls(const recording::Counts& counts,
+                           std::span<const std::optional<FunctionId>> identities) {
   std::vector<ContextId> merged;
   merged.reserve(counts.contexts.size());
-  for (const Counted& counted : counts.contexts) {
-    const FunctionId function = identities[counted.function];
+  for (const recording::CountedContext& counted : counts.contexts) {
+    const ContextId caller = counted.parent == counted.kNone ? ContextTree::kRoot : merged[counted.parent];
+    const std::optional<FunctionId> function = identities[counted.function];
+    merged.push_back(function && !counted.context_unknown ? tree_.enter(caller, *function) : caller);
+    if (!function) continue;
+    calls_[*function] += counted.calls;
     if (counted.context_unknown) {
-      merged.push_back(ContextTree::kRoot);
-      if (counted.calls == 0) continue;
-      calls_[function] += counted.calls;
-      placeless_[function] += counted.calls;
-      continue;
+      placeless_.insert(*function);
+    } else {
+      steps_[{caller, merged.back()}] += counted.calls;
     }
-    const bool at_root = counted.parent == Counted::kNone;
-    const ContextId caller = at_root ? ContextTree::kRoot : merged[counted.parent];
-    merged.push_back(tree_.enter(caller, function));
-
-    const bool is_twin =
-        merged.back() == caller && passes_on(counts.functions[counts.contexts[counted.parent].function],
-                                             counts.functions[counted.function]);
-    const std::uint64_t calls = is_twin ? 0 : counted.calls;
-    calls_[function] += calls;
-    if (calls > 0) steps_[{caller, merged.back()}] += calls;
   }
   for (ContextId context = 1; context < tree_.size(); ++context)
     contexts_[tree_.function(context)].push_back(context);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "analysis/context_tree.h"
 #include "recording/counts.h"
@@ -26,13 +26,11 @@ class CountedCalls {
     auto operator<=>(const Step&) const = default;
   };
 
-  /// Whether one entry of a function, such as a constructor's twin, only hands a call on to another.
-  using PassesOn = std::function<bool(const recording::HookedFunction&, const recording::HookedFunction&)>;
-
   CountedCalls() = default;
-  /// `identities` has the function of each entry of counts.functions.
-  CountedCalls(const recording::Counts& counts, std::span<const symbols::FunctionId> identities,
-               const PassesOn& passes_on);
+  /// `identities` has the function of each entry of counts.functions, or nothing to take it as code without
+  /// hooks.
+  CountedCalls(const recording::Counts& counts,
+               std::span<const std::optional<symbols::FunctionId>> identities);
 
   const ContextTree& tree() const { return tree_; }
   const std::map<Step, std::uint64_t>& steps() const { return steps_; }
@@ -57,7 +55,7 @@ class CountedCalls {
   ContextTree tree_;
   std::map<Step, std::uint64_t> steps_;
   std::unordered_map<symbols::FunctionId, std::uint64_t> calls_;
-  std::unordered_map<symbols::FunctionId, std::uint64_t> placeless_;
+  std::unordered_set<symbols::FunctionId> placeless_;
   std::unordered_map<symbols::FunctionId, std::vector<ContextId>> contexts_;
   std::map<std::pair<ContextId, symbols::FunctionId>, Route> routes_;
 };

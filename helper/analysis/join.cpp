@@ -41,13 +41,11 @@ class PassJoiner {
 
  private:
   void read_counts(const recording::Counts& counts) {
-    std::vector<FunctionId> identities;
+    std::vector<std::optional<FunctionId>> identities;
     identities.reserve(counts.functions.size());
     for (const recording::HookedFunction& hooked : counts.functions)
-      identities.push_back(symbolizer_.hooked_function(hooked));
-    counted_ = CountedCalls(counts, identities, [&](auto& caller, auto& callee) {
-      return symbolizer_.passes_on(caller, callee);
-    });
+      identities.emplace_back(symbolizer_.hooked_function(hooked));
+    counted_ = CountedCalls(counts, identities);
     profile_.quality.partial = counts.partial;
     warn(counts.notes);
   }

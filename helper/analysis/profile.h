@@ -96,6 +96,7 @@ struct PassOutcome {
 
 struct Profile {
   std::string name;
+  std::string build_id;  // empty for a program that we did not build
   std::string sampler;
   std::string event;
   bool event_is_time = true;

@@ -20,6 +20,11 @@ bool is_internal(const TreeNode& node, std::uint32_t parent, const std::vector<T
          (caller != TreeNode::kRoot && !is_library(shown[caller].category));
 }
 
+void clear_self(Figures& figures) {
+  figures.self = figures.self_wait_ns = 0;
+  figures.self_samples = 0;
+}
+
 void add_figures(Figures& sum, const Figures& part) {
   sum.calls = sum.calls && part.calls ? std::optional(*sum.calls + *part.calls) : std::nullopt;
   sum.total_samples += part.total_samples;
@@ -72,8 +77,7 @@ std::vector<GeneratedTotal> sum_generated(const Profile& profile, bool by_guest_
 
 Profile fold_internals(const Profile& profile) {
   Profile folded = profile;
-  for (FunctionProfile& function : folded.functions)
-    function.figures.self = function.figures.self_samples = 0;
+  for (FunctionProfile& function : folded.functions) clear_self(function.figures);
 
   std::vector<TreeNode> nodes;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> by_parent_and_function;
@@ -89,13 +93,14 @@ Profile fold_internals(const Profile& profile) {
       host[i] = found->second;
       TreeNode& copy = nodes.emplace_back(node);
       copy.parent = parent;
-      copy.figures.self = copy.figures.self_samples = 0;
+      clear_self(copy.figures);
     } else {
       host[i] = found->second;
       add_figures(nodes[host[i]].figures, node.figures);
     }
     for (Figures* figures : {&nodes[host[i]].figures, &folded.functions[nodes[host[i]].function].figures}) {
       figures->self += node.figures.self;
+      figures->self_wait_ns += node.figures.self_wait_ns;
       figures->self_samples += node.figures.self_samples;
     }
   }

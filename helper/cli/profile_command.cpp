@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/project_options.h"
 #include "workflow/profile.h"
+#include "workflow/record.h"
 
 namespace cppbench::cli {
 
@@ -16,7 +17,8 @@ void add_profile_command(CLI::App& app) {
       "  CPPBENCH_PASSES=samples,counts cppbench profile -B build foo");
   command.callback([options] {
     project::Project project(options->request());
-    workflow::profile_benchmark(project, options->benchmark(project));
+    const project::Benchmark benchmark = options->benchmark(project);
+    (benchmark.app ? workflow::profile_app : workflow::profile_benchmark)(project, benchmark);
   });
 }
 

@@ -27,6 +27,7 @@ class ProfileJsonReader {
 
   analysis::Profile read() && {
     profile_.name = json_.at("name");
+    if (json_.contains("build")) profile_.build_id = json_["build"].at("id");
     profile_.sampler = member_or_default<std::string>(json_, "sampler");
     profile_.event = member_or_default<std::string>(json_, "event");
     profile_.event_is_time = json_.at("event_is_time");
@@ -135,13 +136,15 @@ class ProfileJsonReader {
 
 }  // namespace
 
+analysis::Profile profile_from_json(const Json& json) { return ProfileJsonReader(json).read(); }
+
 analysis::Profile read_profile(const fs::path& folder) {
   const fs::path file = folder / "profile.json";
   if (!fs::exists(file))
     fail("{} holds no profile.json. Build the benchmark's profile_<name> target first.", folder.string());
   const Json json = read_stored_json(file, kProfileFormat);
   try {
-    return ProfileJsonReader(json).read();
+    return profile_from_json(json);
   } catch (const std::exception& error) {
     fail("{} is damaged: {}", file.string(), error.what());
   }

@@ -74,6 +74,7 @@ void profile_benchmark(project::Project& project, const project::Benchmark& benc
   passes.run(benchmark.profile, update);
   const analysis::Profile profile = stage_passes(passes, workbench, update);
   publish_profile(profile, update, passes.timeline_text());
+  report::append_step_summary(read_file(update.folder() / "summary.md"));
   if (failure) fail("{}", failure->what());
   fail_unless_useful(profile);
 }

@@ -18,12 +18,12 @@ constexpr std::uint64_t kDefaultSamples = 10'000;
 // Hooks and ptrace can slow a program this much, and TIMEOUT is meant for a plain run.
 constexpr double kSlowdownAllowed = 200;
 
-std::uint64_t wanted_samples(const project::Project& project) {
-  const std::optional<std::string> setting = project.setting("SAMPLES");
-  if (!setting) return kDefaultSamples;
-  const auto samples = parse_number<std::uint64_t>(*setting);
-  if (samples.value_or(0) == 0) fail("CPPBENCH_SAMPLES must be a whole number above 0, not '{}'", *setting);
-  return *samples;
+std::optional<std::uint64_t> positive_setting(const project::Project& project, const std::string& name) {
+  const std::optional<std::string> setting = project.setting(name);
+  if (!setting) return std::nullopt;
+  const auto number = parse_number<std::uint64_t>(*setting);
+  if (number.value_or(0) == 0) fail("CPPBENCH_{} must be a whole number above 0, not '{}'", name, *setting);
+  return number;
 }
 
 }  // namespace
@@ -50,6 +50,7 @@ analysis::Profile ProfilePasses::profile() {
   workbench_.stages().begin("analysis");
   analysis::Profile profile = analysis::join_passes(evidence_, *symbolizer_);
   profile.name = workbench_.benchmark().name;
+  profile.build_id = timed_.facts.id;
   profile.median_ns = median_ns_;
   profile.passes = outcomes_;
   if (program_failure_) {
@@ -83,26 +84,32 @@ void ProfilePasses::attempt(const std::string& pass, bool wanted, const std::fun
 void ProfilePasses::sample(const project::ProfilePlan& plan) {
   console::status("Sampling");
   workbench_.stages().begin("samples");
-  evidence_.sampled = observations(record(workbench_.agent().define(timed_launch_),
-                                          {.pass = device::Pass::samples,
-                                           .sampler = plan.sampler,
-                                           .event = plan.event,
-                                           .wanted_samples = wanted_samples(workbench_.project()),
-                                           .max_time_s = workbench_.benchmark().runs.max_time_s}));
+  evidence_.sampled =
+      observe(workbench_.agent().define(timed_launch_),
+              {.pass = device::Pass::samples,
+               .sampler = plan.sampler,
+               .event = plan.event,
+               .wanted_samples = positive_setting(workbench_.project(), "SAMPLES").value_or(kDefaultSamples),
+               .max_time_s = workbench_.benchmark().runs.max_time_s});
 }
 
 void ProfilePasses::trace_system_calls() {
   console::status("Tracing system calls");
   workbench_.stages().begin("syscalls");
-  evidence_.system_calls =
-      observations(record(define_slowed(timed_launch_), {.pass = device::Pass::syscalls}));
+  evidence_.system_calls = observe(define_slowed(timed_launch_), {.pass = device::Pass::syscalls});
 }
 
 void ProfilePasses::count() {
   const device::ProgramId program = instrumented();
   console::status("Counting calls");
   workbench_.stages().begin("counts");
-  evidence_.counts = recording::read_counts(record(program, {.pass = device::Pass::counts}).folder);
+  device::RecordRequest request{.pass = device::Pass::counts};
+  if (const auto limit = positive_setting(workbench_.project(), "MAX_CONTEXTS"))
+    request.probe_settings.push_back(fmt::format("MAX_CONTEXTS={}", *limit));
+  const device::Recorded recorded = workbench_.agent().record(program, request);
+  recording::Counts counts = recording::read_counts(recorded.folder);
+  check_run(recorded, counts.notes);
+  evidence_.counts = std::move(counts);
 }
 
 void ProfilePasses::trace(const report::FolderUpdate& update) {
@@ -126,16 +133,18 @@ device::ProgramId ProfilePasses::define_slowed(device::Launch launch) {
 
 // A run that fails only in this pass did part of the work, and its figures would be wrong beside the others'.
 // If the program fails in a plain run too, that part is all there is to show.
-device::Recorded ProfilePasses::record(device::ProgramId program, const device::RecordRequest& request) {
-  device::Recorded recorded = workbench_.agent().record(program, request);
-  if (const std::optional<std::string>& failure = recorded.runs.back().failure) {
-    if (median_ns_) fail("{}", *failure);
-    if (!program_failure_) program_failure_ = failure;
-  }
-  return recorded;
+void ProfilePasses::check_run(const device::Recorded& recorded,
+                              const std::vector<std::string>& explanations) {
+  const std::optional<std::string>& failure = recorded.runs.back().failure;
+  if (!failure) return;
+  if (median_ns_) fail("{}", trim(join(explanations, "\n") + '\n' + *failure));
+  if (!program_failure_) program_failure_ = failure;
 }
 
-analysis::Observations ProfilePasses::observations(const device::Recorded& recorded) {
+analysis::Observations ProfilePasses::observe(device::ProgramId program,
+                                              const device::RecordRequest& request) {
+  const device::Recorded recorded = workbench_.agent().record(program, request);
+  check_run(recorded);
   workbench_.stages().begin("symbols");
   analysis::StackCollector collector(*symbolizer_, "");
   recording::read_agent_recording(recorded.folder, collector);

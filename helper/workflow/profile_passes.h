@@ -39,8 +39,8 @@ class ProfilePasses {
 
   device::ProgramId instrumented();
   device::ProgramId define_slowed(device::Launch launch);
-  device::Recorded record(device::ProgramId program, const device::RecordRequest& request);
-  analysis::Observations observations(const device::Recorded& recorded);
+  void check_run(const device::Recorded& recorded, const std::vector<std::string>& explanations = {});
+  analysis::Observations observe(device::ProgramId program, const device::RecordRequest& request);
 
   Workbench& workbench_;
   project::Side side_;
