@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "device/build_id.h"
+#include "project/binary_facts.h"
 #include "support/error.h"
 
 namespace cppbench::device {
@@ -60,7 +60,7 @@ std::optional<fs::path> EmulatorDevice::host_copy(const std::string& device_path
                                                   const std::string& build_id) {
   for (const fs::path& root : roots_) {
     auto copy = LocalDevice::host_copy(root / fs::path(device_path).relative_path(), build_id);
-    if (copy && (build_id.empty() || build_id_of(*copy) == build_id)) return copy;
+    if (copy && (build_id.empty() || project::read_binary_facts(*copy).identity == build_id)) return copy;
   }
   return std::nullopt;
 }

@@ -65,7 +65,7 @@ Machine LocalDevice::describe() {
 Launch LocalDevice::place(const project::Variant& variant, const project::Benchmark& benchmark) {
   before_ = read_local_sensors();
   Launch launch{.executable = variant.executable,
-                .invocation = benchmark.invocation,
+                .invocation = variant.invocation,
                 .cores = benchmark.cores,
                 .code_files = variant.libraries};
   launch.code_files.insert(launch.code_files.begin(), variant.executable);

@@ -48,13 +48,15 @@ Machine AdbDevice::describe() {
 }
 
 Launch AdbDevice::place(const project::Variant& variant, const project::Benchmark& benchmark) {
-  std::vector<fs::path> other_libraries;
-  if (const auto& android = setup_.toolchain.android; android && android->shared_stl)
-    other_libraries.push_back(*android->shared_stl);
-  Placement placement = plan_placement(variant, benchmark, other_libraries, folder() / benchmark.name);
-  // Both sides read one copy of the data, which is brought up to date once.
-  const auto data = synced_.find(placement.data_folder);
-  if (data == synced_.end() || data->second != placement.data) sync(placement.data, placement.data_folder);
+  const auto& android = setup_.toolchain.android;
+  Placement placement =
+      plan_placement(variant, android ? android->shared_stl : std::nullopt, folder() / benchmark.name);
+  placement.launch.cores = benchmark.cores;
+  // All variants read one copy of the data. A later one can only add to it.
+  const Tree earlier = synced_[placement.data_folder];
+  placement.data.files.insert(earlier.files.begin(), earlier.files.end());
+  placement.data.folders.insert(earlier.folders.begin(), earlier.folders.end());
+  if (placement.data != earlier) sync(placement.data, placement.data_folder);
   sync(placement.code, placement.code_folder);
   check_setup_command(placement.launch.invocation.setup);
   before_ = read_sensors(connection_->shell());

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "device/build_id.h"
+#include "project/binary_facts.h"
 #include "support/error.h"
 
 namespace cppbench::device {
@@ -41,9 +41,9 @@ std::optional<fs::path> cached_library(const Connection& connection, const std::
   const ScratchFolder arrival(fmt::format("{}.{}.partial", copy.parent_path().string(), getpid()));
   const fs::path pulled = arrival.path() / "file";
   if (run_command(connection.adb().command({"pull", device_path, pulled})).status != 0) return std::nullopt;
+  if (!project::is_elf_file(pulled)) return std::nullopt;
   // perf.data pads a short id with zeros.
-  const std::string id = build_id_of(pulled);
-  if (!fs::is_regular_file(pulled) || (!build_id.empty() && (id.empty() || !build_id.starts_with(id))))
+  if (!build_id.empty() && !build_id.starts_with(project::read_binary_facts(pulled).identity))
     return std::nullopt;
   fs::create_directories(copy.parent_path());
   fs::rename(pulled, copy);

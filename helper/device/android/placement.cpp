@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <array>
 
+#include "project/binary_facts.h"
+#include "project/paths.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace cppbench::device {
 namespace {
+
+using project::is_inside;
 
 constexpr std::size_t kMostDataEntries = 200'000;
 
@@ -17,16 +21,19 @@ fs::path tidied(const fs::path& path) {
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
-}
-
 /// An argument that leads here means the device's own file, and not the host's.
 bool is_system_path(const fs::path& path) {
   static constexpr std::array kFolders{"/dev", "/proc",    "/sys",      "/etc",    "/bin",       "/sbin",
                                        "/lib", "/usr/bin", "/usr/sbin", "/system", "/data/local"};
   return std::any_of(kFolders.begin(), kFolders.end(),
-                     [&](const char* root) { return is_within(path, root); });
+                     [&](const char* root) { return is_inside(path, root); });
+}
+
+/// A repository, a build tree, or a link that leads back up.
+bool is_no_data(const fs::directory_entry& folder) {
+  const fs::path& path = folder.path();
+  return path.filename() == ".git" || fs::exists(path / "CMakeCache.txt") ||
+         (folder.is_symlink() && is_inside(fs::canonical(path.parent_path()), fs::canonical(path)));
 }
 
 std::string mirrored_name(const fs::path& host_path) { return tidied(host_path).relative_path(); }
@@ -38,10 +45,23 @@ const char* variant_folder(const project::Variant& variant) {
   return is_candidate ? "i" : "j";
 }
 
+/// The build tree, or as much more as holds every output folder.
+fs::path code_root(const project::Variant& variant) {
+  fs::path root = tidied(variant.build_root);
+  const auto widen_for = [&](const fs::path& file) {
+    while (root.has_filename() && !is_inside(file, root)) root = root.parent_path();
+  };
+  widen_for(variant.executable);
+  std::for_each(variant.libraries.begin(), variant.libraries.end(), widen_for);
+  return root;
+}
+
 class Planner {
  public:
-  Planner(const project::Variant& variant, const project::Invocation& invocation, const fs::path& folder)
-      : variant_(variant), working_directory_(tidied(invocation.working_directory)) {
+  Planner(const project::Variant& variant, const fs::path& folder)
+      : executable_(variant.executable),
+        code_root_(code_root(variant)),
+        working_directory_(tidied(variant.invocation.working_directory)) {
     plan_.code_folder = folder / variant_folder(variant);
     plan_.data_folder = folder / "data";
     plan_.code.is_code = true;
@@ -52,31 +72,31 @@ class Planner {
 
   fs::path mirrored(const fs::path& host_path) const { return plan_.data_folder / mirrored_name(host_path); }
 
-  /// The build tree's layout is kept, for programs that look for plugins beside themselves.
   fs::path add_code(const fs::path& file) {
-    const fs::path name = is_within(file, variant_.build_root) ? file.lexically_relative(variant_.build_root)
-                                                               : "lib" / file.filename();
-    plan_.code.files[name] = file;
-    return device_code_[file] = plan_.code_folder / name;
+    plan_.code.files[code_name(file)] = file;
+    return plan_.code_folder / code_name(file);
   }
 
   /// The loader asks for a library by its soname, which on the host is a link beside it.
-  void add_links_to(const fs::path& library) {
-    const fs::path folder = device_code_.at(library).parent_path().lexically_relative(plan_.code_folder);
+  fs::path add_library(const fs::path& library) {
     for (const fs::directory_entry& entry : fs::directory_iterator(library.parent_path())) {
       std::error_code dangling;
-      const std::string name = tidied(folder / entry.path().filename());
-      if (!plan_.code.files.contains(name) && fs::equivalent(entry, library, dangling))
-        plan_.code.links[name] = library.filename();
+      if (entry.path() != library && fs::equivalent(entry, library, dangling) &&
+          !plan_.code.files.contains(code_name(entry)))
+        plan_.code.links[code_name(entry)] = library.filename();
     }
+    plan_.code.links.erase(code_name(library));
+    return add_code(library);
   }
 
+  /// One that does not exist is for SETUP to make.
   void add_data(const fs::path& path) {
-    if (!fs::exists(path)) fail("cannot push {} to the device: it does not exist.", path.string());
+    const auto holds_it = [&](const fs::path& root) { return is_inside(tidied(path), root); };
+    const bool is_new = std::none_of(data_roots_.begin(), data_roots_.end(), holds_it);
     data_roots_.push_back(tidied(path));
-    add_data_entry(path);
+    add_data_entry(fs::exists(path) ? path : tidied(path).parent_path());
     if (fs::is_directory(path)) add_folder_content(path);
-    link_beside_executable(tidied(path));
+    if (is_new) link_near_executable(tidied(path));
   }
 
   /// A word that is a path, or ends in "=path". A file that it names is pushed, and an absolute path to what
@@ -89,6 +109,16 @@ class Planner {
   }
 
  private:
+  /// The build tree's layout is kept, for programs that look for plugins beside themselves.
+  fs::path code_name(const fs::path& file) const {
+    return is_inside(file, code_root_) ? file.lexically_relative(code_root_) : ".libs" / file.filename();
+  }
+
+  bool holds_code(const fs::path& host_path) const {
+    return std::any_of(plan_.code.files.begin(), plan_.code.files.end(),
+                       [&](const auto& code) { return is_inside(code.second, host_path); });
+  }
+
   void add_data_entry(const fs::path& path) {
     if (path.native().find('\n') != std::string::npos)
       fail("cannot push {} to the device: its name holds a line end.", printable(path.native()));
@@ -112,58 +142,57 @@ class Planner {
     }
   }
 
-  /// A repository, a build tree, or a link that leads back up.
-  static bool is_no_data(const fs::directory_entry& folder) {
-    const fs::path& path = folder.path();
-    return path.filename() == ".git" || fs::exists(path / "CMakeCache.txt") ||
-           (folder.is_symlink() && is_within(fs::canonical(path.parent_path()), fs::canonical(path)));
-  }
-
-  /// What the program finds beside itself on the host, it finds there on the device.
-  void link_beside_executable(const fs::path& data) {
-    const fs::path beside = variant_.executable.parent_path();
-    const fs::path folder =
-        device_code_.at(variant_.executable).parent_path().lexically_relative(plan_.code_folder);
-    for (fs::path part = data; part.has_filename(); part = part.parent_path()) {
-      std::error_code absent;
-      const fs::path twin = beside / part.filename();
-      if (part == data ? !fs::exists(twin) : !fs::equivalent(twin, part, absent)) continue;
-      const auto holds_code = [&](const auto& code) { return is_within(code.first, twin); };
-      if (std::none_of(device_code_.begin(), device_code_.end(), holds_code))
-        plan_.code.links[tidied(folder / part.filename())] = mirrored(part);
+  /// What the program finds beside itself or some folders up on the host, it finds there on the device.
+  void link_near_executable(const fs::path& data) {
+    const auto link = [&](const fs::path& twin) {
+      if (!holds_code(twin)) plan_.code.links[code_name(twin)] = mirrored(data);
+    };
+    // The build may have put a copy there.
+    if (const fs::path twin = executable_.parent_path() / data.filename(); fs::exists(twin)) link(twin);
+    for (fs::path folder = executable_; folder != code_root_ && folder.has_filename();) {
+      folder = folder.parent_path();
+      for (fs::path base = data; base.has_filename();) {
+        base = base.parent_path();
+        std::error_code absent;
+        const fs::path twin = folder / data.lexically_relative(base);
+        if (fs::equivalent(twin, data, absent)) link(twin);
+      }
     }
   }
 
   std::optional<std::string> translated_path(const std::string& text) {
     if (text.empty()) return std::nullopt;
+    const bool is_absolute = text.starts_with('/');
     const fs::path path = working_directory_ / text;
     const fs::path tidy = tidied(path);
-    if (const auto code = device_code_.find(tidy); code != device_code_.end() && text.starts_with('/'))
-      return code->second;
     std::error_code no_path;
     const bool is_file = fs::is_regular_file(path, no_path) && !is_system_path(tidy);
+    if (is_absolute && is_inside(tidy, code_root_)) {
+      if (is_file && project::is_elf_file(path)) return add_code(tidy);
+      if (holds_code(tidy)) return plan_.code_folder / code_name(tidy);
+    }
     if (!is_file && !is_on_device(tidy)) return std::nullopt;
     if (is_file || fs::is_directory(path, no_path)) {
       add_data_entry(path);
     } else if (fs::is_directory(tidy.parent_path(), no_path)) {
       add_data_entry(tidy.parent_path());  // for a file that the program writes
-    } else if (!text.starts_with('/')) {
+    } else if (!is_absolute) {
       return std::nullopt;
     }
-    return text.starts_with('/') ? plan_.data_folder.string() + text : text;
+    return is_absolute ? plan_.data_folder.string() + text : text;
   }
 
   bool is_on_device(const fs::path& path) const {
     if (!path.has_filename()) return false;
-    if (working_directory_.has_filename() && is_within(path, working_directory_)) return true;
+    if (working_directory_.has_filename() && is_inside(path, working_directory_)) return true;
     return std::any_of(data_roots_.begin(), data_roots_.end(), [&](const fs::path& root) {
-      return is_within(path, root) || path == root.parent_path();
+      return is_inside(path, root) || path == root.parent_path();
     });
   }
 
-  const project::Variant& variant_;
+  fs::path executable_;
+  fs::path code_root_;
   fs::path working_directory_;
-  std::map<fs::path, fs::path> device_code_;  // by host path
   std::vector<fs::path> data_roots_;
   Placement plan_;
 };
@@ -182,36 +211,42 @@ void add_library_path(const std::vector<fs::path>& libraries, std::vector<std::s
   environment.push_back(std::string(kPrefix) + join(folders, ":"));
 }
 
-}  // namespace
-
-Placement plan_placement(const project::Variant& variant, const project::Benchmark& benchmark,
-                         const std::vector<fs::path>& other_libraries, const fs::path& folder) {
-  Planner planner(variant, benchmark.invocation, folder);
-  Launch launch{.executable = planner.add_code(variant.executable),
-                .invocation = benchmark.invocation,
-                .cores = benchmark.cores};
-  std::vector<fs::path> libraries;
-  for (const fs::path& library : variant.libraries) libraries.push_back(planner.add_code(library));
-  launch.code_files = libraries;
-  launch.code_files.push_back(launch.executable);
-  for (const fs::path& library : other_libraries) libraries.push_back(planner.add_code(library));
-  for (const auto* group : {&variant.libraries, &other_libraries})
-    for (const fs::path& library : *group) planner.add_links_to(library);
-
-  project::Invocation& invocation = launch.invocation;
+void place_invocation(Planner& planner, project::Invocation& invocation) {
+  std::sort(invocation.data.begin(), invocation.data.end());  // a folder before what is in it
   for (fs::path& data : invocation.data) {
     planner.add_data(data);
     data = planner.mirrored(data);
   }
-  if (invocation.input_file && !is_within(*invocation.input_file, "/dev")) {
+  if (invocation.input_file && !is_inside(*invocation.input_file, "/dev")) {
     planner.add_data(*invocation.input_file);
     invocation.input_file = planner.mirrored(*invocation.input_file);
   }
   invocation.working_directory = planner.mirrored(invocation.working_directory);
   for (auto* words : {&invocation.arguments, &invocation.environment, &invocation.setup})
     for (std::string& word : *words) word = planner.translated(word);
-  add_library_path(libraries, invocation.environment);
+}
 
+}  // namespace
+
+Placement plan_placement(const project::Variant& variant, const std::optional<fs::path>& shared_stl,
+                         const fs::path& folder) {
+  Planner planner(variant, folder);
+  Launch launch{.executable = planner.add_code(variant.executable), .invocation = variant.invocation};
+  std::vector<fs::path> libraries;
+  libraries.reserve(variant.libraries.size());
+  for (const fs::path& library : variant.libraries) libraries.push_back(planner.add_library(library));
+  launch.code_files = libraries;
+  launch.code_files.push_back(launch.executable);
+  for (const fs::path& library : variant.prebuilt_libraries)
+    libraries.push_back(planner.add_library(library));
+  if (shared_stl) {
+    if (!fs::exists(*shared_stl))
+      fail("the build uses c++_shared, but the NDK has no {}. Install the NDK again.", shared_stl->string());
+    libraries.push_back(planner.add_library(*shared_stl));
+  }
+
+  place_invocation(planner, launch.invocation);
+  add_library_path(libraries, launch.invocation.environment);
   planner.plan().launch = std::move(launch);
   return std::move(planner.plan());
 }

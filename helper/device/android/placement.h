@@ -15,8 +15,8 @@ struct Placement {
   Launch launch;
 };
 
-/// `folder` is the benchmark's on the device. `other_libraries` are needed, but not built by the project.
-Placement plan_placement(const project::Variant& variant, const project::Benchmark& benchmark,
-                         const std::vector<fs::path>& other_libraries, const fs::path& folder);
+/// `folder` is the benchmark's on the device. The launch is not pinned to any cores.
+Placement plan_placement(const project::Variant& variant, const std::optional<fs::path>& shared_stl,
+                         const fs::path& folder);
 
 }  // namespace cppbench::device

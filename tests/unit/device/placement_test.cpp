@@ -3,8 +3,6 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-#include "support/error.h"
-
 namespace cppbench::device {
 namespace {
 
@@ -18,7 +16,7 @@ class DevicePlacement : public testing::Test {
  protected:
   DevicePlacement() {
     variant_ = {.executable = file("tree/bin/foo"), .build_root = host("tree")};
-    benchmark_.invocation.working_directory = host("source");
+    variant_.invocation.working_directory = host("source");
     fs::create_directory(host("source"));
   }
 
@@ -31,18 +29,17 @@ class DevicePlacement : public testing::Test {
     return host(name);
   }
 
-  Placement planned() const { return plan_placement(variant_, benchmark_, {}, "/d"); }
+  Placement planned() const { return plan_placement(variant_, {}, "/d"); }
 
   ScratchFolder root_{fs::path(testing::TempDir()) / ("placement" + std::to_string(getpid()))};
   project::Variant variant_;
-  project::Benchmark benchmark_;
 };
 
 TEST_F(DevicePlacement, BothSidesHavePathsOfOneLengthAndShareTheirData) {
   const Launch candidate = planned().launch;
-  variant_ = {.side = project::Side::baseline,
-              .executable = file("an older tree/bin/foo"),
-              .build_root = host("an older tree")};
+  variant_.side = project::Side::baseline;
+  variant_.executable = file("an older tree/bin/foo");
+  variant_.build_root = host("an older tree");
   const Launch baseline = planned().launch;
   EXPECT_EQ(candidate.executable, "/d/a/bin/foo");
   EXPECT_EQ(baseline.executable, "/d/b/bin/foo");
@@ -52,7 +49,7 @@ TEST_F(DevicePlacement, BothSidesHavePathsOfOneLengthAndShareTheirData) {
 TEST_F(DevicePlacement, LibrariesAreFoundByTheirSonames) {
   variant_.libraries = {file("tree/lib/libx.so.1.2")};
   fs::create_symlink("libx.so.1.2", host("tree/lib/libx.so.1"));
-  benchmark_.invocation.environment = {"LD_LIBRARY_PATH=/vendor/lib64"};
+  variant_.invocation.environment = {"LD_LIBRARY_PATH=/vendor/lib64"};
   const Placement plan = planned();
   EXPECT_THAT(plan.code.links, ElementsAre(Pair("lib/libx.so.1", "libx.so.1.2")));
   EXPECT_THAT(plan.launch.invocation.environment, ElementsAre("LD_LIBRARY_PATH=/d/a/lib:/vendor/lib64"));
@@ -62,11 +59,11 @@ TEST_F(DevicePlacement, OnlyWordsThatNameHostFilesChange) {
   const std::vector<std::string> untouched{"",  "/",    "a b;$x",    "/etc/passwd",          "/dev/null",
                                            "=", "x=/y", "/sdcard/x", std::string(5000, 'n'), "near.txt"};
   file("source/near.txt");
-  benchmark_.invocation.arguments = untouched;
+  variant_.invocation.arguments = untouched;
   EXPECT_EQ(planned().launch.invocation.arguments, untouched);
   EXPECT_THAT(planned().data.files, ElementsAre(Key(mirrored("source/near.txt"))));
 
-  benchmark_.invocation.arguments = {file("far/in.txt"), "--to=" + host("source/out.txt").string()};
+  variant_.invocation.arguments = {file("far/in.txt"), "--to=" + host("source/out.txt").string()};
   EXPECT_THAT(planned().launch.invocation.arguments,
               ElementsAre(on_device("far/in.txt"), "--to=" + on_device("source/out.txt")));
 }
@@ -76,13 +73,15 @@ TEST_F(DevicePlacement, ADataFolderGoesWithoutBuildTreesAndLoops) {
   file("source/assets/build/CMakeCache.txt");
   fs::create_directory_symlink("..", host("source/assets/deep/up"));
   fs::create_directory_symlink(host("source/assets"), host("tree/bin/assets"));
-  benchmark_.invocation.data = {host("source/assets/")};
+  variant_.invocation.data = {host("source/assets/")};
   const Placement plan = planned();
   EXPECT_THAT(plan.data.files, ElementsAre(Key(mirrored("source/assets/deep/a"))));
   EXPECT_THAT(plan.code.links, ElementsAre(Pair("bin/assets", on_device("source/assets"))));
 
-  benchmark_.invocation.data = {host("absent")};
-  EXPECT_THROW(planned(), Error);
+  fs::create_directory(host("tree/share"));
+  fs::create_symlink(file("build/share/table"), host("tree/share/table"));
+  variant_.invocation.data = {host("build/share/table"), host("made by setup")};
+  EXPECT_THAT(planned().code.links, ElementsAre(Pair("share/table", on_device("build/share/table"))));
 }
 
 TEST_F(DevicePlacement, ASyncPushesWhatChangedOnEitherSideAndRemovesTheRest) {

@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.22)
+project(on_device CXX)
+include(CppBench)
+find_package(Threads REQUIRED)
+
+add_library(engine SHARED engine.cpp)
+set_target_properties(engine PROPERTIES VERSION 1.2.3 SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY lib)
+
+add_executable(work work.cpp)
+target_link_libraries(work PRIVATE engine Threads::Threads)
+cppbench_add(work)
+
+add_executable(checker checker.cpp)
+cppbench_add(
+  checker
+  ARGS "" "a;b" "it's \"$HOME\" `x` \\ *" "é\n€" near.txt "--asset=${CMAKE_CURRENT_SOURCE_DIR}/assets/deep/a b.txt"
+  INPUT_FILE input.txt
+  DATA assets
+  ENVIRONMENT "GREETING=a 'b' $c"
+  SETUP sh -c "echo ready >made-by-setup"
+  EXPECT_EXIT 7)
+
+add_executable(sleeper sleeper.cpp)
+add_executable(twin sleeper.cpp)
+cppbench_add(sleeper NAME forever ARGS 600000 TIMEOUT 900 WARMUP 0 RUNS 1)
+cppbench_add(sleeper NAME pair ARGS 0 COMPARE twin MAX_REGRESSION 1000)
+cppbench_add(sleeper NAME left ARGS 300 WARMUP 0 RUNS 3 LABELS spread)
+cppbench_add(sleeper NAME right ARGS 300 WARMUP 0 RUNS 3 LABELS spread)
+cppbench_add(sleeper NAME host_setup ARGS 0 SETUP "${CMAKE_COMMAND}" -E true)
