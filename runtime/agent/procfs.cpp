@@ -68,13 +68,13 @@ std::optional<TaskStat> read_task_stat(TaskId task) {
                   static_cast<int>(leading_number(fields[39]))};
 }
 
-std::uint64_t read_status_number(pid_t tid, std::string_view field) {
+std::uint64_t read_status_number(pid_t tid, std::string_view field, int base) {
   const std::string text = read_text(process_file(tid, "status"));
   const std::string label = std::string("\n").append(field).append(":");
   const std::size_t found = text.find(label);
   if (found == std::string::npos) return 0;
   std::string_view rest = std::string_view(text).substr(found + label.size());
-  return leading_number(take_word(rest));
+  return leading_number(take_word(rest), base);
 }
 
 std::optional<SchedulerTimes> parse_schedstat(std::string_view text) {

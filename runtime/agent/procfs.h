@@ -34,7 +34,7 @@ struct TaskStat {
 std::optional<TaskStat> read_task_stat(TaskId task);
 
 /// A number from /proc/<tid>/status, such as "Tgid"; 0 if there is none.
-std::uint64_t read_status_number(pid_t tid, std::string_view field);
+std::uint64_t read_status_number(pid_t tid, std::string_view field, int base = 10);
 
 /// The scheduler's exact accounts. Those of a running thread are up to a tick old.
 struct SchedulerTimes {

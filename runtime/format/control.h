@@ -32,7 +32,6 @@ struct alignas(8) RunState {
   uint64_t main_began_ns;
   uint64_t main_ended_ns;
   uint64_t region_ns;  // the sum of the regions' ends minus the sum of their beginnings
-  uint64_t stack_top;  // of the owner's first thread
 };
 
 struct alignas(8) Control {
@@ -52,7 +51,7 @@ struct alignas(8) Control {
   uint64_t ring_tail;
   uint64_t ring_lost;
 };
-static_assert(sizeof(Control) == 104);
+static_assert(sizeof(Control) == 96);
 
 /// Follows the probe's system call instruction, so that a tracer can leave those calls out.
 #define CPPBENCH_OWN_CALL_MARK "cppbench"

@@ -17,12 +17,11 @@ enum class EntryKind : uint8_t {
   main_ends,
   region_begins,
   region_ends,
-  code_loaded,     // CodeEntry, then the name and the domain, each ending with a zero byte
-  code_unloaded,   // CodeEntry
-  process_begins,  // ThreadEntry: the probe's sampler started, after exec
-  thread_begins,   // ThreadEntry: it started in a new thread, or after fork
-  sample,          // SampleEntry, then the stack from its pointer upwards
-  maps_text,       // a piece of /proc/self/maps; an empty piece ends it
+  code_loaded,    // CodeEntry, then the name and the domain, each ending with a zero byte
+  code_unloaded,  // CodeEntry
+  thread_begins,  // ThreadEntry; for a process's first thread, after fork and after exec
+  sample,         // SampleEntry, then the stack from its pointer upwards
+  maps_text,      // a piece of /proc/self/maps; an empty piece ends it
 };
 
 struct alignas(8) EntryHeader {
@@ -48,6 +47,7 @@ struct alignas(8) CodeEntry {
 
 struct alignas(8) ThreadEntry {
   uint64_t cpu_time_ns;  // since the thread began, counted in the kernel's ticks
+  uint64_t stack_top;    // 0 if it is not known
   char name[16];
 };
 

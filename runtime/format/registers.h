@@ -8,7 +8,7 @@ namespace cppbench::format {
 struct alignas(8) Registers {
   uint64_t values[32];
   uint64_t pc;
-  uint32_t count;     // how many of the values are known, from the first
+  uint32_t known;     // one bit for each of the values
   uint32_t sp_index;  // which of them is the stack pointer
 
   uint64_t sp() const { return values[sp_index]; }
@@ -28,7 +28,7 @@ inline constexpr RegisterOrder kArmOrder{16, 13, 15, true, {}};
 
 template <typename Word>
 Registers gather_registers(const Word* words, const RegisterOrder& order) {
-  Registers registers{{}, words[order.pc_position], order.count, order.sp_index};
+  Registers registers{{}, words[order.pc_position], ~0U >> (32 - order.count), order.sp_index};
   for (unsigned number = 0; number < order.count; ++number)
     registers.values[number] = words[order.in_dwarf_order ? number : order.positions[number]];
   return registers;

@@ -47,9 +47,7 @@ bool is_timed_process() { return control().run.owner == process_id(); }
   format::RunState& run = control().run;
   int32_t nobody = 0;
   __atomic_compare_exchange_n(&run.owner, &nobody, process_id(), false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
-  const uintptr_t stack_top = first_stack_top(environ);
-  if (is_timed_process()) run.stack_top = stack_top;
-  if (control().timer != format::TimerClock::off) start_timer_sampler(stack_top);
+  if (pass() == Pass::samples) start_sampling(environ);
 }
 
 /// perf takes a process's first sample one whole period after its start. Without a random delay, a short

@@ -65,8 +65,8 @@ int tick_clock_of_this_thread() {
   return kThisThread | (control().timer == format::TimerClock::user ? 1 : 0);
 }
 
-format::ThreadEntry describe_this_thread() {
-  format::ThreadEntry thread{read_clock_ns(tick_clock_of_this_thread()), {}};
+format::ThreadEntry describe_this_thread(uintptr_t stack_top) {
+  format::ThreadEntry thread{read_clock_ns(tick_clock_of_this_thread()), stack_top, {}};
   system_call(SYS_prctl, PR_GET_NAME, thread.name);
   return thread;
 }
@@ -88,10 +88,11 @@ void take_sample(int signal, siginfo_t* cause, void* context) {
     return;
   }
   send_maps_if_changed();
-  const format::SampleEntry sample{describe_this_thread(),
+  const auto stack_top = reinterpret_cast<uintptr_t>(cause->si_value.sival_ptr);
+  const format::SampleEntry sample{describe_this_thread(stack_top),
                                    interrupted_registers(*static_cast<ucontext_t*>(context))};
   const auto sp = static_cast<uintptr_t>(sample.registers.sp());
-  const size_t size = stack_size_to_copy(sp, reinterpret_cast<uintptr_t>(cause->si_value.sival_ptr));
+  const size_t size = stack_size_to_copy(sp, stack_top);
   const RingEntry entry(sizeof sample + size);
   if (!entry) return;
   memcpy(entry.payload(), &sample, sizeof sample);
@@ -103,9 +104,7 @@ void delete_timer(void* timer_plus_one) {
   system_call(SYS_timer_delete, reinterpret_cast<uintptr_t>(timer_plus_one) - 1);
 }
 
-void start_timer(uintptr_t stack_top, format::EntryKind announcement) {
-  pthread_setspecific(stack_top_key, reinterpret_cast<void*>(stack_top));
-  pthread_setspecific(timer_key, nullptr);
+void start_timer(uintptr_t stack_top) {
   sigevent event{};
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = kTimerSignal;
@@ -114,30 +113,27 @@ void start_timer(uintptr_t stack_top, format::EntryKind announcement) {
   int timer = 0;
   if (failed(system_call(SYS_timer_create, tick_clock_of_this_thread(), &event, &timer))) return;
   pthread_setspecific(timer_key, reinterpret_cast<void*>(static_cast<uintptr_t>(timer) + 1));
-
-  const RingEntry entry(sizeof(format::ThreadEntry));
-  const format::ThreadEntry thread = describe_this_thread();
-  if (entry) memcpy(entry.payload(), &thread, sizeof thread);
-  entry.send_from_thread(announcement);
-
   const long every_tick[4] = {0, 100'000, 0, 1};
   system_call(SYS_timer_settime, timer, 0, every_tick, nullptr);
 }
 
-/// A child keeps its parent's stack, but none of its timers.
-void sample_forked_child() {
-  forget_sent_maps();
-  sample_this_thread(reinterpret_cast<uintptr_t>(pthread_getspecific(stack_top_key)));
-}
-
-}  // namespace
-
+/// The environment lies just above the first thread's frames, unless the program has moved it.
 uintptr_t first_stack_top(char** environment) {
   const auto top = reinterpret_cast<uintptr_t>(environment);
   return top - reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < format::kDeepestStack ? top : 0;
 }
 
+/// A child keeps its parent's stack, but none of its timers.
+void sample_forked_child() {
+  forget_sent_maps();
+  pthread_setspecific(timer_key, nullptr);
+  sample_this_thread(reinterpret_cast<uintptr_t>(pthread_getspecific(stack_top_key)));
+}
+
+}  // namespace
+
 void claim_timer_signal() {
+  if (control().timer == format::TimerClock::off) return;
   KernelSignalAction action{};
   system_call(SYS_rt_sigaction, kTimerSignal, nullptr, &action, sizeof action.mask);
   if (action.handler == take_sample) return;
@@ -152,15 +148,22 @@ void claim_timer_signal() {
   system_call(SYS_rt_sigaction, kTimerSignal, &action, nullptr, sizeof action.mask);
 }
 
-void sample_this_thread(uintptr_t stack_top) { start_timer(stack_top, format::EntryKind::thread_begins); }
+void sample_this_thread(uintptr_t stack_top) {
+  pthread_setspecific(stack_top_key, reinterpret_cast<void*>(stack_top));
+  const format::ThreadEntry thread = describe_this_thread(stack_top);
+  const RingEntry entry(sizeof thread);
+  if (entry) memcpy(entry.payload(), &thread, sizeof thread);
+  entry.send_from_thread(format::EntryKind::thread_begins);
+  if (control().timer != format::TimerClock::off) start_timer(stack_top);
+}
 
-void start_timer_sampler(uintptr_t stack_top) {
+void start_sampling(char** environment) {
   if (pthread_key_create(&timer_key, delete_timer) != 0 || pthread_key_create(&stack_top_key, nullptr) != 0)
     return;
   claim_timer_signal();
   pthread_atfork(nullptr, nullptr, sample_forked_child);
   follow_new_threads();
-  start_timer(stack_top, format::EntryKind::process_begins);
+  sample_this_thread(first_stack_top(environment));
 }
 
 }  // namespace cppbench::probe

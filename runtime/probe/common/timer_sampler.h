@@ -11,13 +11,11 @@
 #pragma GCC visibility push(hidden)
 namespace cppbench::probe {
 
-/// An address just above the frames of a process's first thread, or 0 if the environment has been moved.
-uintptr_t first_stack_top(char** environment);
+/// Tells the agent where each thread's stack ends, which perf needs too, and starts the timers if the agent
+/// asks for them. This holds for the calling thread, and the threads and forks that follow.
+void start_sampling(char** environment);
 
-/// Samples the calling thread, and the threads and forks that follow.
-void start_timer_sampler(uintptr_t stack_top);
-
-/// Samples the calling thread until it ends.
+/// The same for a new thread, until it ends.
 void sample_this_thread(uintptr_t stack_top);
 
 /// Glibc sets its own handler for our signal when it creates its first thread.

@@ -1,0 +1,155 @@
+#include "agent/record/probe_feed.h"
+
+#include <cstring>
+
+namespace cppbench::agent {
+namespace {
+
+/// Removes the part from the payload's start. What is missing reads as zero.
+template <typename Part>
+Part take_part(std::string_view& payload) {
+  Part part{};
+  const std::size_t size = std::min(sizeof part, payload.size());
+  std::memcpy(&part, payload.data(), size);
+  payload.remove_prefix(size);
+  return part;
+}
+
+std::string_view take_terminated(std::string_view& payload) {
+  const std::string_view text = payload.substr(0, payload.find('\0'));
+  payload.remove_prefix(std::min(text.size() + 1, payload.size()));
+  return text;
+}
+
+std::string_view thread_name(const format::ThreadEntry& entry) {
+  return {entry.name, strnlen(entry.name, sizeof entry.name)};
+}
+
+}  // namespace
+
+void ProbeFeed::run_starting() {
+  threads_.clear();
+  staggering_ = in_main_ = main_ended_ = false;
+  recording_.run_started();
+  if (!follows_phases_) recording_.enter_phase(format::RunPhase::in_main, now_ns());
+}
+
+Nanoseconds ProbeFeed::collect() {
+  if (!self_paced_) return kNever;
+  const Nanoseconds now = now_ns();
+  drain_until(now);
+  return now + 10 * kMillisecond;
+}
+
+void ProbeFeed::run_ended() {
+  drain(kNever, true);
+  if (const std::uint64_t lost = std::exchange(control_.shared().ring_lost, 0)) recording_.lost(lost);
+}
+
+ProbeFeed::Thread* ProbeFeed::find_thread(pid_t tid) {
+  const auto found = threads_.find(tid);
+  return found != threads_.end() ? &found->second : nullptr;
+}
+
+void ProbeFeed::drain_until(Nanoseconds time) { drain(time, false); }
+
+void ProbeFeed::drain(Nanoseconds until, bool writers_are_gone) {
+  format::Control& shared = control_.shared();
+  const std::uint64_t head = __atomic_load_n(&shared.ring_head, __ATOMIC_ACQUIRE);
+  if (head - tail_ > control_.ring_size()) throw Failure("the program overwrote the probe's memory");
+  while (tail_ < head) {
+    const std::uint32_t offset = tail_ & (control_.ring_size() - 1);
+    char* entry = control_.ring() + offset;
+    auto* live = reinterpret_cast<format::EntryHeader*>(entry);
+    // An entry stays unfinished for good if its writer was killed.
+    if (__atomic_load_n(&live->kind, __ATOMIC_ACQUIRE) == 0 && !writers_are_gone) return;
+    const format::EntryHeader header = *live;
+    if (header.payload_size > control_.ring_size() - offset - sizeof header)
+      throw Failure("the program overwrote the probe's memory");
+    if (!writers_are_gone && static_cast<Nanoseconds>(header.time_ns) > until) return;
+
+    handle(header, {entry + sizeof header, header.payload_size});
+    const std::uint32_t size = format::entry_size(header.payload_size);
+    std::memset(entry, 0, size);
+    tail_ += size;
+    __atomic_store_n(&shared.ring_tail, tail_, __ATOMIC_RELEASE);
+  }
+}
+
+void ProbeFeed::handle(const format::EntryHeader& header, std::string_view payload) {
+  const Moment at{static_cast<Nanoseconds>(header.time_ns), {header.pid, header.tid}, -1};
+  switch (const auto kind = static_cast<format::EntryKind>(header.kind)) {
+    case format::EntryKind::code_loaded: {
+      const auto code = take_part<format::CodeEntry>(payload);
+      const std::string_view name = take_terminated(payload);
+      return recording_.code_loaded(at, code, name, take_terminated(payload));
+    }
+    case format::EntryKind::code_unloaded:
+      return recording_.code_unloaded(at, take_part<format::CodeEntry>(payload));
+    case format::EntryKind::thread_begins:
+      return begin_thread(at, take_part<format::ThreadEntry>(payload));
+    case format::EntryKind::sample: {
+      const auto entry = take_part<format::SampleEntry>(payload);
+      return take_sample(at, entry, payload);
+    }
+    case format::EntryKind::maps_text:
+      return add_maps_text(at, payload);
+    default:
+      if (follows_phases_) change_phase(kind, at.time);
+  }
+}
+
+void ProbeFeed::change_phase(format::EntryKind kind, Nanoseconds time) {
+  using format::EntryKind;
+  using format::RunPhase;
+  if (kind == EntryKind::stagger_begins) staggering_ = true;
+  if (kind == EntryKind::main_begins) {
+    staggering_ = false;
+    in_main_ = true;
+    if (recording_.phases().phase() == RunPhase::before_main) recording_.enter_phase(RunPhase::in_main, time);
+  } else if (kind == EntryKind::main_ends) {
+    main_ended_ = true;
+    recording_.enter_phase(RunPhase::after_main, time);
+  } else if (kind == EntryKind::region_begins) {
+    recording_.enter_phase(RunPhase::in_region, time);
+  } else if (kind == EntryKind::region_ends) {
+    const RunPhase outside = in_main_ ? RunPhase::in_main : RunPhase::before_main;
+    recording_.enter_phase(main_ended_ ? RunPhase::after_main : outside, time);
+  }
+}
+
+void ProbeFeed::begin_thread(const Moment& at, const format::ThreadEntry& entry) {
+  const auto [known, is_new] = threads_.try_emplace(at.task.tid);
+  // After an exec, the thread's clock goes on from its last sample.
+  const bool goes_on =
+      !is_new && at.task.tid == at.task.pid && entry.cpu_time_ns >= known->second.cpu_time_ns;
+  time_before_announcements_ +=
+      static_cast<Nanoseconds>(entry.cpu_time_ns - (goes_on ? known->second.cpu_time_ns : 0));
+  known->second = {entry.stack_top, entry.cpu_time_ns, std::string(thread_name(entry)), {}};
+
+  if (control_.shared().timer == format::TimerClock::off) return;
+  // A process sends its own mappings with its first sample, so a fork counts as a fresh start.
+  at.task.tid == at.task.pid ? recording_.executed(at) : recording_.forked(at, {at.task.pid, at.task.pid});
+  recording_.named(at, thread_name(entry));
+}
+
+void ProbeFeed::take_sample(const Moment& at, const format::SampleEntry& entry, std::string_view stack) {
+  Thread* thread = find_thread(at.task.tid);
+  if (thread == nullptr || entry.registers.sp_index >= 32) return recording_.lost(1);
+  if (thread->name != thread_name(entry.thread)) {
+    thread->name = thread_name(entry.thread);
+    recording_.named(at, thread->name);
+  }
+  const std::uint64_t before = std::exchange(thread->cpu_time_ns, entry.thread.cpu_time_ns);
+  if (entry.thread.cpu_time_ns > before)
+    recording_.sample(at, {entry.registers, stack, {}, false, {}}, entry.thread.cpu_time_ns - before);
+}
+
+void ProbeFeed::add_maps_text(const Moment& at, std::string_view piece) {
+  Thread* thread = find_thread(at.task.tid);
+  if (thread == nullptr) return;
+  thread->maps += piece;
+  if (piece.empty()) recording_.update_maps(at, std::exchange(thread->maps, {}));
+}
+
+}  // namespace cppbench::agent
