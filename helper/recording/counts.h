@@ -14,6 +14,8 @@ struct HookedFunction {
   std::string module_path;  // on the recorded machine
   std::string build_id;
   std::uint64_t address = 0;  // in the module's own ELF addresses
+  /// False if its own body has no hooks, so that only its inlined copies were counted.
+  bool fully_counted = true;
 };
 
 /// The calls of one function from one calling context.
@@ -22,21 +24,23 @@ struct CountedContext {
 
   std::uint32_t parent = kNone;  // an earlier context; none at the root of a thread
   std::uint32_t function = 0;    // index into Counts::functions
-  std::uint64_t calls = 0;
+  std::uint64_t calls = 0;       // between CPPBENCH_START and CPPBENCH_STOP, in a program that uses them
   /// The function was already active at this ancestor. Its callees are counted there, not here.
   std::uint32_t recurses_into = kNone;
-  /// Counted by function alone, past the limit of contexts.
+  /// Counted by function alone: past the limit of contexts, or before start-up.
   bool context_unknown = false;
+  std::uint64_t calls_in_whole_run = 0;
 };
 
 /// One run, over all its threads and processes. Equal contexts may repeat, and add up.
 struct Counts {
   std::vector<HookedFunction> functions;
   std::vector<CountedContext> contexts;
-  bool partial = false;  // a process was cut short
+  bool partial = false;  // the program was cut short, or calls were lost
   std::vector<std::string> notes;
 };
 
+/// Reads what the counts pass left, also after a run that failed.
 Counts read_counts(const fs::path& folder);
 
 }  // namespace cppbench::recording

@@ -1,0 +1,88 @@
+# Adds the hooks of the instrumented variant, and all that makes them link and count alike under GCC and Clang.
+
+# Puts `cppbench instrument <step>` before the target's launcher of this name.
+function(_cppbench_prepend_launcher target property step)
+  get_property(launcher TARGET ${target} PROPERTY ${property})
+  set_property(TARGET ${target} PROPERTY ${property} "${CPPBENCH_HELPER}" instrument ${step} ${launcher})
+endfunction()
+
+# Sets `out` to the options that leave _CPPBENCH_EXCLUDE_PATHS without hooks. For Clang, our launcher reads them.
+function(_cppbench_exclusion_options out)
+  set(options "")
+  foreach(path IN LISTS _CPPBENCH_EXCLUDE_PATHS)
+    # A file is left out if its path contains the text, so lib must not stand for library too.
+    if(IS_DIRECTORY "${path}" AND NOT path MATCHES "/$")
+      string(APPEND path "/")
+    endif()
+    string(REPLACE ">" "$<ANGLE-R>" path "${path}")
+    string(REPLACE "," "\\$<COMMA>" path "${path}")
+    list(APPEND options "-finstrument-functions-exclude-file-list=${path}")
+  endforeach()
+  set(${out} "${options}" PARENT_SCOPE)
+endfunction()
+
+# Compiles the target's sources of one language with hooks.
+function(_cppbench_add_hooks target language)
+  get_target_property(directory ${target} BINARY_DIR)
+  get_directory_property(compiler DIRECTORY "${directory}" DEFINITION CMAKE_${language}_COMPILER_ID)
+  _cppbench_exclusion_options(options)
+  list(APPEND options -finstrument-functions)
+  if(compiler STREQUAL "GNU")
+    list(
+      APPEND
+      options
+      -fno-ipa-icf # two functions would be counted as one
+      -fno-defer-pop # the probe compares stack pointers
+      -fno-lto # it changes no count, and the launcher reads the objects
+      -finstrument-functions-exclude-function-list=__static_initialization_and_destruction_
+      -finstrument-functions-exclude-function-list=_GLOBAL__sub_)
+    if(language STREQUAL "C")
+      _cppbench_prepend_launcher(${target} C_COMPILER_LAUNCHER gcc-compile)
+    endif()
+  elseif(compiler MATCHES "Clang|IntelLLVM")
+    # Without this, glibc's headers give atoi and the like bodies of which only some calls would be counted.
+    list(APPEND options -D__NO_INLINE__)
+    _cppbench_prepend_launcher(${target} ${language}_COMPILER_LAUNCHER clang-compile)
+  endif()
+  list(TRANSFORM options REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:${language}>:\\1>")
+  target_compile_options(${target} PRIVATE ${options})
+endfunction()
+
+# Any binary may come to hold hooked code, by linking a static library, so each one gets the shim.
+function(_cppbench_link_shim executable)
+  get_property(done GLOBAL PROPERTY _CPPBENCH_SHIM_LINKED)
+  if(done)
+    return()
+  endif()
+  set_property(GLOBAL PROPERTY _CPPBENCH_SHIM_LINKED TRUE)
+
+  set(wrapped setjmp _setjmp sigsetjmp __sigsetjmp longjmp _longjmp siglongjmp __longjmp_chk vfork)
+  list(TRANSFORM wrapped PREPEND "LINKER:--wrap=")
+  _cppbench_compiled_targets(targets)
+  set(binaries "")
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
+      list(APPEND binaries ${target})
+      target_link_options(${target} PRIVATE ${wrapped})
+      _cppbench_prepend_launcher(${target} C_LINKER_LAUNCHER link)
+      _cppbench_prepend_launcher(${target} CXX_LINKER_LAUNCHER link)
+    endif()
+  endforeach()
+  _cppbench_link_runtime(${executable} SOURCES probe/hooks/shim/*.cpp FLAGS -fPIC INTO ${binaries})
+endfunction()
+
+# Gives hooks to the targets that follow the executable. A target may be named again for another executable.
+function(_cppbench_instrument executable)
+  _cppbench_link_shim(${executable})
+  # The probe reads the PLT's slots, to learn which function an entry stands for.
+  target_link_options(${executable} PRIVATE -Wl,-z,now)
+  foreach(target IN LISTS ARGN)
+    get_target_property(done ${target} _CPPBENCH_HOOKED)
+    if(NOT done)
+      set_target_properties(${target} PROPERTIES _CPPBENCH_HOOKED TRUE)
+      _cppbench_add_hooks(${target} C)
+      _cppbench_add_hooks(${target} CXX)
+    endif()
+  endforeach()
+endfunction()

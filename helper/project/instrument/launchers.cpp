@@ -1,0 +1,139 @@
+#include "project/instrument/launchers.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <optional>
+
+#include "project/instrument/clang_ir.h"
+#include "project/instrument/object_symbols.h"
+#include "support/error.h"
+#include "support/process.h"
+#include "support/text.h"
+
+namespace cppbench::project {
+namespace {
+
+using ToolWords = std::vector<std::string>;
+
+/// A command that compiles one source file, taken apart.
+struct CompileStep {
+  ToolWords compiler;          // with its launchers and the flags that are not below
+  ToolWords dependency_flags;  // for the one run that is to write the build system's dependency file
+  std::string source;
+  std::string object;
+};
+
+/// Nothing for any other command, such as one that precompiles a header.
+std::optional<CompileStep> parse_compile_step(const ToolWords& command) {
+  CompileStep step;
+  for (auto word = command.begin(); word != command.end(); ++word) {
+    const bool has_value = word + 1 != command.end();
+    if (*word == "-emit-pch" || *word == "c-header" || *word == "c++-header") return std::nullopt;
+    if (*word == "-o" && has_value) {
+      step.object = *++word;
+    } else if (*word == "-c" && word + 2 == command.end()) {
+      step.source = *++word;
+    } else if (*word == "-MD" || *word == "-MMD") {
+      step.dependency_flags.push_back(*word);
+    } else if ((*word == "-MF" || *word == "-MT") && has_value) {
+      step.dependency_flags.insert(step.dependency_flags.end(), word, word + 2);
+      ++word;
+    } else {
+      step.compiler.push_back(*word);
+    }
+  }
+  if (step.source.empty() || step.object.empty()) return std::nullopt;
+  return step;
+}
+
+ToolWords operator+(ToolWords words, const ToolWords& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+void run_build_tool(const ToolWords& command, const std::vector<std::string>& environment = {}) {
+  const CommandResult result =
+      run_command({.arguments = command, .environment = environment, .merge_errors = true});
+  std::fwrite(result.output.data(), 1, result.output.size(), stderr);
+  if (result.status != 0) fail("the compiler or linker ended with status {}", result.status);
+}
+
+/// Removes GCC's option from the command, and returns its paths.
+std::vector<std::string> take_excluded_paths(ToolWords& command) {
+  constexpr std::string_view kOption = "-finstrument-functions-exclude-file-list=";
+  std::vector<std::string> paths;
+  std::erase_if(command, [&](const std::string& word) {
+    if (!word.starts_with(kOption)) return false;
+    std::string& path = paths.emplace_back(word.substr(kOption.size()));
+    for (std::size_t comma = 0; (comma = path.find("\\,", comma)) != path.npos;) path.erase(comma++, 1);
+    return true;
+  });
+  return paths;
+}
+
+/// Those of `names` that GCC's -aux-info lists with a body, in lines like "/* a.c:5:NF */ extern int f
+/// (int);".
+std::set<std::string> functions_with_bodies(std::string_view listing, const std::set<std::string>& names) {
+  std::set<std::string> found;
+  for (const std::string& line : split(listing, '\n')) {
+    const std::size_t declaration = line.find("F */ extern ");
+    if (declaration == line.npos) continue;
+    for (std::size_t end = declaration; (end = line.find(" (", end + 1)) != line.npos;) {
+      const std::size_t begin = line.find_last_of(" *(", end - 1) + 1;
+      if (std::string name = line.substr(begin, end - begin); names.contains(name))
+        found.insert(std::move(name));
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+void compile_with_clang(std::vector<std::string> command) {
+  const std::vector<std::string> excluded_paths = take_excluded_paths(command);
+  const std::optional<CompileStep> step = parse_compile_step(command);
+  if (!step) return run_build_tool(command);
+
+  const ScratchFolder scratch(step->object + ".hooks");
+  const std::string ir = scratch.path() / "unit.ll";
+  // With aliases, an empty destructor would be replaced by that of its base class, and never counted.
+  run_build_tool(step->compiler + step->dependency_flags +
+                 ToolWords{"-Xclang", "-disable-llvm-passes", "-Xclang", "-mno-constructor-aliases", "-S",
+                           "-emit-llvm", "-o", ir, step->source});
+  write_file(ir, prepare_ir_for_hooks(MappedFile(ir).bytes(), excluded_paths));
+  run_build_tool(step->compiler + ToolWords{"-Qunused-arguments", "-o", step->object, "-c", "-x", "ir", ir});
+}
+
+void compile_c_with_gcc(const std::vector<std::string>& command) {
+  const std::optional<CompileStep> step = parse_compile_step(command);
+  if (!step) return run_build_tool(command);
+
+  const ScratchFolder scratch(step->object + ".hooks");
+  const std::string listing = scratch.path() / "functions";
+  // A compiler cache would not bring the listing back, and a remote compiler does not.
+  run_build_tool(command + ToolWords{"-aux-info", listing}, {"CCACHE_DISABLE=1"});
+  if (!fs::exists(listing)) return;
+  const std::set<std::string> inline_only =
+      functions_with_bodies(read_file(listing), undefined_symbols(step->object));
+  if (inline_only.empty()) return;
+
+  // One declaration with `extern` turns an inline definition into an external one.
+  std::string declarations;
+  for (const std::string& name : inline_only)
+    declarations += fmt::format("#undef {0}\nextern __typeof__({0}) {0};\n", name);
+  const std::string tail = scratch.path() / fs::path(step->source).filename();
+  write_file(tail, declarations);
+  run_build_tool(step->compiler + ToolWords{"-include", step->source, "-o", step->object, "-c", tail});
+  weaken_definitions(step->object, inline_only);
+}
+
+void link_without_folding(std::vector<std::string> command) {
+  // GNU ld cannot fold, and refuses the option.
+  const auto asks_to_fold = [](const std::string& word) {
+    return word.starts_with("--icf") || (word.starts_with("-Wl,") && word.find(",--icf") != word.npos);
+  };
+  if (std::ranges::any_of(command, asks_to_fold)) command.emplace_back("-Wl,--icf=none");
+  run_build_tool(command);
+}
+
+}  // namespace cppbench::project

@@ -1,0 +1,163 @@
+// The functions that -finstrument-functions calls. Their quick paths make no call and save no register, and
+// hand every surprise to the careful ones.
+
+#include "probe/hooks/counts_file.h"
+#include "probe/hooks/entry_points.h"
+#include "probe/hooks/startup.h"
+#include "probe/hooks/threads.h"
+
+namespace cppbench::probe::hooks {
+namespace {
+
+[[gnu::always_inline]] inline void count(const Tracker& tracker, const Edge& edge) {
+  ++edge.calls[__atomic_load_n(tracker.open_regions, __ATOMIC_RELAXED) != 0];
+}
+
+[[gnu::always_inline]] inline void trace_entry(trace::Writer& writer, uint32_t function_id) {
+  if (function_id == trace::kLeftOut) {
+    trace::skip(writer);
+  } else {
+    trace::enter(writer, function_id);
+  }
+}
+
+[[gnu::noinline]] void enter_carefully(uintptr_t function, uintptr_t call_site, uintptr_t stack,
+                                       uintptr_t hook_site) {
+  if (__atomic_load_n(&generation, __ATOMIC_RELAXED) == 0) return count_early_call(function);
+  const HeldTracker tracker;
+  if (!tracker) return note_lost_calls(1);
+  const Call call{function, call_site, stack};
+  CallStack& calls = tracker->stack;
+  trace::Writer* writer = tracker.writer();
+
+  const uint32_t reach = calls.top()->holds(call) ? 1 : measure_reach(call, hook_site);
+  calls.drop_abandoned(call, reach, writer);
+  const uint32_t parent = calls.overflowed() ? format::counts::kUnknownParent : calls.top()->context;
+  Edge* edge = tracker->edges.find_or_add(parent, function, writer);
+  if (edge == nullptr) {
+    note_lost_calls(1);
+    calls.push({call, format::counts::kUnknownParent, false});
+    return;
+  }
+  edge->reach = reach;
+  const bool pushed = calls.push({call, edge->context, edge->function_id != trace::kLeftOut});
+  if (writer == nullptr) {
+    count(*tracker, *edge);
+  } else {
+    trace_entry(*writer, pushed ? edge->function_id : trace::kLeftOut);
+  }
+}
+
+[[gnu::noinline]] void leave_carefully(uintptr_t function) {
+  const HeldTracker tracker;
+  if (tracker) tracker->stack.leave(function, tracker.writer());
+}
+
+/// Pushes the call if all is as expected, and returns its edge. Either way the tracker is busy afterwards.
+[[gnu::always_inline]] inline const Edge* push_quickly(Tracker& tracker, const Call& call) {
+  tracker.set_gate(kBusy);
+  Frame* top = tracker.stack.top();
+  const Edge* edge = tracker.edges.find(top->context, call.function);
+  if (__builtin_expect(edge == nullptr || tracker.stack.is_full() || !top->encloses(call, edge->reach),
+                       false))
+    return nullptr;
+  top[1].call = call;
+  top[1].context = edge->context;
+  tracker.stack.set_top(top + 1);
+  return edge;
+}
+
+/// The same for a return. It gives the frame that ended.
+[[gnu::always_inline]] inline const Frame* pop_quickly(Tracker& tracker, uintptr_t function) {
+  tracker.set_gate(kBusy);
+  Frame* top = tracker.stack.top();
+  if (__builtin_expect(top->call.function != function, false)) return nullptr;
+  tracker.stack.set_top(top - 1);
+  return top;
+}
+
+[[gnu::noinline]] void enter_traced(uintptr_t function, uintptr_t call_site, uintptr_t stack,
+                                    uintptr_t hook_site, Thread& thread) {
+  Tracker& tracker = thread.trackers[0];
+  const Edge* edge = push_quickly(tracker, {function, call_site, stack});
+  if (edge == nullptr) {
+    tracker.set_gate(kClosed);
+    return enter_carefully(function, call_site, stack, hook_site);
+  }
+  const uint32_t id = edge->function_id;
+  tracker.stack.top()->traced = id != trace::kLeftOut;
+  tracker.set_gate(tracker.generation + kTracing);
+  trace_entry(thread.writer, id);
+}
+
+[[gnu::noinline]] void leave_traced(uintptr_t function, Thread& thread) {
+  Tracker& tracker = thread.trackers[0];
+  const Frame* ended = pop_quickly(tracker, function);
+  if (ended == nullptr) {
+    tracker.set_gate(kClosed);
+    return leave_carefully(function);
+  }
+  const bool traced = ended->traced != 0;
+  tracker.set_gate(tracker.generation + kTracing);
+  if (traced) trace::leave(thread.writer);
+}
+
+[[gnu::always_inline]] inline void enter(void* address, void* return_address, uintptr_t stack,
+                                         void* hook_return) {
+  const auto function = reinterpret_cast<uintptr_t>(address);
+  const auto call_site = reinterpret_cast<uintptr_t>(return_address);
+  const auto hook_site = reinterpret_cast<uintptr_t>(hook_return);
+  // The generation comes first: the ifunc resolvers of a static program run before there is a thread pointer.
+  const uint32_t current = __atomic_load_n(&generation, __ATOMIC_RELAXED);
+  Thread* thread = __builtin_expect(current != 0, true) ? this_thread_if_known() : nullptr;
+  if (__builtin_expect(thread != nullptr, true)) {
+    Tracker& tracker = thread->trackers[0];
+    if (__builtin_expect(tracker.gate == current, true)) {
+      if (const Edge* edge = push_quickly(tracker, {function, call_site, stack})) {
+        count(tracker, *edge);
+        return tracker.set_gate(current);
+      }
+      tracker.set_gate(kClosed);
+    } else if (tracker.gate == current + kTracing) {
+      return enter_traced(function, call_site, stack, hook_site, *thread);
+    }
+  }
+  enter_carefully(function, call_site, stack, hook_site);
+}
+
+[[gnu::always_inline]] inline void leave(void* address) {
+  const auto function = reinterpret_cast<uintptr_t>(address);
+  const uint32_t current = __atomic_load_n(&generation, __ATOMIC_RELAXED);
+  if (__builtin_expect(current == 0, false)) return;
+  Thread* thread = this_thread_if_known();
+  if (__builtin_expect(thread != nullptr, true)) {
+    Tracker& tracker = thread->trackers[0];
+    if (__builtin_expect(tracker.gate == current, true)) {
+      if (pop_quickly(tracker, function) != nullptr) return tracker.set_gate(current);
+      tracker.set_gate(kClosed);
+    } else if (tracker.gate == current + kTracing) {
+      return leave_traced(function, *thread);
+    }
+  }
+  leave_carefully(function);
+}
+
+}  // namespace
+}  // namespace cppbench::probe::hooks
+
+extern "C" {
+
+[[gnu::aligned(64)]] void __cyg_profile_func_enter(void* function, void* call_site) {
+  cppbench::probe::hooks::enter(function, call_site, CPPBENCH_CALLER_STACK(), __builtin_return_address(0));
+}
+
+[[gnu::aligned(64)]] void __cyg_profile_func_exit(void* function, void* /*call_site*/) {
+  cppbench::probe::hooks::leave(function);
+}
+
+void cppbench_enter(void* function, void* call_site, uintptr_t stack, void* hook_site) {
+  cppbench::probe::hooks::enter(function, call_site, stack, hook_site);
+}
+
+void cppbench_leave(void* function) { cppbench::probe::hooks::leave(function); }
+}
