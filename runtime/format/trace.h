@@ -18,6 +18,10 @@ inline constexpr char kIndexFile[] = "trace.index";
 inline constexpr char kLanePrefix[] = "trace.";
 inline constexpr char kCalibrationFile[] = "trace.calibration";
 
+/// Each round of calibration is this many empty calls, one call around as many left-out ones, and as many
+/// zones.
+inline constexpr int kCalibrationRepeats = 64;
+
 inline constexpr uint32_t kIndexMagic = 0x49544243;  // "CBTI"
 inline constexpr uint32_t kLaneMagic = 0x4c544243;   // "CBTL"
 inline constexpr uint32_t kVersion = 1;

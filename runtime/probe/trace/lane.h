@@ -19,7 +19,6 @@ void refresh_lane(Writer& writer);
 
 void count_lost(Writer& writer, uint64_t events);
 
-/// Unmaps the file, and leaves the writer as new.
 void close_lane(Writer& writer);
 
 }  // namespace cppbench::probe::trace

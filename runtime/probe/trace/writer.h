@@ -35,6 +35,7 @@ struct Writer {
   int32_t cpu;
   uint64_t paused_ticks;
   uint64_t refreshed_ticks;
+  uint64_t refresh_gap;
   uint64_t anchored_ticks;
   uint64_t name_hash;
   Event* deferred;  // from signal handlers that found the writer busy
@@ -59,16 +60,11 @@ inline void thread_started(Writer& writer) {
   writer.busy = 0;
 }
 
-/// On a thread that is about to end. It only notes the thread's last name.
-void thread_ends(Writer& writer);
+/// In a forked child, which must not write to its parent's lane.
+inline void forked(Writer& writer) { writer = Writer{}; }
 
-/// In a forked child, for each writer that it will use again.
-void forked(Writer& writer);
-
-/// The moments of common/lifecycle.h.
-void main_begins();
-void main_ends();
-void region_changes(bool inside);
+/// Notes the thread's name and the clocks now, rather than when next due.
+void refresh_now(Writer& writer);
 
 /// Writes any event, with the time at which it is called.
 void record(Writer& writer, Kind kind, uint32_t id, uint64_t payload = 0);

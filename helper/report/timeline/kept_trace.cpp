@@ -1,0 +1,62 @@
+#include "report/timeline/kept_trace.h"
+
+#include <algorithm>
+
+#include "support/error.h"
+#include "support/json.h"
+
+namespace cppbench::report {
+namespace {
+
+constexpr int kLabelsFormat = 1;
+
+fs::path labels_path(const fs::path& report) { return report / kTraceFolder / "labels.json"; }
+
+void read_labels(const Json& stored, KeptTrace& kept) {
+  stored.at("mode").get_to(kept.mode);
+  stored.at("functions").get_to(kept.labels.functions);
+  stored.at("function_of").get_to(kept.labels.function_of);
+  stored.at("hand_overs").get_to(kept.labels.hand_overs);
+  for (const Json& function : stored.at("left_out")) {
+    kept.left_out.push_back({function.at(0).get<std::string>(), function.at(1).get<std::uint64_t>()});
+  }
+}
+
+}  // namespace
+
+void store_labels(const KeptTrace& kept, const fs::path& report) {
+  Json left_out = Json::array();
+  for (const auto& [name, calls] : kept.left_out) left_out.push_back(Json::array({name, calls}));
+  const Json stored = {{"format", kLabelsFormat},
+                       {"mode", kept.mode},
+                       {"functions", kept.labels.functions},
+                       {"function_of", kept.labels.function_of},
+                       {"hand_overs", kept.labels.hand_overs},
+                       {"left_out", std::move(left_out)}};
+  write_file(labels_path(report), dump_json(stored, -1) + '\n');
+}
+
+KeptTrace open_kept_trace(const fs::path& report) {
+  const fs::path path = labels_path(report);
+  if (!fs::exists(path)) {
+    fail(
+        "{} holds no timeline; build the profile_ target with the timeline pass on, and name its report "
+        "folder",
+        report.string());
+  }
+  KeptTrace kept{recording::trace::open_trace(report / kTraceFolder)};
+  try {
+    read_labels(read_stored_json(path, kLabelsFormat), kept);
+  } catch (const Json::exception& error) {
+    fail("{} is damaged ({}); profile again", path.string(), error.what());
+  }
+  const analysis::timeline::Labels& labels = kept.labels;
+  // A trace that was cut short may have lost some definitions, but it cannot have gained any.
+  const bool fits = labels.function_of.size() >= kept.trace.functions.size() &&
+                    std::all_of(labels.function_of.begin(), labels.function_of.end(),
+                                [&](std::uint32_t label) { return label < labels.functions.size(); });
+  if (!fits) fail("{} does not belong to the trace beside it; profile again", path.string());
+  return kept;
+}
+
+}  // namespace cppbench::report

@@ -1,0 +1,207 @@
+#include "report/timeline/timeline_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "report/fit_name.h"
+#include "support/console.h"
+#include "support/text.h"
+
+namespace cppbench::report {
+namespace {
+
+/// Right-aligned figures, then a name that takes the rest of the line.
+class TimelineTable {
+ public:
+  static constexpr std::size_t kRows = 8;
+
+  TimelineTable(const std::vector<std::string>& headings, const std::string& title, std::size_t width)
+      : width_(std::max<std::size_t>(width, 80)),
+        heading_('\n' + console::styled(console::Style::bold, cells(headings) + title) + '\n') {}
+
+  void add(const std::vector<std::string>& figures, const std::string& name) {
+    if (++rows_ > kRows) return;
+    const std::string line = cells(figures);
+    body_ += line + fit_name(printable(name), width_ - std::min(width_ - 20, text_columns(line))) + '\n';
+  }
+
+  std::string text() const {
+    if (rows_ == 0) return "";
+    if (rows_ <= kRows) return heading_ + body_;
+    const std::string more = fmt::format("  and {} more in profile.json", format_count(rows_ - kRows));
+    return heading_ + body_ + console::styled(console::Style::dim, more) + '\n';
+  }
+
+ private:
+  static std::string cells(const std::vector<std::string>& figures) {
+    constexpr std::size_t kColumn = 10;
+    std::string line;
+    for (const std::string& figure : figures) {
+      line += std::string(kColumn - std::min(kColumn, text_columns(figure)), ' ') + figure + ' ';
+    }
+    return line + ' ';
+  }
+
+  std::size_t width_;
+  std::string heading_;
+  std::string body_;
+  std::size_t rows_ = 0;
+};
+
+template <typename Key>
+std::vector<std::size_t> by_falling_key(std::size_t count, const Key& key) {
+  std::vector<std::size_t> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](auto left, auto right) { return key(left) > key(right); });
+  return order;
+}
+
+std::string spread_text(const std::optional<analysis::timeline::Spread>& spread,
+                        double analysis::timeline::Spread::*figure) {
+  return spread ? format_duration((*spread).*figure) : "-";
+}
+
+std::string timeline_headline(const analysis::timeline::Timeline& timeline) {
+  std::string text =
+      '\n' + console::styled(console::Style::bold, timeline.partial ? "Timeline (partial)" : "Timeline") +
+      fmt::format(": {} events in a traced run of {}", format_count(timeline.events),
+                  format_duration(static_cast<double>(timeline.duration_ns)));
+  if (!timeline.files.empty()) text += "; " + join(timeline.files, ", ");
+  text += '\n';
+  if (const std::optional<analysis::timeline::Alignment>& fit = timeline.alignment) {
+    text += fmt::format(
+        "{} samples placed by {} anchor{}: largest error {}, {}\n", format_count(timeline.samples),
+        fit->anchors, fit->anchors == 1 ? "" : "s", format_duration(fit->largest_error_ns),
+        fit->drift_ppm ? fmt::format("drift {:.2f} ppm", *fit->drift_ppm) : "drift not known");
+  }
+  return text;
+}
+
+std::string call_durations_text(const analysis::timeline::Timeline& timeline,
+                                const analysis::timeline::Labels& labels, std::size_t width) {
+  TimelineTable table({"calls", "min", "median", "p99", "max"}, "One call, in the traced run", width);
+  const auto weight = [&](std::size_t label) {
+    const std::optional<analysis::CallDurations>& calls = timeline.calls[label];
+    return calls ? calls->median_ns * static_cast<double>(calls->calls - 1) + calls->max_ns : 0;
+  };
+  for (const std::size_t label : by_falling_key(timeline.calls.size(), weight)) {
+    const std::optional<analysis::CallDurations>& calls = timeline.calls[label];
+    if (!calls) continue;
+    table.add({format_count(calls->calls), format_duration(calls->min_ns), format_duration(calls->median_ns),
+               format_duration(calls->p99_ns), format_duration(calls->max_ns)},
+              labels.functions[label]);
+  }
+  return table.text();
+}
+
+std::string left_out_text(const analysis::timeline::Timeline& timeline, std::size_t width) {
+  TimelineTable table({"calls"}, "Left out of the trace; CPPBENCH_TIMELINE=full keeps them", width);
+  for (const auto& [name, calls] : timeline.left_out) table.add({format_count(calls)}, name);
+  return table.text();
+}
+
+std::string zones_text(const analysis::timeline::Timeline& timeline, std::size_t width) {
+  TimelineTable table({"calls", "inclusive", "exclusive", "median", timeline.alignment ? "samples" : "p99"},
+                      "Zones", width);
+  for (const analysis::timeline::Zone& zone : timeline.zones) {
+    if (zone.calls == 0) continue;
+    table.add(
+        {format_count(zone.calls), format_duration(zone.inclusive_ns), format_duration(zone.exclusive_ns),
+         spread_text(zone.spread, &analysis::timeline::Spread::median_ns),
+         timeline.alignment ? format_count(zone.samples)
+                            : spread_text(zone.spread, &analysis::timeline::Spread::p99_ns)},
+        zone.name);
+  }
+  return table.text();
+}
+
+std::string frames_text(const analysis::timeline::Timeline& timeline, std::size_t width) {
+  using analysis::timeline::Spread;
+  TimelineTable table({"intervals", "p50", "p95", "p99", "max"}, "Frames", width);
+  for (const analysis::timeline::Frames& frames : timeline.frames) {
+    table.add({format_count(frames.intervals), spread_text(frames.spread, &Spread::median_ns),
+               spread_text(frames.spread, &Spread::p95_ns), spread_text(frames.spread, &Spread::p99_ns),
+               spread_text(frames.spread, &Spread::max_ns)},
+              frames.kind);
+  }
+  return table.text();
+}
+
+std::string counters_text(const analysis::timeline::Timeline& timeline, std::size_t width) {
+  const auto number = [](std::optional<double> value) { return value ? fmt::format("{:.6g}", *value) : "-"; };
+  TimelineTable table({"updates", "min", "max", "last"}, "Counters", width);
+  for (const analysis::timeline::Counter& counter : timeline.counters) {
+    table.add({format_count(counter.updates), number(counter.min), number(counter.max), number(counter.last)},
+              counter.name);
+  }
+  return table.text();
+}
+
+/// Adds a warning for each of the first few, and one for the rest.
+void add_few_warnings(std::vector<std::string> found, const char* things,
+                      std::vector<std::string>& warnings) {
+  constexpr std::size_t kMostOfAKind = 3;
+  const std::size_t shown = std::min(found.size(), kMostOfAKind);
+  std::move(found.begin(), found.begin() + static_cast<std::ptrdiff_t>(shown), std::back_inserter(warnings));
+  if (shown < found.size())
+    warnings.push_back(fmt::format("So it is with {} more {}.", found.size() - shown, things));
+}
+
+}  // namespace
+
+std::string threads_text(const analysis::timeline::Timeline& timeline, std::size_t width) {
+  if (!timeline.has_states && timeline.threads.size() < 2) return "";
+  TimelineTable table({"running", "runnable", "blocked", "id"}, "Threads", width);
+  const auto running = [&](std::size_t index) {
+    const analysis::timeline::Thread& thread = timeline.threads[index];
+    return thread.state_ns ? thread.state_ns->front() : 0;
+  };
+  for (const std::size_t index : by_falling_key(timeline.threads.size(), running)) {
+    const analysis::timeline::Thread& thread = timeline.threads[index];
+    const auto time = [&](std::size_t state) {
+      return thread.state_ns ? format_duration(static_cast<double>((*thread.state_ns)[state])) : "-";
+    };
+    table.add({time(0), time(1), time(2), std::to_string(thread.tid)}, thread.name);
+  }
+  return table.text();
+}
+
+std::string timeline_text(const analysis::timeline::Timeline& timeline,
+                          const analysis::timeline::Labels& labels, std::size_t width) {
+  return timeline_headline(timeline) + call_durations_text(timeline, labels, width) +
+         left_out_text(timeline, width) + zones_text(timeline, width) + frames_text(timeline, width) +
+         counters_text(timeline, width) + threads_text(timeline, width);
+}
+
+std::vector<std::string> marker_warnings(const analysis::timeline::Timeline& timeline) {
+  constexpr double kNoticeableShare = 0.25;
+  constexpr double kNoticeableNs = 1e5;
+  std::vector<std::string> unbalanced, stretched, decreased;
+  for (const analysis::timeline::Zone& zone : timeline.zones) {
+    if (zone.errors > 0) {
+      unbalanced.push_back(
+          fmt::format("The zone '{}' is unbalanced: {} of its beginnings and ends had no partner.",
+                      printable(zone.name), format_count(zone.errors)));
+    }
+    if (zone.hook_ns > std::max(kNoticeableShare * zone.inclusive_ns, kNoticeableNs)) {
+      stretched.push_back(fmt::format("Tracing took about {:.0f}% of the time in the zone '{}'.",
+                                      100 * zone.hook_ns / zone.inclusive_ns, printable(zone.name)));
+    }
+  }
+  for (const analysis::timeline::Counter& counter : timeline.counters) {
+    if (counter.decreases == 0) continue;
+    decreased.push_back(fmt::format(
+        "The counter '{}' must never decrease, but it did {}, first at {}.", printable(counter.name),
+        counter.decreases == 1 ? "once" : format_count(counter.decreases) + " times",
+        format_duration(static_cast<double>(*counter.first_decrease_ns))));
+  }
+  std::vector<std::string> warnings;
+  add_few_warnings(std::move(unbalanced), "zones", warnings);
+  add_few_warnings(std::move(decreased), "counters", warnings);
+  add_few_warnings(std::move(stretched), "zones", warnings);
+  return warnings;
+}
+
+}  // namespace cppbench::report

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/timeline/timeline.h"
+
+namespace cppbench::report {
+
+std::string timeline_text(const analysis::timeline::Timeline& timeline,
+                          const analysis::timeline::Labels& labels, std::size_t width);
+
+/// Only the table of threads, and nothing where it would say little.
+std::string threads_text(const analysis::timeline::Timeline& timeline, std::size_t width);
+
+/// What the program's own markers got wrong, and what makes their figures doubtful.
+std::vector<std::string> marker_warnings(const analysis::timeline::Timeline& timeline);
+
+}  // namespace cppbench::report

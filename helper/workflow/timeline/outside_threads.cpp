@@ -1,0 +1,31 @@
+#include "recording/trace/observations.h"
+#include "report/timeline/timeline_json.h"
+#include "report/timeline/timeline_text.h"
+#include "support/console.h"
+#include "support/json.h"
+#include "workflow/timeline/outside.h"
+
+namespace cppbench::workflow {
+
+TimelineResult replay_with_threads(const Replay& replay, recording::EventSink& sink,
+                                   const report::FolderUpdate& update, Json& members) {
+  const ScratchFolder scratch(update.staging() / "threads");
+  recording::trace::ObservationWriter threads(scratch.path() / recording::trace::kOutsideFile, sink);
+  replay(threads);
+  const bool lost_records = threads.commit() != 0;
+
+  analysis::timeline::Timeline timeline =
+      analysis::timeline::analyse(recording::trace::open_trace(scratch.path()), {});
+  timeline.mode = "threads";
+  Json described = report::timeline_to_json(timeline);
+  members["threads"] = std::move(described["threads"]);
+  if (!timeline.has_states) return {};
+
+  members["timeline"] = std::move(described["timeline"]);
+  TimelineResult result{.text = report::threads_text(timeline, console::width())};
+  if (lost_records)
+    result.warnings.emplace_back("Some records were lost, so the threads' states may have gaps.");
+  return result;
+}
+
+}  // namespace cppbench::workflow

@@ -1,0 +1,81 @@
+#include "workflow/timeline/staging.h"
+
+#include <fmt/core.h>
+
+#include "report/timeline/formats.h"
+#include "report/timeline/timeline_json.h"
+#include "report/timeline/timeline_text.h"
+#include "support/console.h"
+#include "support/json.h"
+#include "support/text.h"
+
+namespace cppbench::workflow {
+namespace {
+
+/// The viewers' files are 17 times the size of the trace, and past this no viewer opens them with ease.
+constexpr std::uint64_t kMostEventsDrawnUnasked = 64'000'000;
+
+void find_hand_overs(const recording::trace::Trace& trace, const std::vector<std::uint32_t>& entries,
+                     symbols::Symbolizer& symbolizer, analysis::timeline::Labels& labels) {
+  for (const std::uint32_t caller : entries) {
+    for (const std::uint32_t callee : entries) {
+      if (caller != callee && symbolizer.passes_on(trace.functions[caller], trace.functions[callee])) {
+        labels.hand_overs.emplace(caller, callee);
+      }
+    }
+  }
+}
+
+void stage_viewer_files(const report::KeptTrace& kept, const fs::path& staging) {
+  OutputFile perfetto(staging / kPerfettoFile);
+  report::write_perfetto(kept, perfetto);
+  perfetto.commit();
+  report::write_paraver(kept, staging / kParaverFile);
+}
+
+}  // namespace
+
+analysis::timeline::Labels label_functions(const recording::trace::Trace& trace,
+                                           symbols::Symbolizer& symbolizer,
+                                           std::vector<symbols::FunctionId>& functions) {
+  std::map<symbols::FunctionId, std::vector<std::uint32_t>> entries_of;
+  for (std::uint32_t entry = 1; entry < trace.functions.size(); ++entry) {
+    entries_of[symbolizer.hooked_function(trace.functions[entry])].push_back(entry);
+  }
+  analysis::timeline::Labels labels{{"(unnamed)"}, std::vector<std::uint32_t>(trace.functions.size())};
+  for (const auto& [function, entries] : entries_of) {
+    for (const std::uint32_t entry : entries) labels.function_of[entry] = labels.functions.size();
+    labels.functions.push_back(symbolizer.function(function).name);
+    functions.push_back(function);
+    find_hand_overs(trace, entries, symbolizer, labels);
+  }
+  return labels;
+}
+
+TimelineResult stage_timeline(const report::KeptTrace& kept, analysis::timeline::Timeline timeline,
+                              std::span<const symbols::FunctionId> functions,
+                              const report::FolderUpdate& update, Json& members) {
+  TimelineResult result{.warnings = report::marker_warnings(timeline), .partial = kept.trace.unfinished};
+  report::store_labels(kept, update.staging());
+  if (timeline.events <= kMostEventsDrawnUnasked) {
+    stage_viewer_files(kept, update.staging());
+    timeline.files = {kPerfettoFile, kParaverFile};
+  } else {
+    result.warnings.push_back(
+        fmt::format("With more than {} events, {} and {} are written only on request: cppbench export {} "
+                    "--format perfetto "
+                    "-o {}",
+                    format_count(kMostEventsDrawnUnasked), kPerfettoFile, kParaverFile,
+                    shell_quote(update.folder().string()), kPerfettoFile));
+  }
+  for (std::size_t index = 0; index < functions.size(); ++index) {
+    if (const auto& calls = timeline.calls[index + 1]) result.durations[functions[index]] = *calls;
+  }
+  timeline.mode = kept.mode;
+  timeline.left_out = kept.left_out;
+  members.update(report::timeline_to_json(timeline));
+  result.text = report::timeline_text(timeline, kept.labels, console::width());
+  return result;
+}
+
+}  // namespace cppbench::workflow

@@ -1,0 +1,161 @@
+#include "workflow/timeline_pass.h"
+
+#include <algorithm>
+
+#include "analysis/timeline/budget.h"
+#include "format/trace.h"
+#include "recording/agent_recording.h"
+#include "recording/trace/observations.h"
+#include "support/error.h"
+#include "support/json.h"
+#include "support/text.h"
+#include "workflow/timeline/staging.h"
+
+namespace cppbench::workflow {
+namespace {
+
+/// A million events, which Perfetto opens in a second or two.
+constexpr std::uint64_t kAutoCalls = 500'000;
+
+/// In MiB. The auto mode's is for zones and counters, which the counts do not foretell.
+constexpr std::uint64_t kAutoLimit = 32;
+constexpr std::uint64_t kFullLimit = 2048;
+constexpr std::uint64_t kLargestLimit = std::uint64_t{1} << 20;
+
+class TimelinePass {
+ public:
+  TimelinePass(Workbench& workbench, device::ProgramId program, symbols::Symbolizer& symbolizer)
+      : workbench_(workbench),
+        program_(program),
+        symbolizer_(symbolizer),
+        full_(workbench.benchmark().profile.full_timeline),
+        limit_mib_(size_limit()) {
+    request_.probe_settings.push_back(fmt::format("{}={}", format::trace::kLimitSetting, limit_mib_ << 20));
+  }
+
+  TimelineResult run(const recording::Counts* counts, const report::FolderUpdate& update, Json& members) && {
+    workbench_.stages().begin("timeline");
+    if (!full_ && counts != nullptr) leave_out_most_called(*counts);
+    if (!full_ && counts == nullptr) leave_out_most_called(count_calls());
+    const device::Recorded recorded = workbench_.agent().record(program_, request_);
+    const fs::path folder = update.staging() / report::kTraceFolder;
+    take_trace(recorded.folder, folder);
+
+    workbench_.stages().begin("timeline statistics");
+    report::KeptTrace kept{
+        recording::trace::open_trace(folder), {}, full_ ? "full" : "auto", std::move(left_out_)};
+    const std::optional<std::string>& failure = recorded.runs.back().failure;
+    if (failure && kept.trace.lanes.empty()) fail("{}", *failure);
+    kept.trace.unfinished |= failure.has_value();
+    std::vector<symbols::FunctionId> functions;
+    kept.labels = label_functions(kept.trace, symbolizer_, functions);
+    analysis::timeline::Timeline timeline = analysis::timeline::analyse(kept.trace, kept.labels);
+    warn_of_losses(kept.trace, timeline, failure);
+
+    workbench_.stages().begin("timeline export");
+    TimelineResult result = stage_timeline(kept, std::move(timeline), functions, update, members);
+    result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
+    return result;
+  }
+
+ private:
+  std::uint64_t size_limit() const {
+    const std::optional<std::string> setting = workbench_.project().setting("TIMELINE_LIMIT");
+    if (!setting) return full_ ? kFullLimit : kAutoLimit;
+    const std::uint64_t limit = parse_number<std::uint64_t>(*setting).value_or(0);
+    if (limit == 0 || limit > kLargestLimit) {
+      fail("CPPBENCH_TIMELINE_LIMIT must be a whole number of MiB from 1 to {}, not '{}'", kLargestLimit,
+           *setting);
+    }
+    return limit;
+  }
+
+  /// Even a run that fails has counted the calls that the traced one will get to make.
+  recording::Counts count_calls() {
+    return recording::read_counts(workbench_.agent().record(program_, {.pass = device::Pass::counts}).folder);
+  }
+
+  void leave_out_most_called(const recording::Counts& counts) {
+    std::vector<symbols::FunctionId> identities;
+    identities.reserve(counts.functions.size());
+    for (const auto& hooked : counts.functions) identities.push_back(symbolizer_.hooked_function(hooked));
+
+    std::set<std::uint64_t> keys;
+    for (const auto& untraced : analysis::timeline::choose_untraced(counts, identities, kAutoCalls)) {
+      left_out_.push_back({symbolizer_.function(untraced.function).name, untraced.calls});
+      for (const std::uint32_t entry : untraced.entries) {
+        const recording::HookedFunction& hooked = counts.functions[entry];
+        keys.insert(format::trace::function_key(hooked.module_path.c_str(), hooked.address));
+      }
+    }
+    std::string& setting = request_.probe_settings.emplace_back(format::trace::kLeftOutSetting);
+    setting += '=';
+    for (const std::uint64_t key : keys) setting += fmt::format("{:016x}", key);
+  }
+
+  void take_trace(const fs::path& recording, const fs::path& folder) {
+    fs::create_directories(folder);
+    recording::EventSink nobody;
+    recording::trace::ObservationWriter threads(folder / recording::trace::kThreadsFile, nobody);
+    recording::read_agent_recording(recording, threads);
+    if (const std::uint64_t lost = threads.commit(); lost != 0) {
+      warnings_.push_back(fmt::format(
+          "{} context switches were not recorded, so the threads' states have gaps.", format_count(lost)));
+    }
+    // Both folders are in the build tree, so nothing is copied.
+    for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(recording), {})) {
+      if (recording::trace::is_trace_file(file.filename().string()))
+        fs::rename(file, folder / file.filename());
+    }
+  }
+
+  void warn_of_losses(const recording::trace::Trace& trace, const analysis::timeline::Timeline& timeline,
+                      const std::optional<std::string>& failure) {
+    if (failure) {
+      warnings_.push_back("The timeline is partial. It shows the traced run up to its failure: " + *failure);
+    } else if (trace.unfinished) {
+      warnings_.emplace_back(
+          "The timeline is partial: the traced run did not end by returning from main or by exit.");
+    }
+    if (trace.stopped) {
+      warnings_.push_back(
+          fmt::format("The timeline is partial: {} events came after the trace had reached its limit of {} "
+                      "MiB, or filled the "
+                      "disk. CPPBENCH_TIMELINE_LIMIT sets the limit.",
+                      format_count(timeline.lost_events), format_count(limit_mib_)));
+    } else if (timeline.lost_events != 0) {
+      warnings_.push_back(fmt::format("The timeline lacks {} events that could not be recorded.",
+                                      format_count(timeline.lost_events)));
+    }
+    if (!timeline.hook_cost_ns && timeline.events != 0) {
+      warnings_.emplace_back(
+          "The traced run did not reach main, so its calls' times include the hooks' own cost.");
+    }
+  }
+
+  Workbench& workbench_;
+  device::ProgramId program_;
+  symbols::Symbolizer& symbolizer_;
+  bool full_;
+  std::uint64_t limit_mib_;
+  device::RecordRequest request_{.pass = device::Pass::timeline};
+  std::vector<analysis::timeline::LeftOut> left_out_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace
+
+void clear_timeline(report::FolderUpdate& update, Json& members) {
+  for (const char* name : {kPerfettoFile, kParaverFile, "trace.pcf", "trace.row", report::kTraceFolder}) {
+    update.outdate(name);
+  }
+  for (const char* member : {"zones", "frames", "counters", "threads", "timeline"}) members[member] = nullptr;
+}
+
+TimelineResult run_timeline_pass(Workbench& workbench, device::ProgramId program,
+                                 const recording::Counts* counts, symbols::Symbolizer& symbolizer,
+                                 const report::FolderUpdate& update, Json& members) {
+  return TimelinePass(workbench, program, symbolizer).run(counts, update, members);
+}
+
+}  // namespace cppbench::workflow
