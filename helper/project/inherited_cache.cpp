@@ -43,10 +43,30 @@ bool is_inherited_option(const std::string& name, const CacheEntry& entry) {
       "CMAKE_DEFAULT_CONFIGS", "CMAKE_DEFAULT_BUILD_TYPE",  "CMAKE_EXPORT_COMPILE_COMMANDS",
       "CMAKE_PROJECT_INCLUDE", "CMAKE_VERBOSE_MAKEFILE",    "CMAKE_SUPPRESS_REGENERATION"};
   // Changing how many runs are wanted must not configure anything.
-  static const std::set<std::string> settings{
-      "EXPECT_EXIT", "TIMEOUT",        "WARMUP",     "RUNS",     "MIN_RUNS", "MAX_RUNS", "PRECISION",
-      "MAX_TIME",    "MAX_REGRESSION", "MAX_MEDIAN", "BASELINE", "PASSES",   "SAMPLER",  "SAMPLES",
-      "EVENT",       "TIMELINE",       "RUNNER",     "CORES",    "HELPER"};
+  static const std::set<std::string> settings{"EXPECT_EXIT",
+                                              "TIMEOUT",
+                                              "WARMUP",
+                                              "RUNS",
+                                              "MIN_RUNS",
+                                              "MAX_RUNS",
+                                              "PRECISION",
+                                              "MAX_TIME",
+                                              "MAX_REGRESSION",
+                                              "MAX_MEDIAN",
+                                              "BASELINE",
+                                              "PASSES",
+                                              "SAMPLER",
+                                              "SAMPLES",
+                                              "EVENT",
+                                              "TIMELINE",
+                                              "RUNNER",
+                                              "CORES",
+                                              "ADB",
+                                              "ACTIVITY",
+                                              "APP_TEST",
+                                              "SIMPLEPERF_OPTIONS",
+                                              "TIMELINE_LIMIT",
+                                              "HELPER"};
   constexpr std::string_view kPrefix = "CPPBENCH_";
   if (name.starts_with(kPrefix) && settings.contains(name.substr(kPrefix.size()))) return false;
   return entry.type != "STATIC" && !ours_to_choose.contains(name) &&

@@ -1,0 +1,16 @@
+# Each library is one function, named after it.
+function(add_part name type)
+  add_library(${name} ${type} part.cpp)
+  target_compile_definitions(${name} PRIVATE PART=in_${name})
+endfunction()
+
+add_part(objects OBJECT)
+add_part(hidden STATIC)
+add_part(archive STATIC)
+add_part(shared SHARED)
+add_part(module MODULE)
+add_part(loaded SHARED)
+add_library(awkward::shared ALIAS shared)
+set_target_properties(shared PROPERTIES VERSION 1.2 SOVERSION 1)
+target_link_libraries(archive PRIVATE hidden)
+target_sources(archive PRIVATE $<TARGET_OBJECTS:objects>)
