@@ -204,21 +204,22 @@ const LineRow* LineTable::find(std::uint64_t address) {
                                [&](const LineRow& row) { return row.address <= address; })[-1];
 }
 
-std::vector<LineRow> LineTable::rows_in(AddressRange range) {
-  std::vector<LineRow> rows;
+std::vector<std::uint64_t> LineTable::row_starts(AddressRange range) {
+  std::vector<std::uint64_t> starts;
   for (std::uint64_t address = range.begin; address < range.end;) {
     const Sequence* sequence = sequence_at(address);
     if (!sequence) {
-      if (rows.empty() || rows.back().line != 0) rows.push_back({address});
       ++address;
       continue;
     }
-    const std::uint64_t end = std::min(range.end, sequence->end);
     const LineRow* last = &sequence->rows.back();
-    for (const LineRow* row = find(address); row <= last && row->address < end; ++row) rows.push_back(*row);
-    address = end;
+    for (const LineRow* row = find(address); row <= last && row->address < range.end; ++row) {
+      starts.push_back(std::max(row->address, address));
+    }
+    address = sequence->end;
+    if (address < range.end) starts.push_back(address);
   }
-  return rows;
+  return starts;
 }
 
 }  // namespace cppbench::symbols

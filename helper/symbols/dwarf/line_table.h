@@ -39,8 +39,8 @@ class LineTable {
   std::string file(std::uint64_t index) const;
 
   const LineRow* find(std::uint64_t address);
-  /// The row that holds the range's first address, and those that begin inside it.
-  std::vector<LineRow> rows_in(AddressRange range);
+  /// The addresses in the range at which find() may give another answer than just before.
+  std::vector<std::uint64_t> row_starts(AddressRange range);
 
  private:
   class Cursor;

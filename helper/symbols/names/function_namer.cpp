@@ -154,11 +154,6 @@ FunctionId FunctionNamer::of_symbol(Module& module, const Symbol& symbol) {
   });
 }
 
-FunctionId FunctionNamer::of_import(Module& module, std::string_view symbol) {
-  const std::string name = readable_symbol(source_symbol(symbol));
-  return functions_.intern({name, ""}, [&] { return describe(module, name, name, {}); });
-}
-
 Function FunctionNamer::describe(const Module& module, std::string full_name, std::string_view shown,
                                  const SourcePath& file) {
   Function function{.name = short_name(shown), .file = file.shown, .module = module.name()};

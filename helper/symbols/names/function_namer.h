@@ -23,8 +23,6 @@ class FunctionNamer {
   /// The compiled function that holds the address.
   FunctionId at(Module& module, std::uint64_t address);
   FunctionId of_inlined(Module& module, const Die& call);
-  /// The function that a PLT stub leads to, of which only the name is known.
-  FunctionId of_import(Module& module, std::string_view symbol);
   FunctionId of_named_frame(const recording::NamedFrame& frame);
   FunctionId of_generated(const recording::GeneratedCode& code);
   /// All the code without a name in one module, or in a place such as "[unknown]".

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "analysis/profile.h"
+#include "analysis/sampled_stacks.h"
+#include "symbols/code/code_bodies.h"
+
+namespace cppbench::analysis {
+
+struct SampleTally {
+  std::uint64_t samples = 0;
+  double weight = 0;  // in one run
+
+  SampleTally& operator+=(const SampleTally& other) {
+    samples += other.samples;
+    weight += other.weight;
+    return *this;
+  }
+};
+
+struct KeptFunction {
+  std::string name;
+  std::int32_t source = symbols::CodeBody::kNone;
+  std::uint32_t line = 0;
+  bool is_listed = false;  // in the profile, where others are only named by the code
+  std::uint64_t total_samples = 0;
+};
+
+struct KeptSource {
+  std::string path;
+  std::string fingerprint;  // empty if the file could not be read
+  bool is_newer_than_binary = false;
+  std::map<std::uint32_t, std::string> lines;
+};
+
+struct KeptBody {
+  symbols::CodeBody code;  // its functions are indices into KeptCode::functions, and its files into sources
+  std::map<std::uint64_t, SampleTally> samples;
+  /// Samples below a call, by an address inside the call instruction and the function that it led to.
+  std::map<std::pair<std::uint64_t, std::uint32_t>, SampleTally> calls;
+};
+
+/// All that annotation needs, so that it works without the binaries and the sources.
+struct KeptCode {
+  std::string event;
+  bool event_is_time = true;
+  double total = 0;
+  bool is_complete = true;              // no body was left out for its size
+  std::vector<KeptFunction> functions;  // those of the profile first, in its order
+  std::vector<KeptSource> sources;
+  std::vector<KeptBody> bodies;  // the heaviest first
+};
+
+KeptCode keep_code(symbols::Symbolizer& symbolizer, const Profile& profile,
+                   std::span<const SampledStack> stacks);
+
+}  // namespace cppbench::analysis
