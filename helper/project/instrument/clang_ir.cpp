@@ -122,8 +122,8 @@ class IrEditor {
       line = last;
     }
     if (calls_shim_) {
-      write("declare hidden i32 @cppbench_shim_call_depth() nounwind");
-      write("declare hidden void @cppbench_shim_unwound_to(i32) nounwind");
+      write("declare dso_local i32 @cppbench_shim_call_depth() nounwind");
+      write("declare dso_local void @cppbench_shim_unwound_to(i32) nounwind");
     }
     for (const auto& [group, copy] : groups_without_hooks_) write_group_without_hooks(groups_[group], copy);
     return std::move(edited_);

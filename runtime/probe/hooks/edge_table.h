@@ -25,6 +25,12 @@ class EdgeTable {
   /// Starts afresh. The cells so far stay as they are, and may still be given as parents.
   void reset();
 
+  [[gnu::always_inline]] const Edge* find_in_first_slot(uint32_t parent, uintptr_t function) const {
+    const Edge* edge = edges_ + home_of(parent, function);
+    if (edge == nullptr) __builtin_unreachable();
+    return __builtin_expect(edge->function == function && edge->parent == parent, true) ? edge : nullptr;
+  }
+
   [[gnu::always_inline]] Edge* find(uint32_t parent, uintptr_t function) const {
     for (uint32_t slot = home_of(parent, function);; slot = next_slot(slot)) {
       Edge* edge = edges_ + slot;

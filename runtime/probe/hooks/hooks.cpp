@@ -53,21 +53,19 @@ namespace {
   if (tracker) tracker->stack.leave(function, tracker.writer());
 }
 
-/// Pushes the call if all is as expected, and returns its edge. Either way the tracker is busy afterwards.
-[[gnu::always_inline]] inline const Edge* push_quickly(Tracker& tracker, const Call& call) {
-  tracker.set_gate(kBusy);
-  Frame* top = tracker.stack.top();
-  const Edge* edge = tracker.edges.find(top->context, call.function);
-  if (__builtin_expect(edge == nullptr || tracker.stack.is_full() || !top->encloses(call, edge->reach),
-                       false))
-    return nullptr;
-  top[1].call = call;
-  top[1].context = edge->context;
-  tracker.stack.set_top(top + 1);
-  return edge;
+/// Whether all is as expected for a call along this edge.
+[[gnu::always_inline]] inline bool can_push(const Tracker& tracker, const Call& call, const Edge& edge) {
+  return __builtin_expect(!tracker.stack.is_full(), true) && tracker.stack.top()->encloses(call, edge.reach);
 }
 
-/// The same for a return. It gives the frame that ended.
+[[gnu::always_inline]] inline void push(Tracker& tracker, const Call& call, const Edge& edge) {
+  Frame* frame = tracker.stack.top() + 1;
+  frame->call = call;
+  frame->context = edge.context;
+  tracker.stack.set_top(frame);
+}
+
+/// Gives the frame that ended, if all is as expected. Either way the tracker is busy afterwards.
 [[gnu::always_inline]] inline const Frame* pop_quickly(Tracker& tracker, uintptr_t function) {
   tracker.set_gate(kBusy);
   Frame* top = tracker.stack.top();
@@ -76,15 +74,33 @@ namespace {
   return top;
 }
 
+/// For an edge that is not in its first slot. The tracker is busy.
+[[gnu::noinline]] void enter_by_search(uintptr_t function, uintptr_t call_site, uintptr_t stack,
+                                       uintptr_t hook_site, Thread& thread) {
+  Tracker& tracker = thread.trackers[0];
+  const Call call{function, call_site, stack};
+  const Edge* edge = tracker.edges.find(tracker.stack.top()->context, function);
+  if (edge == nullptr || !can_push(tracker, call, *edge)) {
+    tracker.set_gate(kClosed);
+    return enter_carefully(function, call_site, stack, hook_site);
+  }
+  push(tracker, call, *edge);
+  count(tracker, *edge);
+  tracker.set_gate(tracker.generation);
+}
+
 [[gnu::noinline]] void enter_traced(uintptr_t function, uintptr_t call_site, uintptr_t stack,
                                     uintptr_t hook_site, Thread& thread) {
   Tracker& tracker = thread.trackers[0];
-  const Edge* edge = push_quickly(tracker, {function, call_site, stack});
-  if (edge == nullptr) {
+  const Call call{function, call_site, stack};
+  tracker.set_gate(kBusy);
+  const Edge* edge = tracker.edges.find(format::counts::kThreadRoot, function);
+  if (__builtin_expect(edge == nullptr || !can_push(tracker, call, *edge), false)) {
     tracker.set_gate(kClosed);
     return enter_carefully(function, call_site, stack, hook_site);
   }
   const uint32_t id = edge->function_id;
+  push(tracker, call, *edge);
   tracker.stack.top()->traced = id != trace::kLeftOut;
   tracker.set_gate(tracker.generation + kTracing);
   trace_entry(thread.writer, id);
@@ -102,27 +118,29 @@ namespace {
   if (traced) trace::leave(thread.writer);
 }
 
+/// `hook_site` is a function, so that the quick path spends no register on it.
+template <typename HookSite>
 [[gnu::always_inline]] inline void enter(void* address, void* return_address, uintptr_t stack,
-                                         void* hook_return) {
-  const auto function = reinterpret_cast<uintptr_t>(address);
-  const auto call_site = reinterpret_cast<uintptr_t>(return_address);
-  const auto hook_site = reinterpret_cast<uintptr_t>(hook_return);
+                                         HookSite hook_site) {
+  const Call call{reinterpret_cast<uintptr_t>(address), reinterpret_cast<uintptr_t>(return_address), stack};
   // The generation comes first: the ifunc resolvers of a static program run before there is a thread pointer.
   const uint32_t current = __atomic_load_n(&generation, __ATOMIC_RELAXED);
   Thread* thread = __builtin_expect(current != 0, true) ? this_thread_if_known() : nullptr;
   if (__builtin_expect(thread != nullptr, true)) {
     Tracker& tracker = thread->trackers[0];
     if (__builtin_expect(tracker.gate == current, true)) {
-      if (const Edge* edge = push_quickly(tracker, {function, call_site, stack})) {
-        count(tracker, *edge);
-        return tracker.set_gate(current);
-      }
-      tracker.set_gate(kClosed);
-    } else if (tracker.gate == current + kTracing) {
-      return enter_traced(function, call_site, stack, hook_site, *thread);
+      tracker.set_gate(kBusy);
+      const Edge* edge = tracker.edges.find_in_first_slot(tracker.stack.top()->context, call.function);
+      if (__builtin_expect(edge == nullptr || !can_push(tracker, call, *edge), false))
+        return enter_by_search(call.function, call.call_site, stack, hook_site(), *thread);
+      push(tracker, call, *edge);
+      count(tracker, *edge);
+      return tracker.set_gate(tracker.generation);
     }
+    if (tracker.gate == current + kTracing)
+      return enter_traced(call.function, call.call_site, stack, hook_site(), *thread);
   }
-  enter_carefully(function, call_site, stack, hook_site);
+  enter_carefully(call.function, call.call_site, stack, hook_site());
 }
 
 [[gnu::always_inline]] inline void leave(void* address) {
@@ -148,7 +166,10 @@ namespace {
 extern "C" {
 
 [[gnu::aligned(64)]] void __cyg_profile_func_enter(void* function, void* call_site) {
-  cppbench::probe::hooks::enter(function, call_site, CPPBENCH_CALLER_STACK(), __builtin_return_address(0));
+  cppbench::probe::hooks::enter(
+      function, call_site, CPPBENCH_CALLER_STACK(), []() __attribute__((always_inline)) {
+        return reinterpret_cast<uintptr_t>(__builtin_return_address(0));
+      });
 }
 
 [[gnu::aligned(64)]] void __cyg_profile_func_exit(void* function, void* /*call_site*/) {
@@ -156,7 +177,8 @@ extern "C" {
 }
 
 void cppbench_enter(void* function, void* call_site, uintptr_t stack, void* hook_site) {
-  cppbench::probe::hooks::enter(function, call_site, stack, hook_site);
+  cppbench::probe::hooks::enter(function, call_site, stack,
+                                [=] { return reinterpret_cast<uintptr_t>(hook_site); });
 }
 
 void cppbench_leave(void* function) { cppbench::probe::hooks::leave(function); }

@@ -13,9 +13,10 @@
 #pragma weak cppbench_before_longjmp
 #pragma weak cppbench_before_vfork
 
-#define CPPBENCH_LOCAL extern "C" __attribute__((visibility("hidden")))
+// Each binary calls its own. They are not hidden, since gold warns of those in the executable's export list.
+#define CPPBENCH_LOCAL extern "C" __attribute__((visibility("protected")))
 
-// In the executable the probe replaces these. Under their own names GCC would not let them be hidden.
+// In the executable the probe replaces these. Under their own names GCC would ignore the visibility.
 CPPBENCH_LOCAL __attribute__((weak)) void cppbench_shim_enter(void*, void*) asm("__cyg_profile_func_enter");
 CPPBENCH_LOCAL __attribute__((weak)) void cppbench_shim_leave(void*, void*) asm("__cyg_profile_func_exit");
 
