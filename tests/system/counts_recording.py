@@ -27,14 +27,15 @@ def record(command, folder, settings=(), **options):
 
 @functools.lru_cache(maxsize=None)
 def symbols_of(path):
-    """Demangled names by address. A function's first instruction may be marked as Thumb code."""
+    """Demangled names by address, less the parts that GCC splits off a function and the helper discounts."""
     names = {}
-    for line in run("readelf", "--syms", "--wide", "--demangle", path).stdout.splitlines():
+    thumb_bit = int(" ARM\n" in run("readelf", "--file-header", path).stdout)
+    plain, demangled = (run("readelf", "--syms", "--wide", *more, path).stdout.splitlines() for more in ([], ["-C"]))
+    for symbol, line in zip(plain, demangled):
         fields = line.split(None, 7)
         if len(fields) == 8 and fields[3] == "FUNC" and fields[6] != "UND":
-            address = int(fields[1], 16)
-            names.setdefault(address, fields[7])
-            names.setdefault(address & ~1, fields[7])
+            if not symbol.endswith(("D0Ev", ".actor", ".destroy")):
+                names.setdefault(int(fields[1], 16) & ~thumb_bit, fields[7])
     return names
 
 
