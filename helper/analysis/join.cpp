@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/balance.h"
 #include "analysis/ledger.h"
@@ -43,8 +44,13 @@ class PassJoiner {
   void read_counts(const recording::Counts& counts) {
     std::vector<std::optional<FunctionId>> identities;
     identities.reserve(counts.functions.size());
-    for (const recording::HookedFunction& hooked : counts.functions)
+    std::set<std::optional<FunctionId>> partly_counted;  // a count that is too low is worse than none
+    for (const recording::HookedFunction& hooked : counts.functions) {
       identities.emplace_back(symbolizer_.hooked_function(hooked));
+      if (!hooked.fully_counted) partly_counted.insert(identities.back());
+    }
+    for (std::optional<FunctionId>& identity : identities)
+      if (partly_counted.contains(identity)) identity.reset();
     counted_ = CountedCalls(counts, identities);
     profile_.quality.partial = counts.partial;
     warn(counts.notes);

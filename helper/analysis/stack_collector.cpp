@@ -7,9 +7,7 @@
 #include "support/text.h"
 
 namespace cppbench::analysis {
-namespace {
 
-// "cycles" also finds "cycles:u", since users seldom know which modifiers the recorder added.
 std::uint32_t find_event(const std::vector<recording::EventType>& events, const std::string& wanted) {
   std::vector<std::string> names;
   names.reserve(events.size());
@@ -23,8 +21,6 @@ std::uint32_t find_event(const std::vector<recording::EventType>& events, const 
   if (found == names.end()) fail("the recording has no event '{}'. It has: {}", wanted, join(names, ", "));
   return static_cast<std::uint32_t>(found - names.begin());
 }
-
-}  // namespace
 
 StackCollector::StackCollector(symbols::Symbolizer& symbolizer, std::string event)
     : StackResolver(symbolizer), symbolizer_(symbolizer), wanted_event_(std::move(event)) {}

@@ -9,6 +9,10 @@
 
 namespace cppbench::analysis {
 
+/// The index of a recording's event. "cycles" also finds "cycles:u": users seldom know the recorder's
+/// modifiers.
+std::uint32_t find_event(const std::vector<recording::EventType>& events, const std::string& wanted);
+
 /// Unwinds each event as it arrives and keeps only the distinct stacks, so that memory does not follow the
 /// length of the recording.
 class StackCollector final : public symbols::StackResolver {

@@ -29,7 +29,8 @@ std::optional<fs::path> FolderUpdate::find(const std::string& name) const {
 void FolderUpdate::commit() {
   throw_if_interrupted();
   std::erase_if(outdated_, [&](const std::string& name) { return fs::exists(staging() / name); });
-  const std::vector<fs::path> staged(fs::directory_iterator(staging()), {});
+  std::vector<fs::path> staged(fs::directory_iterator(staging()), {});
+  std::erase_if(staged, [](const fs::path& entry) { return entry.filename().string().starts_with('.'); });
   // Deleting is slow, so the old entries are only moved aside until every new one is in place.
   const ScratchFolder old(staging() / ".old");
   const auto move_aside = [&](const fs::path& name) {

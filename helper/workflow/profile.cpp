@@ -13,6 +13,7 @@
 #include "support/text.h"
 #include "workflow/bench.h"
 #include "workflow/profile_passes.h"
+#include "workflow/timeline/outside.h"
 
 namespace cppbench::workflow {
 namespace {
@@ -79,24 +80,41 @@ void profile_benchmark(project::Project& project, const project::Benchmark& benc
   fail_unless_useful(profile);
 }
 
-analysis::Profile profile_recording(const OutsideRecording& recording, report::FolderUpdate& update) {
+static std::pair<analysis::Profile, std::string> stage_recording(const OutsideRecording& recording,
+                                                                 report::FolderUpdate& update) {
   using Status = analysis::PassOutcome::Status;
-  symbols::Symbolizer symbolizer(recording.search);
-  analysis::StackCollector collector(symbolizer, recording.event);
-  recording.replay(collector);
-  const analysis::Evidence evidence{.sampled = std::move(collector).finish()};
-
-  analysis::Profile profile = analysis::join_passes(evidence, symbolizer);
-  profile.name = recording.name;
-  profile.passes["samples"] = {Status::done};
-  for (const char* pass : {"counts", "syscalls", "timeline"})
-    profile.passes[pass] = {Status::off, "CppBench did not build this program"};
   // Nothing of an earlier report in this folder belongs to this recording.
   for (const char* name : {"bench.json", "diff.json", "baseline"}) update.outdate(name);
   Json context;
   clear_timeline(update, context);
+
+  symbols::Symbolizer symbolizer(recording.search);
+  analysis::StackCollector collector(symbolizer, recording.event);
+  const TimelineResult timeline =
+      recording.timeline_report
+          ? replay_with_timeline(recording.replay, recording.event, *recording.timeline_report, collector,
+                                 symbolizer, update, context)
+          : replay_with_threads(recording.replay, collector, update, context);
+  const analysis::Evidence evidence{.sampled = std::move(collector).finish()};
+
+  analysis::Profile profile = analysis::join_passes(evidence, symbolizer);
+  profile.name = recording.name;
+  for (const char* pass : {"counts", "syscalls", "timeline"})
+    profile.passes[pass] = {Status::off, "CppBench did not build this program"};
+  profile.passes["samples"] = {Status::done};
+  if (recording.timeline_report) profile.passes["timeline"] = {Status::done};
+  add_timeline(timeline, profile);
   stage_profile_files(profile, std::move(context), evidence, symbolizer, update);
-  return profile;
+  return {std::move(profile), timeline.text};
+}
+
+analysis::Profile profile_recording(const OutsideRecording& recording, report::FolderUpdate& update) {
+  return stage_recording(recording, update).first;
+}
+
+void report_recording(const OutsideRecording& recording, report::FolderUpdate& update) {
+  const auto [profile, timeline_text] = stage_recording(recording, update);
+  publish_profile(profile, update, timeline_text);
 }
 
 void publish_profile(const analysis::Profile& profile, report::FolderUpdate& update,

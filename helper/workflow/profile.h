@@ -24,8 +24,12 @@ struct OutsideRecording {
   std::string name;
   std::function<void(recording::EventSink&)> replay;
   symbols::BinarySearch search;
-  std::string event;  // the one that weighs the report; empty: the first
+  std::string event;                        // the one that weighs the report; empty: the first
+  std::optional<fs::path> timeline_report;  // of the same run, to merge with
 };
+
+/// Writes the report folder, and prints the profile and the page's path.
+void report_recording(const OutsideRecording& recording, report::FolderUpdate& update);
 
 /// Stages profile.json and what annotation needs.
 analysis::Profile profile_recording(const OutsideRecording& recording, report::FolderUpdate& update);

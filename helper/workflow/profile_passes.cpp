@@ -28,6 +28,15 @@ std::optional<std::uint64_t> positive_setting(const project::Project& project, c
 
 }  // namespace
 
+void add_timeline(const TimelineResult& timeline, analysis::Profile& profile) {
+  for (analysis::FunctionProfile& function : profile.functions) {
+    const auto traced = timeline.durations.find(function.id);
+    if (traced != timeline.durations.end()) function.traced = traced->second;
+  }
+  profile.quality.partial |= timeline.partial;
+  for (const std::string& warning : timeline.warnings) profile.quality.warn(warning);
+}
+
 ProfilePasses::ProfilePasses(Workbench& workbench, project::Side side, std::optional<double> median_ns)
     : workbench_(workbench), side_(side), median_ns_(median_ns) {
   std::tie(timed_, timed_launch_) = workbench_.prepare(side_, project::VariantKind::timed);
@@ -57,12 +66,7 @@ analysis::Profile ProfilePasses::profile() {
     profile.quality.partial = true;
     profile.quality.warn("This profile is partial. It shows a run up to its failure: " + *program_failure_);
   }
-  for (analysis::FunctionProfile& function : profile.functions) {
-    const auto traced = timeline_.durations.find(function.id);
-    if (traced != timeline_.durations.end()) function.traced = traced->second;
-  }
-  profile.quality.partial |= timeline_.partial;
-  for (const std::string& warning : timeline_.warnings) profile.quality.warn(warning);
+  add_timeline(timeline_, profile);
   return profile;
 }
 
