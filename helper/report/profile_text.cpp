@@ -84,9 +84,8 @@ class ProfileText {
       if (tree[node].figures.total > kHotShare * profile_.total) shown.push_back(node);
     if (shown.empty()) return;
     // A parent is at least as heavy as its child and comes first, so the heaviest nodes form a tree.
-    std::stable_sort(shown.begin(), shown.end(), [&](auto a, auto b) {
-      return tree[a].figures.total_samples > tree[b].figures.total_samples;
-    });
+    std::stable_sort(shown.begin(), shown.end(),
+                     [&](auto a, auto b) { return tree[a].figures.total > tree[b].figures.total; });
     shown.resize(std::min(shown.size(), kTreeRows));
     std::sort(shown.begin(), shown.end());
 

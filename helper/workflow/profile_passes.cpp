@@ -8,6 +8,7 @@
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/text.h"
+#include "symbols/hand_overs.h"
 
 namespace cppbench::workflow {
 namespace {
@@ -94,7 +95,8 @@ void ProfilePasses::sample(const project::ProfilePlan& plan) {
                .sampler = plan.sampler,
                .event = plan.event,
                .wanted_samples = positive_setting(workbench_.project(), "SAMPLES").value_or(kDefaultSamples),
-               .max_time_s = workbench_.benchmark().runs.max_time_s});
+               .max_time_s = workbench_.benchmark().runs.max_time_s,
+               .needs_waits = !plan.syscalls});
 }
 
 void ProfilePasses::trace_system_calls() {
@@ -113,6 +115,7 @@ void ProfilePasses::count() {
   const device::Recorded recorded = workbench_.agent().record(program, request);
   recording::Counts counts = recording::read_counts(recorded.folder);
   check_run(recorded, counts.notes);
+  symbols::discount_hand_overs(counts, *symbolizer_);
   evidence_.counts = std::move(counts);
 }
 
