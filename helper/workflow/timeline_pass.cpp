@@ -1,6 +1,6 @@
 #include "workflow/timeline_pass.h"
 
-#include <algorithm>
+#include <set>
 
 #include "analysis/timeline/budget.h"
 #include "format/trace.h"

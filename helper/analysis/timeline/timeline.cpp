@@ -71,9 +71,7 @@ class TraceAnalyser {
   void take_call(const Event& event) {
     const std::uint32_t label = labels_.function_of[event.id];
     sketch_.add_call(event, label);
-    const bool was_handed_over = event.caller != event.id && labels_.function_of[event.caller] == label &&
-                                 labels_.hand_overs.contains({event.caller, event.id});
-    if (!was_handed_over && regions_.overlap(event.begin_ns)) durations_[label].add(event.value);
+    if (regions_.overlap(event.begin_ns)) durations_[label].add(event.value);
   }
 
   /// Returns whether the event came from a macro.

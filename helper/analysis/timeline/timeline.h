@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -13,12 +12,11 @@
 /// What a trace says. docs/schemas/timeline.schema.json explains the figures.
 namespace cppbench::analysis::timeline {
 
-/// What the symbols add to a trace. Several hooked entries, such as a constructor's twins, may share a label.
+/// What the symbols add to a trace. Several hooked entries, such as a function's copies in two libraries, may
+/// share a label.
 struct Labels {
   std::vector<std::string> functions;      // a sample's id is an index here
   std::vector<std::uint32_t> function_of;  // for each of Trace::functions
-  /// Pairs of those where the first only hands its call on to the second, which is then no call of its own.
-  std::set<std::pair<std::uint32_t, std::uint32_t>> hand_overs;
 };
 
 struct Spread {

@@ -40,7 +40,6 @@ struct Event {
   std::uint32_t depth;   // of a call among calls, or a zone among zones
   std::int16_t cpu;      // -1 if not known
   EventKind kind;
-  std::uint32_t caller = 0;  // at a leave, the id of the call around it
 };
 
 /// Events travel in batches that fit the cache, so that no stage pays for a call on each.

@@ -17,9 +17,16 @@ std::uint32_t MergeState::thread_index(std::int32_t pid, std::int32_t tid) {
   const auto [entry, is_new] = thread_indices.try_emplace(thread_key(pid, tid), threads.size());
   if (is_new) {
     if (threads.size() == kMostThreads) fail("the trace has more threads than the limit of {}", kMostThreads);
-    threads.push_back({pid, tid, "", false});
+    threads.push_back({pid, tid});
   }
   return entry->second;
+}
+
+std::uint32_t MergeState::claim_thread(std::int32_t pid, std::int32_t tid) {
+  if (threads[thread_index(pid, tid)].claimed) thread_indices.erase(thread_key(pid, tid));
+  const std::uint32_t index = thread_index(pid, tid);
+  threads[index].claimed = true;
+  return index;
 }
 
 void MergeState::forget_ended(std::int32_t pid, std::int32_t tid) {

@@ -19,6 +19,7 @@ struct Thread {
   std::int32_t tid = 0;
   std::string name;
   bool ended = false;
+  bool claimed = false;  // by a lane
 };
 
 /// What the sources of one merge share.
@@ -27,6 +28,8 @@ struct MergeState {
 
   /// Adds the thread if it is new.
   std::uint32_t thread_index(std::int32_t pid, std::int32_t tid);
+  /// The same, for a lane. Two that claim one id at a time, as in separate pid namespaces, get two threads.
+  std::uint32_t claim_thread(std::int32_t pid, std::int32_t tid);
   /// The kernel has given this id to a new thread.
   void forget_ended(std::int32_t pid, std::int32_t tid);
   /// When the thread next ended or called exec, if the kernel told us.

@@ -109,7 +109,7 @@ inline bool LaneSource::peek(Record& record) {
 
 inline void LaneSource::add(Event& event, EventKind kind, EventBatch& batch) {
   if (thread_ == kNoThread) [[unlikely]]
-    event.thread = thread_ = merge_.thread_index(lane_.pid, tid_);
+    event.thread = thread_ = merge_.claim_thread(lane_.pid, tid_);
   event.kind = kind;
   batch.add(event);
 }
@@ -147,6 +147,12 @@ bool LaneSource::cut_one(Event& event, EventBatch& batch) {
   }
   batch.add(event);
   return true;
+}
+
+void LaneSource::release_thread() {
+  if (thread_ != kNoThread) merge_.threads[thread_].claimed = false;
+  thread_ = kNoThread;
+  dropped_calls_ = 0;
 }
 
 bool LaneSource::end_zone(Event& event, EventBatch& batch) {
@@ -210,8 +216,7 @@ bool LaneSource::apply_rare(const Record& record, Event& event, EventBatch& batc
     case Kind::thread:
       if (cut_one(event, batch)) return false;
       tid_ = static_cast<std::int32_t>(record.id);
-      thread_ = kNoThread;
-      dropped_calls_ = 0;
+      release_thread();
       break;
     case Kind::thread_name:
       if (thread_ != kNoThread) {
@@ -242,7 +247,6 @@ inline bool LaneSource::apply(const Record& record, Event& event, EventBatch& ba
       --dropped_calls_;
     } else if (!calls_.empty()) {  // a forked child leaves calls that its parent entered
       const Open began = close(calls_, EventKind::leave, event);
-      if (!calls_.empty()) event.caller = calls_.back().id;
       const auto elapsed = static_cast<double>(static_cast<std::int64_t>(ticks_ - began.ticks));
       event.value = std::max(0.0, elapsed * scale_.ns_per_tick() - (hooks_ns_ - began.hooks_ns));
       batch.add(event);
@@ -263,6 +267,7 @@ std::optional<std::uint64_t> LaneSource::finish(EventBatch& batch, std::uint64_t
     Event event = event_at(end_ns);
     cut_one(event, batch);
   }
+  release_thread();
   return std::nullopt;
 }
 

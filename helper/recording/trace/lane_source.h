@@ -45,6 +45,7 @@ class LaneSource final : public EventSource {
   Open close(std::vector<Open>& stack, EventKind kind, Event& event);
   /// Ends one of the thread's calls and zones, if any is open.
   bool cut_one(Event& event, EventBatch& batch);
+  void release_thread();
   std::optional<std::uint64_t> finish(EventBatch& batch, std::uint64_t limit_ns);
 
   Event event_at(std::uint64_t time_ns) const {

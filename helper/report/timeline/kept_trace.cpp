@@ -16,7 +16,6 @@ void read_labels(const Json& stored, KeptTrace& kept) {
   stored.at("mode").get_to(kept.mode);
   stored.at("functions").get_to(kept.labels.functions);
   stored.at("function_of").get_to(kept.labels.function_of);
-  stored.at("hand_overs").get_to(kept.labels.hand_overs);
   for (const Json& function : stored.at("left_out")) {
     kept.left_out.push_back({function.at(0).get<std::string>(), function.at(1).get<std::uint64_t>()});
   }
@@ -31,7 +30,6 @@ void store_labels(const KeptTrace& kept, const fs::path& report) {
                        {"mode", kept.mode},
                        {"functions", kept.labels.functions},
                        {"function_of", kept.labels.function_of},
-                       {"hand_overs", kept.labels.hand_overs},
                        {"left_out", std::move(left_out)}};
   write_file(labels_path(report), dump_json(stored, -1) + '\n');
 }

@@ -15,17 +15,6 @@ namespace {
 /// The viewers' files are 17 times the size of the trace, and past this no viewer opens them with ease.
 constexpr std::uint64_t kMostEventsDrawnUnasked = 64'000'000;
 
-void find_hand_overs(const recording::trace::Trace& trace, const std::vector<std::uint32_t>& entries,
-                     symbols::Symbolizer& symbolizer, analysis::timeline::Labels& labels) {
-  for (const std::uint32_t caller : entries) {
-    for (const std::uint32_t callee : entries) {
-      if (caller != callee && symbolizer.passes_on(trace.functions[caller], trace.functions[callee])) {
-        labels.hand_overs.emplace(caller, callee);
-      }
-    }
-  }
-}
-
 void stage_viewer_files(const report::KeptTrace& kept, const fs::path& staging) {
   OutputFile perfetto(staging / kPerfettoFile);
   report::write_perfetto(kept, perfetto);
@@ -47,7 +36,6 @@ analysis::timeline::Labels label_functions(const recording::trace::Trace& trace,
     for (const std::uint32_t entry : entries) labels.function_of[entry] = labels.functions.size();
     labels.functions.push_back(symbolizer.function(function).name);
     functions.push_back(function);
-    find_hand_overs(trace, entries, symbolizer, labels);
   }
   return labels;
 }

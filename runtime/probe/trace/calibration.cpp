@@ -1,9 +1,7 @@
 #include "probe/trace/calibration.h"
 
-#include <signal.h>
-
 #include "probe/common/memory.h"
-#include "probe/common/system_call.h"
+#include "probe/hooks/blocked_signals.h"
 #include "probe/trace/lane.h"
 #include "probe/trace/pause.h"
 
@@ -49,10 +47,7 @@ void make_round(Writer& writer) {
 void calibrate(Writer& writer) {
   const Pause pause(writer);
   if (!create_file(format::trace::kCalibrationFile)) return;
-  // A handler's calls would land in the wrong lane.
-  const uint64_t all_signals = ~uint64_t{0};
-  uint64_t blocked = 0;
-  system_call(SYS_rt_sigprocmask, SIG_SETMASK, &all_signals, &blocked, sizeof blocked);
+  const hooks::BlockedSignals blocked;  // a handler's calls would land in the wrong lane
   const Writer real = writer;
   writer = Writer{};
   for (int round = 0; round < kRounds; ++round) make_round(writer);
@@ -60,7 +55,6 @@ void calibrate(Writer& writer) {
   writer = real;
   writer.refreshed_ticks =
       0;  // enough time has passed to tell the counter's rate, should the program crash soon
-  system_call(SYS_rt_sigprocmask, SIG_SETMASK, &blocked, nullptr, sizeof blocked);
 }
 
 }  // namespace cppbench::probe::trace

@@ -29,4 +29,4 @@ void keep_every_kind(int number) {
   cppbench::keep(nullptr);
 }
 
-void keep_a_product(int number) { cppbench::keep(number * 1234567); }
+void keep_a_product(int number) { cppbench::keep(number * 12345); }
