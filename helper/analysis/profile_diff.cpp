@@ -159,6 +159,15 @@ std::vector<OwnCost> own_costs(const Profile& profile) {
   return costs;
 }
 
+std::vector<std::optional<std::uint32_t>> counterparts_in(const Profile& after, const Profile& before) {
+  std::vector<std::optional<std::uint32_t>> counterparts(before.functions.size());
+  const std::map<MatchKey, std::size_t> in_after = functions_by_key(after, before);
+  for (const auto& [key, index] : functions_by_key(before, after)) {
+    if (const auto found = in_after.find(key); found != in_after.end()) counterparts[index] = found->second;
+  }
+  return counterparts;
+}
+
 ProfileDiff diff_profiles(const Profile& before, const Profile& after, std::optional<double> true_ratio) {
   const bool sampled = before.quality.samples > 0 && after.quality.samples > 0;
   if (sampled && before.event != after.event && !(before.event_is_time && after.event_is_time)) {

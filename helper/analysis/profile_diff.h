@@ -47,6 +47,9 @@ struct ProfileDiff {
 /// One for each of the profile's functions.
 std::vector<OwnCost> own_costs(const Profile& profile);
 
+/// For each of before's functions, its index in after.
+std::vector<std::optional<std::uint32_t>> counterparts_in(const Profile& after, const Profile& before);
+
 /// Two profiles are taken one after the other, and the machine's speed changes meanwhile. `true_ratio`, of
 /// after's total to before's, is known where paired runs measured it, and takes that change out.
 /// The caller gives the sides their labels.

@@ -49,7 +49,7 @@ std::string bench_markdown(const analysis::BenchResult& result) {
 std::string profile_markdown(const fs::path& file, const std::optional<analysis::BenchResult>& bench) {
   const analysis::Profile profile = read_profile(file.parent_path());
   std::string text = bench ? "" : fmt::format("### {}\n\n", markdown_text(profile.name));
-  const bool earlier = false;
+  const bool earlier = bench && profile.build_id != bench->candidate.build.id;
   text += fmt::format("#### Hot spots{}\n\n", earlier ? " of an earlier build" : "");
   const analysis::Quality& quality = profile.quality;
   text += fmt::format(

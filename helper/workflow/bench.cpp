@@ -125,7 +125,7 @@ std::optional<double> stored_median(Workbench& workbench, const report::FolderUp
   const project::Variant variant =
       workbench.prepare(project::Side::candidate, project::VariantKind::timed).first;
   const bool current = stored.candidate.build.id == variant.facts.id &&
-                       stored.invocation.id == invocation_id(workbench.benchmark().invocation) &&
+                       stored.invocation.id == invocation_id(variant.invocation) &&
                        is_same_machine(stored.machine, workbench.device().describe());
   return current ? std::optional(stored.candidate.summary.median_ns) : std::nullopt;
 }

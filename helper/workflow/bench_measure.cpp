@@ -88,15 +88,15 @@ std::vector<std::string> warnings_about(const Rounds& rounds, const analysis::Be
   return warnings;
 }
 
-analysis::BenchResult describe_benchmark(Workbench& workbench) {
+analysis::BenchResult describe_benchmark(Workbench& workbench, const project::Invocation& invocation) {
   const project::Benchmark& benchmark = workbench.benchmark();
   analysis::BenchResult result;
   result.name = benchmark.name;
   result.time = utc_now();
   result.cppbench_version = CPPBENCH_VERSION;
-  result.invocation = {.id = invocation_id(benchmark.invocation),
-                       .arguments = benchmark.invocation.arguments,
-                       .expected_exit = benchmark.invocation.expected_exit};
+  result.invocation = {.id = invocation_id(invocation),
+                       .arguments = invocation.arguments,
+                       .expected_exit = invocation.expected_exit};
   result.plan = benchmark.runs;
   result.machine = workbench.device().describe();
   result.stages = workbench.stages().finish();
@@ -134,7 +134,7 @@ analysis::BenchResult measure_benchmark(Workbench& workbench,
   console::end_progress();
 
   const double precision = benchmark.runs.precision_percent;
-  analysis::BenchResult result = describe_benchmark(workbench);
+  analysis::BenchResult result = describe_benchmark(workbench, variant.invocation);
   result.narrowed = rounds.candidate.front().narrowed;
   result.stopped_by = stopped_by;
   result.candidate = analysis::summarize_runs(warmups.candidate, rounds.candidate, precision, stopped_by);
