@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <tuple>
+
 #include "format/probe_ring.h"
 
 namespace cppbench::agent {
@@ -35,6 +37,6 @@ ControlFile::ControlFile(const std::string& folder, format::Pass pass,
   control.pass = pass;
 }
 
-ControlFile::~ControlFile() { unlink(path_.c_str()); }
+ControlFile::~ControlFile() { std::ignore = truncate(path_.c_str(), static_cast<off_t>(ring_offset_)); }
 
 }  // namespace cppbench::agent

@@ -8,7 +8,7 @@
 
 namespace cppbench::agent {
 
-/// The agent's side of format/control.h. The file is removed with this object.
+/// The agent's side of format/control.h. The file outlives this object, without its ring.
 class ControlFile {
  public:
   /// Empties the folder first.

@@ -36,6 +36,16 @@ Nanoseconds Run::measured_time() const {
   return std::max<Nanoseconds>(static_cast<Nanoseconds>(with_open_region), 0);
 }
 
+/// The kernel starts a process's peak at that of the memory it had before exec, which was ours. So its figure
+/// says nothing about a program that is smaller than we are.
+std::int64_t Run::peak_memory() const {
+  constexpr long kImprecisionKib = 512;
+  rusage ours{};
+  getrusage(RUSAGE_SELF, &ours);
+  const bool may_be_ours = end.usage.ru_maxrss <= ours.ru_maxrss + kImprecisionKib && probe.peak_kib != 0;
+  return 1024 * (may_be_ours ? std::int64_t{probe.peak_kib} : std::int64_t{end.usage.ru_maxrss});
+}
+
 format::Message Run::to_message() const {
   format::Message message = failure.value_or(format::Message("run"));
   message.add("measured_ns", measured_time())
@@ -43,7 +53,7 @@ format::Message Run::to_message() const {
       .add("process_ns", end.time - began)
       .add("user_ns", to_nanoseconds(end.usage.ru_utime))
       .add("system_ns", to_nanoseconds(end.usage.ru_stime))
-      .add("max_rss_bytes", std::int64_t{end.usage.ru_maxrss} * 1024)
+      .add("max_rss_bytes", peak_memory())
       .add("minor_faults", end.usage.ru_minflt)
       .add("major_faults", end.usage.ru_majflt)
       .add("voluntary_switches", end.usage.ru_nvcsw)
@@ -52,7 +62,7 @@ format::Message Run::to_message() const {
 }
 
 Run Runner::run(const Program& program, const ControlFile& control, const Watchers& watchers,
-                const RunLimits& limits) {
+                std::optional<Nanoseconds> observe_until) {
   Run run;
   if (!program.setup.arguments.empty()) run.failure = run_setup(program, watchers);
   if (run.failure) {
@@ -75,18 +85,17 @@ Run Runner::run(const Program& program, const ControlFile& control, const Watche
   for (Watcher* watcher : watchers) watcher->run_starting();
   const Spawner::Started started = spawner_.start(request);
   if (!request.while_held) announce(started.pid);
-  const Nanoseconds timeout = program.timeout * limits.timeout_factor;
+
   const std::optional<ProcessEnd> end =
-      wait_for(started.pid, limits.observe_until.value_or(started.time + timeout), watchers);
+      wait_for(started.pid, observe_until.value_or(started.time + program.timeout), watchers);
   run.began = started.time;
   run.end = end.value_or(ProcessEnd{0, now_ns(), {}});
   end_descendants();
   run.probe = control.shared().run;
   for (Watcher* watcher : watchers) watcher->run_ended();
 
-  if (end || !limits.observe_until) run.failure = judge(request, end, program.expected_exit, timeout);
-  if (!run.failure && !limits.observe_until && run.probe.main_began_ns == 0)
-    run.failure = failed_run("no_main");
+  if (end || !observe_until) run.failure = judge(request, end, program.expected_exit, program.timeout);
+  if (!run.failure && !observe_until && run.probe.main_began_ns == 0) run.failure = failed_run("no_main");
   const std::string errors = errors_.take();
   if (run.failure) run.failure->add("errors", errors);
   return run;

@@ -19,15 +19,8 @@ struct Run {
 
   Nanoseconds cpu_time() const;
   Nanoseconds measured_time() const;
+  std::int64_t peak_memory() const;
   format::Message to_message() const;
-};
-
-struct RunLimits {
-  /// A program is slower while it is recorded.
-  int timeout_factor = 1;
-  /// An observed command has no timeout and needs no probe. It ends at this time or when the helper says
-  /// stop.
-  std::optional<Nanoseconds> observe_until;
 };
 
 /// Runs a program with its setup command, and leaves no process behind.
@@ -35,8 +28,10 @@ class Runner {
  public:
   explicit Runner(Conversation& conversation) : conversation_(conversation) {}
 
+  /// With `observe_until` the program has no timeout and needs no probe, and it is no failure that it is
+  /// ended at that time or when the helper says stop.
   Run run(const Program& program, const ControlFile& control, const Watchers& watchers,
-          const RunLimits& limits = {});
+          std::optional<Nanoseconds> observe_until = {});
 
  private:
   std::optional<format::Message> run_setup(const Program& program, const Watchers& watchers);

@@ -69,8 +69,7 @@ StartStep try_to_become_command(const ChildPlan& plan) {
   _exit(127);
 }
 
-/// The kernel starts a process's peak memory at that of the memory it had before exec. That is ours, so the
-/// process that times programs stays smaller than any of them, and leaves recording to others.
+/// vfork copies no page tables, which matters for a short program.
 [[gnu::noinline]] pid_t start_at_once(const ChildPlan& plan) {
   const pid_t pid = vfork();  // NOLINT(bugprone-unsafe-functions,clang-analyzer-security.insecureAPI.vfork)
   if (pid == 0) become_command(plan);

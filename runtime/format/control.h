@@ -28,7 +28,7 @@ struct alignas(8) RunState {
   int32_t owner;         // the process that is timed: the first to attach
   int32_t open_regions;  // CPPBENCH_START calls without their CPPBENCH_STOP
   uint32_t narrowed;     // CPPBENCH_START was called
-  uint32_t unused;
+  uint32_t peak_kib;     // see peak_memory.h
   uint64_t main_began_ns;
   uint64_t main_ended_ns;
   uint64_t region_ns;  // the sum of the regions' ends minus the sum of their beginnings

@@ -94,7 +94,7 @@ class Observation {
     const bool has_duration = job_.request.has("duration_ns");
     const Nanoseconds deadline = has_duration ? now_ns() + job_.request.number("duration_ns") : kNever;
     if (has_command_) {
-      const Run run = Runner(job_.conversation).run(job_.program(), control_, watchers_, {1, deadline});
+      const Run run = Runner(job_.conversation).run(job_.program(), control_, watchers_, deadline);
       job_.conversation.reply(run.to_message());
     } else {
       if (perf_) describe_existing_tasks(attached);

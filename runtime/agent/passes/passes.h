@@ -22,9 +22,6 @@ struct Job {
   std::string folder() const { return request.text("folder"); }
 };
 
-/// Hooks and ptrace slow a program down, so those passes multiply its timeout by this.
-inline constexpr int kTracedTimeoutFactor = 10;
-
 void time_programs(const Job& job);
 void record_samples(const Job& job);
 void record_counts(const Job& job);

@@ -77,19 +77,19 @@ class SampledRuns {
 
  private:
   void watch_through_proc() {
-    const bool may_trace = !ptrace_refusal();
     std::vector<TaskListener*> listeners;
-    if (!perf_ && may_trace) {
+    if (!perf_ && may_trace_) {
       const auto is_stray = [this](const PolledTask& task) { return has_no_timer(task); };
       listeners.push_back(&strays_.emplace(recording_, is_stray, true));
       watchers_.push_back(&*strays_);
     }
-    if (!had_wait_stacks_ && (needs_waits() || !may_trace) && WaitSampler::is_available())
+    if (!had_wait_stacks_ && needs_waits() && WaitSampler::is_available())
       listeners.push_back(&waits_.emplace(recording_));
     if (!listeners.empty()) watchers_.push_back(&poller_.emplace(std::move(listeners)));
   }
 
-  bool needs_waits() const { return job_.request.number("needs_waits") != 0; }
+  /// No syscalls pass will find them.
+  bool needs_waits() const { return job_.request.number("needs_waits") != 0 || !may_trace_; }
 
   /// Another program that ours runs, or a thread that was started behind the probe's back.
   bool has_no_timer(const PolledTask& task) {
@@ -111,7 +111,7 @@ class SampledRuns {
       control_.shared().stagger_ns =
           static_cast<std::uint32_t>(fraction * static_cast<double>(plan_.perf->period));
     }
-    const Run run = runner_.run(program_, control_, watchers_, {2, {}});
+    const Run run = runner_.run(program_, control_, watchers_);
     replies_.push_back(run.to_message());
     failed_ = run.failure.has_value();
     cpu_time_ += run.cpu_time();
@@ -161,6 +161,7 @@ class SampledRuns {
   const Job& job_;
   const Program& program_;
   SamplingPlan plan_;
+  bool may_trace_ = !ptrace_refusal();
   ControlFile control_;
   Recording recording_;
   ProbeFeed probe_;

@@ -14,8 +14,7 @@ void record_system_calls(const Job& job) {
   recording.add_vdso();
   ProbeFeed probe(control, recording, true);
   SystemCallTracer tracer(recording, probe);
-  const Run run =
-      Runner(job.conversation).run(program, control, {&tracer, &probe}, {kTracedTimeoutFactor, {}});
+  const Run run = Runner(job.conversation).run(program, control, {&tracer, &probe});
   recording.facts().add("has_waits", 1);
   recording.finish();
   job.conversation.reply(run.to_message());

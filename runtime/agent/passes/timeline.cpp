@@ -21,8 +21,7 @@ void record_timeline(const Job& job) {
   TaskPoller poller({&log});
   Watcher* source = perf ? static_cast<Watcher*>(&*perf) : &poller;
 
-  const Run run =
-      Runner(job.conversation).run(program, control, {source, &probe}, {kTracedTimeoutFactor, {}});
+  const Run run = Runner(job.conversation).run(program, control, {source, &probe});
   recording.finish();
   job.conversation.reply(run.to_message());
 }

@@ -96,6 +96,7 @@ void SystemCallTracer::enter_call(Thread& thread, Nanoseconds now) {
   if (state && !is_call_of_probe(tid, state->registers.pc)) {
     if (stale_maps_.erase(thread.id.pid) != 0) recording_.refresh_maps({now, thread.id, -1}, 0);
     call.name = &system_call_name(state->call_number, state->native);
+    core_.call_begins(tid, *call.name, now);
     call.maps_code = may_map_code(*call.name, *state);
     call.phase = recording_.phases().phase();
     call.entered = recording_.phases().read(now);
@@ -161,6 +162,7 @@ void SystemCallTracer::finish_exec(pid_t tid, Nanoseconds now) {
 
 /// A thread that is ended in the middle of a call, as an idle worker is, has waited until now.
 void SystemCallTracer::end_thread(const Thread& thread, Nanoseconds now) {
+  core_.thread_ended(thread.id.tid);
   const std::string* name = thread.call ? thread.call->name : nullptr;
   if (name != nullptr && *name != "exit" && *name != "exit_group")
     record_wait(thread, now, now - thread.account.entered);

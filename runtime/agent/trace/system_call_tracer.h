@@ -5,6 +5,7 @@
 
 #include "agent/record/probe_feed.h"
 #include "agent/trace/call_timer.h"
+#include "agent/trace/shared_core.h"
 #include "agent/trace/tracee.h"
 
 namespace cppbench::agent {
@@ -17,6 +18,7 @@ class SystemCallTracer final : public Watcher {
 
   bool holds_process() const override { return true; }
   void run_started(pid_t pid) override;
+  Nanoseconds collect() override { return core_.expire(now_ns()); }
   void task_changed(pid_t tid, int status) override;
   void run_ended() override;
 
@@ -47,6 +49,7 @@ class SystemCallTracer final : public Watcher {
   Recording& recording_;
   ProbeFeed& probe_;
   CallTimer timer_;
+  SharedCore core_;
   /// Until its exec, the process that we started runs our own code.
   bool program_began_ = false;
   std::unordered_map<pid_t, Thread> threads_;

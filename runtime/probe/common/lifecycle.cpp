@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "probe/common/peak_memory.h"
 #include "probe/common/ring_writer.h"
 #include "probe/common/session.h"
 #include "probe/common/system_call.h"
@@ -69,6 +70,7 @@ void end_main(void* /*unused*/ = nullptr) {
   if (control().run.owner == process) {
     control().run.main_ended_ns = now;
     RingEntry(0).send(EntryKind::main_ends, now);
+    if (pass() == Pass::timing) control().run.peak_kib = peak_memory_kib();
   }
   on_main_ends();
 }
