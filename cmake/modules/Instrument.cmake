@@ -6,26 +6,12 @@ function(_cppbench_prepend_launcher target property step)
   set_property(TARGET ${target} PROPERTY ${property} "${CPPBENCH_HELPER}" instrument ${step} ${launcher})
 endfunction()
 
-# Sets `out` to the options that leave _CPPBENCH_EXCLUDE_PATHS without hooks. For Clang, our launcher reads them.
-function(_cppbench_exclusion_options out)
-  set(options "")
-  foreach(path IN LISTS _CPPBENCH_EXCLUDE_PATHS)
-    # A file is left out if its path contains the text, so lib must not stand for library too.
-    if(IS_DIRECTORY "${path}" AND NOT path MATCHES "/$")
-      string(APPEND path "/")
-    endif()
-    string(REPLACE ">" "$<ANGLE-R>" path "${path}")
-    string(REPLACE "," "\\$<COMMA>" path "${path}")
-    list(APPEND options "-finstrument-functions-exclude-file-list=${path}")
-  endforeach()
-  set(${out} "${options}" PARENT_SCOPE)
-endfunction()
-
 # Compiles the target's sources of one language with hooks.
 function(_cppbench_add_hooks target language)
   get_target_property(directory ${target} BINARY_DIR)
   get_directory_property(compiler DIRECTORY "${directory}" DEFINITION CMAKE_${language}_COMPILER_ID)
-  _cppbench_exclusion_options(options)
+  string(REPLACE ">" "$<ANGLE-R>" options "${_CPPBENCH_EXCLUDE_PATHS}")
+  list(TRANSFORM options PREPEND -DCPPBENCH_EXCLUDED_PATH=) # for the launcher
   list(APPEND options -finstrument-functions)
   if(compiler STREQUAL "GNU")
     list(
@@ -37,12 +23,14 @@ function(_cppbench_add_hooks target language)
       -finstrument-functions-exclude-function-list=__static_initialization_and_destruction_
       -finstrument-functions-exclude-function-list=_GLOBAL__sub_)
     if(language STREQUAL "C")
-      _cppbench_prepend_launcher(${target} C_COMPILER_LAUNCHER gcc-compile)
+      _cppbench_prepend_launcher(${target} C_COMPILER_LAUNCHER gcc)
+    elseif(NOT "${_CPPBENCH_EXCLUDE_PATHS}" STREQUAL "")
+      _cppbench_prepend_launcher(${target} CXX_COMPILER_LAUNCHER g++)
     endif()
   elseif(compiler MATCHES "Clang|IntelLLVM")
     # Without this, glibc's headers give atoi and the like bodies of which only some calls would be counted.
     list(APPEND options -D__NO_INLINE__)
-    _cppbench_prepend_launcher(${target} ${language}_COMPILER_LAUNCHER clang-compile)
+    _cppbench_prepend_launcher(${target} ${language}_COMPILER_LAUNCHER clang)
   endif()
   list(TRANSFORM options REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:${language}>:\\1>")
   target_compile_options(${target} PRIVATE ${options})

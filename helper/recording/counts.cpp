@@ -155,9 +155,11 @@ format::RunState state_of_counted_run(const fs::path& folder) {
 
 Counts read_counts(const fs::path& folder) {
   const fs::path path = folder / format::counts::kFile;
-  if (!fs::exists(path) || fs::is_empty(path))
-    fail("the program recorded no call counts: it ended before start-up, or could not write {}",
-         path.string());
+  if (!fs::exists(path) || fs::is_empty(path)) {
+    return {.partial = true,
+            .notes = {"No calls were counted: the program ended before start-up, or could not write to the "
+                      "recording folder."}};
+  }
   return CountsReader(path, state_of_counted_run(folder)).read();
 }
 

@@ -97,14 +97,13 @@ class IrFunction {
 
 class IrEditor {
  public:
-  IrEditor(std::string_view ir, const std::vector<std::string>& excluded_paths)
-      : excluded_paths_(excluded_paths) {
+  IrEditor(std::string_view ir, const ExcludedPaths& excluded) : excluded_(excluded) {
     edited_.reserve(ir.size() + ir.size() / 16);
     while (!ir.empty()) {
       const std::string_view line = lines_.emplace_back(ir.substr(0, ir.find('\n')));
       ir.remove_prefix(std::min(ir.size(), line.size() + 1));
       if (line.starts_with("attributes #")) groups_[ir_field(line, "#", " ")] = line;
-      if (!excluded_paths.empty() && line.starts_with('!')) metadata_[ir_field(line, "!", " ")] = line;
+      if (!excluded.paths().empty() && line.starts_with('!')) metadata_[ir_field(line, "!", " ")] = line;
     }
   }
 
@@ -133,12 +132,14 @@ class IrEditor {
   void write(std::string_view line) { edited_.append(line).push_back('\n'); }
 
   bool is_excluded(const IrFunction& function) {
-    if (excluded_paths_.empty()) return false;
+    if (excluded_.paths().empty() || function.debug_node().empty()) return false;
     const std::string_view file = metadata_[ir_field(metadata_[function.debug_node()], " file: !", ",)")];
-    const fs::path path = fs::path(ir_string(ir_field(file, "directory: \"", "\""))) /
-                          ir_string(ir_field(file, "filename: \"", "\""));
-    return std::ranges::any_of(excluded_paths_,
-                               [&](const auto& part) { return ir_has(path.native(), part); });
+    const auto [known, is_new] = excluded_files_.try_emplace(file);
+    if (is_new) {
+      known->second = excluded_.holds(fs::path(ir_string(ir_field(file, "directory: \"", "\""))) /
+                                      ir_string(ir_field(file, "filename: \"", "\"")));
+    }
+    return known->second;
   }
 
   bool must_lose_hooks(const IrFunction& function, std::string_view attributes) {
@@ -227,19 +228,20 @@ class IrEditor {
     }
   }
 
-  const std::vector<std::string>& excluded_paths_;
+  const ExcludedPaths& excluded_;
   std::vector<std::string_view> lines_;
   std::unordered_map<std::string_view, std::string_view> groups_;    // lines, by number
   std::unordered_map<std::string_view, std::string_view> metadata_;  // likewise
   std::map<std::string_view, std::size_t> groups_without_hooks_;     // the number of each one's copy
+  std::unordered_map<std::string_view, bool> excluded_files_;
   bool calls_shim_ = false;
   std::string edited_;
 };
 
 }  // namespace
 
-std::string prepare_ir_for_hooks(std::string_view ir, const std::vector<std::string>& excluded_paths) {
-  return IrEditor(ir, excluded_paths).edit();
+std::string prepare_ir_for_hooks(std::string_view ir, const ExcludedPaths& excluded) {
+  return IrEditor(ir, excluded).edit();
 }
 
 }  // namespace cppbench::project

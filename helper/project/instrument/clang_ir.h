@@ -2,7 +2,8 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "project/instrument/excluded_paths.h"
 
 namespace cppbench::project {
 
@@ -12,7 +13,7 @@ namespace cppbench::project {
 /// - A function whose body is only there to be inlined gets a real one, since its hooks take its address.
 /// - Each landing pad tells the probe that the calls above its own function have ended.
 /// - No hooks go into a constructor or destructor that hands over to its twin, into intrinsics and naked
-///   functions, or into a function whose file's path contains one of `excluded_paths`.
-std::string prepare_ir_for_hooks(std::string_view ir, const std::vector<std::string>& excluded_paths);
+///   functions, or into a function that is defined in an excluded file.
+std::string prepare_ir_for_hooks(std::string_view ir, const ExcludedPaths& excluded);
 
 }  // namespace cppbench::project

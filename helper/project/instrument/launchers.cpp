@@ -51,24 +51,38 @@ ToolWords operator+(ToolWords words, const ToolWords& more) {
   return words;
 }
 
-void run_build_tool(const ToolWords& command, const std::vector<std::string>& environment = {}) {
+void run_build_tool(const ToolWords& command) {
+  // A cache would neither bring our side files back nor keep the paths as they are spelled.
   const CommandResult result =
-      run_command({.arguments = command, .environment = environment, .merge_errors = true});
+      run_command({.arguments = command, .environment = {"CCACHE_DISABLE=1"}, .merge_errors = true});
   std::fwrite(result.output.data(), 1, result.output.size(), stderr);
   if (result.status != 0) fail("the compiler or linker ended with status {}", result.status);
 }
 
-/// Removes GCC's option from the command, and returns its paths.
-std::vector<std::string> take_excluded_paths(ToolWords& command) {
-  constexpr std::string_view kOption = "-finstrument-functions-exclude-file-list=";
-  std::vector<std::string> paths;
-  std::erase_if(command, [&](const std::string& word) {
-    if (!word.starts_with(kOption)) return false;
-    std::string& path = paths.emplace_back(word.substr(kOption.size()));
-    for (std::size_t comma = 0; (comma = path.find("\\,", comma)) != path.npos;) path.erase(comma++, 1);
-    return true;
-  });
-  return paths;
+std::string gcc_exclusion(std::string_view text) {
+  return "-finstrument-functions-exclude-file-list=" + join(split(text, ','), "\\,");
+}
+
+/// GCC looks for a text in a file's name as it was included, so we ask the preprocessor for those names.
+void translate_exclusions_for_gcc(ToolWords& command) {
+  const ExcludedPaths excluded(command);
+  const std::optional<CompileStep> step = parse_compile_step(command);
+  if (excluded.paths().empty() || !step) return;
+
+  std::set<std::string> files{step->source};
+  const Command listing{.arguments = step->compiler + ToolWords{"-E", "-H", "-o", "/dev/null", step->source}};
+  for (const std::string& line : split(run_command(listing).errors, '\n')) {
+    if (line.starts_with('.')) files.insert(line.substr(line.find(' ') + 1));
+  }
+  std::set<std::string> options;
+  for (const std::string& file : files) {
+    if (!excluded.holds(file)) continue;
+    // A folder stands for many files, which keeps the command short.
+    const auto folder = std::ranges::find_if(
+        excluded.paths(), [&](const fs::path& path) { return file.starts_with(path.native() + '/'); });
+    options.insert(gcc_exclusion(folder != excluded.paths().end() ? folder->native() + '/' : file));
+  }
+  command.insert(command.end() - 2, options.begin(), options.end());
 }
 
 /// Those of `names` that GCC's -aux-info lists with a body, in lines like "/* a.c:5:NF */ extern int f
@@ -90,7 +104,7 @@ std::set<std::string> functions_with_bodies(std::string_view listing, const std:
 }  // namespace
 
 void compile_with_clang(std::vector<std::string> command) {
-  const std::vector<std::string> excluded_paths = take_excluded_paths(command);
+  const ExcludedPaths excluded(command);
   const std::optional<CompileStep> step = parse_compile_step(command);
   if (!step) return run_build_tool(command);
 
@@ -100,19 +114,24 @@ void compile_with_clang(std::vector<std::string> command) {
   run_build_tool(step->compiler + step->dependency_flags +
                  ToolWords{"-Xclang", "-disable-llvm-passes", "-Xclang", "-mno-constructor-aliases", "-S",
                            "-emit-llvm", "-o", ir, step->source});
-  write_file(ir, prepare_ir_for_hooks(MappedFile(ir).bytes(), excluded_paths));
+  write_file(ir, prepare_ir_for_hooks(MappedFile(ir).bytes(), excluded));
   run_build_tool(step->compiler + ToolWords{"-Qunused-arguments", "-o", step->object, "-c", "-x", "ir", ir});
 }
 
-void compile_c_with_gcc(const std::vector<std::string>& command) {
+void compile_cxx_with_gcc(std::vector<std::string> command) {
+  translate_exclusions_for_gcc(command);
+  run_build_tool(command);
+}
+
+void compile_c_with_gcc(std::vector<std::string> command) {
+  translate_exclusions_for_gcc(command);
   const std::optional<CompileStep> step = parse_compile_step(command);
   if (!step) return run_build_tool(command);
 
   const ScratchFolder scratch(step->object + ".hooks");
   const std::string listing = scratch.path() / "functions";
-  // A compiler cache would not bring the listing back, and a remote compiler does not.
-  run_build_tool(command + ToolWords{"-aux-info", listing}, {"CCACHE_DISABLE=1"});
-  if (!fs::exists(listing)) return;
+  run_build_tool(command + ToolWords{"-aux-info", listing});
+  if (!fs::exists(listing)) return;  // a remote compiler keeps it
   const std::set<std::string> inline_only =
       functions_with_bodies(read_file(listing), undefined_symbols(step->object));
   if (inline_only.empty()) return;

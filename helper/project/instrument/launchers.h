@@ -7,11 +7,14 @@
 /// that it is given, and mends what -finstrument-functions alone would get wrong.
 namespace cppbench::project {
 
-/// Compiles through textual IR; see clang_ir.h. It accepts GCC's option for excluding files.
+/// Compiles through textual IR; see clang_ir.h.
 void compile_with_clang(std::vector<std::string> command);
 
-/// Gives a weak body to each C99 inline function that the hooks would leave undefined.
-void compile_c_with_gcc(const std::vector<std::string>& command);
+/// Names the excluded files to GCC.
+void compile_cxx_with_gcc(std::vector<std::string> command);
+
+/// The same, and gives a weak body to each C99 inline function that the hooks would leave undefined.
+void compile_c_with_gcc(std::vector<std::string> command);
 
 /// Turns off identical code folding, which would give two functions one address.
 void link_without_folding(std::vector<std::string> command);

@@ -91,7 +91,8 @@ void CallStack::drop_abandoned(const Call& next, uint32_t reach, trace::Writer* 
   if (overflowed() || top_->encloses(next, reach) || on_signal_stack()) return;
   const uintptr_t caller_stack = next.stack + reach;
   const Frame* active = top_;
-  while (active->call.stack < caller_stack) --active;
+  const bool inlined = reach == kLeastReach;
+  while (active->call.stack < caller_stack && !(inlined && active->holds(next))) --active;
   if (active == bottom_ && caller_stack - active[1].call.stack > kLargestFrame) {
     // A fiber whose stack lies above the thread's own. Only the calls of other such fibers go.
     while (active != top_ && active[1].call.stack <= active->call.stack) ++active;
@@ -106,14 +107,14 @@ __attribute__((no_sanitize("address", "thread"))) uint32_t measure_reach(const C
   constexpr uintptr_t kLongestPrologue = 256;
   constexpr uintptr_t kPage = 4096;
   const bool inlined = hook_site - call.function > kLongestPrologue;
-  if (inlined) return 1;
+  if (inlined) return kLeastReach;
   for (uintptr_t word = call.stack; word - call.stack < kLargestFrame; word += sizeof word) {
     if (word % kPage == 0 && !is_readable(word)) break;
     // The upper half may hold a signature.
     if (*reinterpret_cast<const uint32_t*>(word) == static_cast<uint32_t>(call.call_site))
-      return word - call.stack + 1;
+      return word - call.stack + sizeof word;
   }
-  return 1;
+  return kLeastReach;
 }
 
 }  // namespace cppbench::probe::hooks

@@ -44,7 +44,7 @@ Edge* EdgeTable::find_or_add(uint32_t parent, uintptr_t function, trace::Writer*
   if (id == nullptr) return nullptr;
   if ((size_ + 1) * kSlotsForEachEdge > capacity() && !rebuild(edges_ == no_edges ? kFirstShift : shift_ - 1))
     return nullptr;
-  Edge edge{function, parent, parent, 1, *id, nullptr};
+  Edge edge{function, parent, parent, kLeastReach, *id, nullptr};
   return writer != nullptr || add_cell(edge) ? insert(edge) : nullptr;
 }
 

@@ -30,7 +30,7 @@ namespace {
   CallStack& calls = tracker->stack;
   trace::Writer* writer = tracker.writer();
 
-  const uint32_t reach = calls.top()->holds(call) ? 1 : measure_reach(call, hook_site);
+  const uint32_t reach = calls.top()->holds(call) ? kLeastReach : measure_reach(call, hook_site);
   calls.drop_abandoned(call, reach, writer);
   const uint32_t parent = calls.overflowed() ? format::counts::kUnknownParent : calls.top()->context;
   Edge* edge = tracker->edges.find_or_add(parent, function, writer);

@@ -1,29 +1,8 @@
 """The hooks under every compiler, C++ library, linker and processor that is installed."""
 
-import itertools
-import shutil
-from dataclasses import dataclass, field
-from pathlib import Path
-
 import pytest
 
-from consumer import HELPER, ROOT, run
-from counts_generator import write_programs
-from counts_recording import record
-
-PROGRAMS = Path(__file__).parent / "programs"
-SEEDS = range(1, 5)
-
-
-@dataclass
-class Toolchain:
-    c: str
-    cxx: str
-    linkers: str
-    flags: str = ""
-    cxx_flags: str = ""
-    options: list = field(default_factory=list)
-    emulator: list = field(default_factory=list)
+from counts_cases import SEEDS, TREES, Build, Toolchain, assert_own_counts, tree
 
 
 def cross(triple, emulator):
@@ -41,146 +20,15 @@ TOOLCHAINS = {
                                  **cross("aarch64-linux-gnu", "qemu-aarch64")),
     "gcc-arm": Toolchain("arm-linux-gnueabihf-gcc", "arm-linux-gnueabihf-g++", "bfd",
                          **cross("arm-linux-gnueabihf", "qemu-arm")),
+    "clang14-arm": Toolchain("clang-14", "clang++-14;-DCPPBENCH_THREAD_KEYS", "lld",
+                             "--target=arm-linux-gnueabihf -mthumb", **cross("arm-linux-gnueabihf", "qemu-arm")),
+    "gcc-x86": Toolchain("i686-linux-gnu-gcc", "i686-linux-gnu-g++", "bfd", **cross("i686-linux-gnu", "qemu-i386")),
 }
-
-
-class Build:
-    def __init__(self, toolchain, folder):
-        self.toolchain, self.folder = toolchain, folder
-        self.linkers = toolchain.linkers.split(";")
-        self.numbers = itertools.count()
-        self.generated = write_programs(folder / "generated.cpp", SEEDS)
-        flags = f"-O2 -g -w {toolchain.flags}"
-        run("cmake", "-S", PROGRAMS, "-B", folder, "-G", "Ninja", "-DINSTRUMENT_IN_PLACE=ON",
-            f"-DCPPBENCH_ROOT={ROOT}", f"-DCPPBENCH_HELPER={HELPER}", f"-DGENERATED={folder / 'generated.cpp'}",
-            f"-DCMAKE_C_COMPILER={toolchain.c}", f"-DCMAKE_CXX_COMPILER={toolchain.cxx}",
-            f"-DCMAKE_C_FLAGS={flags}", f"-DCMAKE_CXX_FLAGS={flags} {toolchain.cxx_flags}",
-            "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY", f"-DLINKERS={toolchain.linkers}", *toolchain.options)
-        run("cmake", "--build", folder, "-j2", timeout=1800)
-
-    def record(self, case="", program=None, **options):
-        executable = self.folder / (program or f"cases_{self.linkers[0]}")
-        result, recording = record([*self.toolchain.emulator, executable, case],
-                                   self.folder / "runs" / str(next(self.numbers)), **options)
-        assert recording.lost == 0
-        recording.output = result.stdout
-        return recording
-
-    def native_only(self):
-        if self.toolchain.emulator:
-            pytest.skip("needs a native program")
 
 
 @pytest.fixture(scope="module", params=TOOLCHAINS)
 def build(request, tmp_path_factory):
-    toolchain = TOOLCHAINS[request.param]
-    linkers = [f"ld.{linker}" for linker in toolchain.linkers.split(";")]
-    for tool in [toolchain.cxx, *toolchain.emulator[:1], *linkers]:
-        if not shutil.which(tool):
-            pytest.skip(f"{tool} is not installed")
-    return Build(toolchain, tmp_path_factory.mktemp("hooks"))
-
-
-def tree(text):
-    """Lines of a name and its calls, indented under their callers, in the form of Recording.tree()."""
-    paths, path = {"library_constructor": 1}, []
-    lines = text.strip("\n").rstrip().splitlines()
-    margin = len(lines[0]) - len(lines[0].lstrip())
-    for line in lines:
-        name, calls = line.split()
-        path[(line.index(name) - margin) // 2:] = [name]
-        paths[" ".join(path)] = int(calls)
-    return paths
-
-
-TREES = {
-    "exception": """
-        catcher 1
-          relay 1
-            thrower 1
-          next 1
-          inlined_next 1""",
-    "exception_in_one_frame": """
-        one_frame 1
-          inlined_catcher 3
-            inlined_thrower 3
-            next 3
-          inlined_thrower 3
-          inlined_next 3""",
-    "destructors_while_unwinding": """
-        scopes 1
-          outer_scope 1
-            inner_scope 1
-              inlined_thrower 1
-              Guard::~Guard 1
-                next 1
-            Guard::~Guard 1
-              next 1""",
-    "exception_in_recursion": """
-        descend 1
-          ^descend 5
-          thrower 1
-          next 1""",
-    "exception_caught_without_hooks": """
-        through_foreign_code 1
-          relay 3
-            thrower 3
-          next 1
-          thrower 3
-          inlined_next 1""",
-    "jumps": """
-        setter 1
-          inlined_jumper 1
-          inlined_next 1
-          inner_setter 1
-            jumper 2
-              inlined_jumper 2
-            next 1
-          next 1""",
-    "jump_from_handler": """
-        signal_setter 1
-          raiser 1
-            jumping_handler 1
-          next 1""",
-    "deep_recursion": """
-        ping 1
-          pong 50000
-            inlined_next 50000
-            ^ping 50000""",
-    "identical_code": """
-        alike<1> 1
-        alike<2> 2
-        alike_one 1
-        alike_two 2""",
-    "library": """
-        in_library 2
-        text 1
-        library_text 1
-          Box<int>::get 1
-        Box<int>::get 1""",
-    "inline_only": """
-        uses_inlines 1
-          c99_inline 2""",
-    "excluded_path": "kept 1",
-    "plugins": """
-        plugin_a 5
-        plugin_b 2""",
-    "forked": """
-        forker 1
-          steps 3
-            step 600010
-        wait_for_children 1""",
-    "vforked": """
-        vforker 1
-          borrowed_child 1
-          steps 1
-            step 1
-        wait_for_children 1""",
-    "busy_threads": """
-        worker 8
-          steps 8
-            step 1600000""",
-}
+    return Build(TOOLCHAINS[request.param], tmp_path_factory.mktemp("hooks"))
 
 
 @pytest.mark.parametrize("case", TREES)
@@ -218,12 +66,6 @@ def test_a_plugin_does_take_the_address_of_the_last(build):
 
 def test_arguments_and_errno_are_untouched(build):
     assert len(build.record("arguments_and_errno").calls()) == 41
-
-
-def assert_own_counts(recording):
-    own = {name: int(count) for name, count in map(str.split, recording.output.splitlines())}
-    calls = recording.calls()
-    assert own and {name: calls.get(name, 0) for name in own} == own
 
 
 @pytest.mark.parametrize("program", ["early", "early_static"])
@@ -292,3 +134,7 @@ def test_short_threads_share_their_memory(build):
 def test_only_regions_are_counted(build):
     assert build.record("regions").tree() == {
         "steps": 2, "steps step": 6, "worker": 2, "worker steps": 2, "worker steps step": 8}
+
+
+def test_threads_that_meet_the_same_functions_at_once(build):
+    assert build.record("racing_threads").calls()["both<0>"] == 24 * 2 ** 8

@@ -9,14 +9,14 @@ namespace cppbench::project {
 namespace {
 
 /// Group 0 has hooks, and so has group 1, which is always inlined. The first group to be added is number 2.
-std::string prepared_ir(const std::string& functions, const std::vector<std::string>& excluded = {}) {
+std::string prepared_ir(const std::string& functions, std::vector<std::string> flags = {}) {
   return prepare_ir_for_hooks(functions + R"(
 attributes #0 = { "instrument-function-entry"="__cyg_profile_func_enter" "instrument-function-exit"="__cyg_profile_func_exit" "kept" }
 attributes #1 = { alwaysinline "instrument-function-entry"="__cyg_profile_func_enter" }
 !1 = !DIFile(filename: "caf\C3\A9/a.h", directory: "/source")
 !2 = distinct !DISubprogram(name: "f", scope: !9, file: !1, line: 1)
 )",
-                              excluded);
+                              ExcludedPaths(flags));
 }
 
 std::string ir_calling(const std::string& caller, const std::string& callee) {
@@ -46,8 +46,10 @@ TEST(ClangIr, HooksOnlyTheLastOfTheTwins) {
 
 TEST(ClangIr, ExcludesByTheFileOfTheDefinition) {
   const std::string function = "define void @f() #0 !dbg !2 {\n  ret void\n}";
-  EXPECT_THAT(prepared_ir(function, {"/source/café/"}), testing::HasSubstr("@f() #2 "));
-  EXPECT_THAT(prepared_ir(function, {"/source/other/"}), testing::HasSubstr("@f() #0 "));
+  EXPECT_THAT(prepared_ir(function, {"-DCPPBENCH_EXCLUDED_PATH=/source/other/../café/"}),
+              testing::HasSubstr("@f() #2 "));
+  EXPECT_THAT(prepared_ir(function, {"-DCPPBENCH_EXCLUDED_PATH=/source/caf"}),
+              testing::HasSubstr("@f() #0 "));
 }
 
 TEST(ClangIr, ReportsEachLandingAfterItsClauses) {

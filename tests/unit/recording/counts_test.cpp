@@ -117,6 +117,12 @@ TEST_F(CountsFile, SaysWhatIsMissing) {
                                                  testing::HasSubstr("12 calls were not counted")));
 }
 
+TEST_F(CountsFile, MayBeMissing) {
+  const Counts counts = read_counts(folder_.path());
+  EXPECT_TRUE(counts.partial);
+  EXPECT_THAT(counts.notes, testing::ElementsAre(testing::HasSubstr("No calls were counted")));
+}
+
 TEST_F(CountsFile, SuspectsTheStackOnlyAfterACrash) {
   header_.deepest = 131072;
   EXPECT_TRUE(read(bytes()).notes.empty());
@@ -128,7 +134,6 @@ TEST_F(CountsFile, SuspectsTheStackOnlyAfterACrash) {
 
 TEST_F(CountsFile, IsRefusedWithTheReason) {
   add_recursive_program();
-  expect_refusal("", "recorded no call counts");
   expect_refusal(std::string(200, 'x'), "not a recording of call counts");
   expect_refusal(bytes().substr(0, 200), "shorter than its header says");
   context(cells_.size(), function(0, 1));

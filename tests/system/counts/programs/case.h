@@ -18,7 +18,11 @@ struct Case {
   static Case name##_case(#name, name); \
   static void name()
 
+#ifdef COVERAGE
+#define INLINED inline  // gcov has no count of its own for a function that is always inlined
+#else
 #define INLINED __attribute__((always_inline)) inline
+#endif
 #define CALLED __attribute__((noinline))
 
 #define REQUIRE(condition) ((condition) ? void() : (puts("failed: " #condition), exit(1)))

@@ -3,9 +3,9 @@
 #include <dlfcn.h>
 #include <errno.h>
 
+#include "../programs/vendor/vendor.h"
 #include "case.h"
 #include "shared.h"
-#include "vendor/vendor.h"
 
 extern "C" int app_uses_inlines(int value);
 

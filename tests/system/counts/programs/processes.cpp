@@ -34,7 +34,10 @@ CALLED void vforker() {
   steps(1);
 }
 
+pthread_barrier_t all_started;
+
 void* worker(void* count) {
+  pthread_barrier_wait(&all_started);
   steps(reinterpret_cast<long>(count));
   return nullptr;
 }
@@ -63,6 +66,12 @@ void left() {
 template <int kDepth>
 void right() {
   both<kDepth>();
+}
+
+void* explorer(void*) {
+  pthread_barrier_wait(&all_started);
+  left<8>();
+  return nullptr;
 }
 
 }  // namespace app
@@ -123,16 +132,18 @@ CASE(ends_by_kill) {
   raise(SIGKILL);
 }
 
-static void run_threads(int waves, int width, long steps) {
+static void run_threads(int waves, int width, long steps, void* (*routine)(void*) = app::worker) {
+  pthread_barrier_init(&app::all_started, nullptr, width);
   pthread_t threads[8];
   for (int wave = 0; wave < waves; ++wave) {
     for (int index = 0; index < width; ++index)
-      REQUIRE(pthread_create(&threads[index], nullptr, app::worker, reinterpret_cast<void*>(steps)) == 0);
+      REQUIRE(pthread_create(&threads[index], nullptr, routine, reinterpret_cast<void*>(steps)) == 0);
     for (int index = 0; index < width; ++index) pthread_join(threads[index], nullptr);
   }
 }
 
 CASE(busy_threads) { run_threads(1, 8, 200'000); }
+CASE(racing_threads) { run_threads(3, 8, 0, app::explorer); }
 CASE(short_threads) { run_threads(2'500, 4, 1); }
 
 CASE(regions) {

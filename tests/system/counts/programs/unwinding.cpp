@@ -119,8 +119,9 @@ CALLED void pong(int depth) {
   ping(depth);
 }
 
-CALLED void endless(long depth) {
-  if (yes) endless(depth + 1);
+// It needs its tail call, which the exit hook takes away.
+CALLED void count_down(long steps) {
+  if (steps > 0 && yes) count_down(steps - 1);
 }
 
 }  // namespace app
@@ -133,4 +134,4 @@ CASE(exception_caught_without_hooks) { app::through_foreign_code(); }
 CASE(jumps) { app::setter(); }
 CASE(jump_from_handler) { app::signal_setter(); }
 CASE(deep_recursion) { app::ping(50'000); }
-CASE(stack_overflow) { app::endless(0); }
+CASE(stack_overflow) { app::count_down(20'000'000); }

@@ -1,0 +1,28 @@
+"""The probe itself under the sanitizers. A flag that is part of the compiler's name reaches it."""
+
+from counts_cases import TREES, Build, Toolchain, assert_own_counts, tree
+
+
+def sanitized(folder, flags):
+    flags = f"-fsanitize={flags};-fno-sanitize-recover=all"
+    return Build(Toolchain(f"gcc;{flags}", f"g++;{flags}", "bfd"), folder)
+
+
+def test_addresses_and_undefined_behaviour(tmp_path):
+    # This also covers the thread keys that Android uses.
+    build = sanitized(tmp_path, "address,undefined;-DCPPBENCH_THREAD_KEYS")
+    options = {"env": {"ASAN_OPTIONS": "detect_leaks=0"}}
+    for case, expected in TREES.items():
+        if case != "deep_recursion":  # too deep for frames with red zones
+            assert build.record(case, **options).tree() == tree(expected), case
+    for program in build.generated.values():
+        assert build.record(program.case, **options).tree() == {"library_constructor": 1, **program.expected_tree()}
+    assert_own_counts(build.record("signals", **options))
+    assert build.record("many_contexts", settings=["MAX_CONTEXTS=500"], **options).calls()["both<0>"] == 2 ** 11
+
+
+def test_data_races(tmp_path):
+    build = sanitized(tmp_path, "thread")
+    assert build.record("busy_threads").tree() == tree(TREES["busy_threads"])
+    assert build.record("racing_threads").calls()["both<0>"] == 24 * 2 ** 8
+    assert build.record("regions").calls()["step"] == 14
