@@ -37,6 +37,7 @@ class Catalog {
 
   LocationId location_in(Module& module, std::uint64_t address);
   LocationId location_named(FunctionId function);
+  const std::deque<Location>& locations() const { return locations_; }
   Location& operator[](LocationId id) { return locations_[id]; }
 
   std::span<const FunctionId> functions_at(LocationId id);

@@ -1,7 +1,12 @@
 #include "symbols/symbolizer.h"
 
+#include <fmt/core.h>
+
+#include <set>
+
 #include "symbols/catalog.h"
 #include "symbols/names/mangling.h"
+#include "symbols/names/short_name.h"
 
 namespace cppbench::symbols {
 namespace {
@@ -15,6 +20,42 @@ std::string_view innermost_twin(Module& module, std::uint64_t address) {
     if (alias.name.size() == name.size()) name = std::max(name, alias.name);
   }
   return name;
+}
+
+/// Another function that the compiler or the linker folded into the code at a location.
+std::optional<std::string> folded_into(const Location& location, const Function& charged) {
+  // Destructors that add nothing share their base's code, and the C library gives its functions several
+  // names.
+  if (charged.origin != Origin::user || charged.file.empty() || charged.name.find('~') != std::string::npos) {
+    return std::nullopt;
+  }
+  const auto name_of = [](const Symbol& symbol) {
+    const std::string source = source_symbol(symbol.name);
+    return short_name(demangle(source).value_or(source));
+  };
+  const std::span<const Symbol> aliases = location.module->symbols().aliases(*location.symbol);
+  if (aliases.size() < 2) return std::nullopt;
+  std::set<std::string> names;
+  for (const Symbol& alias : aliases) names.insert(name_of(alias));
+  if (names.size() < 2) return std::nullopt;
+  names.erase(charged.name);
+  return *names.begin();
+}
+
+std::optional<std::string> folding_warning(Catalog& catalog) {
+  std::set<const Symbol*> seen;
+  std::vector<std::string> examples;
+  for (const Location& location : catalog.locations()) {
+    if (!location.symbol || location.functions.empty() || !seen.insert(location.symbol).second) continue;
+    const Function& charged = catalog.namer().functions()[location.functions[0]];
+    if (const auto other = folded_into(location, charged)) {
+      examples.push_back(fmt::format("{} has the same code as {}, which is charged with the time of both.",
+                                     *other, charged.name));
+    }
+  }
+  if (examples.empty()) return std::nullopt;
+  return fmt::format("{}{} -fno-ipa-icf and --icf=none keep such functions apart.", examples[0],
+                     examples.size() > 1 ? fmt::format(" {} more were folded so.", examples.size() - 1) : "");
 }
 
 }  // namespace
@@ -48,6 +89,8 @@ std::vector<std::string> Symbolizer::warnings() const {
   for (const Module& module : catalog_->modules()) {
     if (std::optional<std::string> warning = module.warning()) warnings.push_back(std::move(*warning));
   }
+  if (std::optional<std::string> warning = folding_warning(*catalog_))
+    warnings.push_back(std::move(*warning));
   return warnings;
 }
 

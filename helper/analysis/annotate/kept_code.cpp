@@ -21,9 +21,10 @@ class CodeKeeper {
   KeptCode keep(std::span<const SampledStack> stacks) && {
     kept_ = {.event = profile_.event, .event_is_time = profile_.event_is_time, .total = profile_.total};
     for (const FunctionProfile& function : profile_.functions) {
-      KeptFunction& listed = kept_.functions[index_of(function.id)];
-      listed.is_listed = true;
-      listed.total_samples = function.figures.total_samples;
+      const symbols::Function& listed = function.function;
+      indices_.emplace(function.id, kept_.functions.size());
+      kept_.functions.push_back(
+          {listed.name, bodies_.number_file(listed.file), listed.line, true, function.figures.total_samples});
     }
     for (const SampledStack& stack : stacks) add_stack(stack);
     read_heaviest_bodies();

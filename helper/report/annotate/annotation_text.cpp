@@ -22,6 +22,10 @@ std::string with_tabs_expanded(std::string_view text) {
   return printable(expanded);
 }
 
+std::string sample_count(std::uint64_t count) {
+  return format_count(count) + (count == 1 ? " sample" : " samples");
+}
+
 class AnnotationText {
  public:
   AnnotationText(const Annotation& annotation, bool whole, std::size_t width)
@@ -190,7 +194,7 @@ class AnnotationText {
     }
     if (chain.size() > 3) chain = {chain.front(), "…", chain.back()};
     if (chain.empty()) return "";
-    return fmt::format("in {}{}", join(chain, " > "),
+    return fmt::format("in {}{}", join(chain, " › "),
                        row.own_line ? fmt::format(", from line {}", row.own_line) : "");
   }
 

@@ -28,6 +28,7 @@ class DebugInfo {
   std::string file_of(const Die& die, unsigned attribute);
   /// The source file that was compiled to give the entry's unit.
   std::string unit_file(const Die& die);
+  Die root_of(const Die& die) { return unit_of(die.unit()).root; }
   bool is_cpp(const Die& die);
   UnitIndex& index_of(const Die& die);
 

@@ -110,6 +110,14 @@ bool is_closure(const Die& type, const Die& scope) {
   return type.tag() == DW_TAG_class_type && (!scope || scope.tag() == DW_TAG_subprogram);
 }
 
+/// GCC's body of a coroutine takes only its frame, whose type is named after the coroutine's symbol.
+std::string_view coroutine_frame_name(const Die& function) {
+  if (!function.holder_of(DW_AT_artificial)) return "";
+  const std::vector<Die> parameters = children_among(function.declaration(), DW_TAG_formal_parameter, 0, 0);
+  const std::string_view name = parameters.size() == 1 ? parameters[0].type().type().name() : "";
+  return name.ends_with(".Frame") ? name : "";
+}
+
 std::string array_bounds(const Die& array) {
   std::string bounds;
   for (Die range = array.first_child(); range; range = range.next_sibling()) {
@@ -136,6 +144,24 @@ Spelling& Spelling::operator+=(const Spelling& other) {
 Spelling DwarfNames::signature(const Die& function) {
   Spelling spelling = qualified_name(function);
   return spelling += parameters(function.declaration());
+}
+
+Die DwarfNames::source_function(const Die& function) {
+  const std::string_view frame = coroutine_frame_name(function);
+  if (frame.empty()) return function;
+  const Die declaration = function.declaration();
+
+  const auto [known, is_new] = coroutines_.try_emplace(function.position(), function);
+  if (!is_new) return known->second;
+  const Die scope = scope_of(declaration);
+  for (Die other = (scope ? scope : info_.root_of(declaration)).first_child(); other;
+       other = other.next_sibling()) {
+    if (other.tag() != DW_TAG_subprogram || other.name() != declaration.name()) continue;
+    if (frame.starts_with(other.text(DW_AT_linkage_name)) && coroutine_frame_name(other).empty()) {
+      return known->second = other;
+    }
+  }
+  return function;
 }
 
 Die DwarfNames::scope_of(const Die& entity) {

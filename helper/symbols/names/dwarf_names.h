@@ -25,6 +25,8 @@ class DwarfNames {
 
   /// With its scopes, template arguments, parameters and qualifiers.
   Spelling signature(const Die& function);
+  /// For the body that GCC makes of a coroutine, the coroutine. Any other function is its own.
+  Die source_function(const Die& function);
   /// The class or namespace that declares it, if any.
   Die scope_of(const Die& entity);
 
@@ -40,6 +42,7 @@ class DwarfNames {
   DebugInfo& info_;
   SourcePaths& paths_;
   std::unordered_map<const void*, Spelling> qualified_names_;
+  std::unordered_map<const void*, Die> coroutines_;  // by body
   int depth_ = 0;
 };
 

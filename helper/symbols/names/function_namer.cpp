@@ -68,14 +68,14 @@ DwarfNames& FunctionNamer::names_in(Module& module) {
 
 FunctionId FunctionNamer::at(Module& module, std::uint64_t address) {
   const Symbol* symbol = module.symbols().find(address);
-  if (symbol && is_thunk(symbol->name)) {
+  if (symbol && stands_for_another(symbol->name)) {
     if (const Symbol* target = module.symbols().named(source_symbol(symbol->name), *symbol)) {
       symbol = target;
       address = target->range.begin;
     }
   }
   const InlineTree* function = module.function_at(address);
-  const Die entry = function ? function->nodes()[0].die : Die();
+  const Die entry = function ? names_in(module).source_function(function->nodes()[0].die) : Die();
   // The entries of assembly code and of -gline-tables-only say less than the symbol.
   const bool says_more = entry.holder_of(DW_AT_decl_line) || !mangled_name_of(entry).empty() ||
                          (entry.origin() && entry.holder_of(DW_AT_artificial));
@@ -84,7 +84,7 @@ FunctionId FunctionNamer::at(Module& module, std::uint64_t address) {
 }
 
 FunctionId FunctionNamer::of_inlined(Module& module, const Die& call) {
-  const Die function = call.origin();
+  const Die function = names_in(module).source_function(call.origin());
   return function.name().empty() && mangled_name_of(function).empty() ? unnamed_in(module.name())
                                                                       : of_entry(module, function);
 }

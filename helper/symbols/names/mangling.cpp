@@ -38,7 +38,23 @@ std::string_view after_call_offset(std::string_view text) {
   return text;
 }
 
+/// GCC's symbol for a coroutine's body holds that of the coroutine, in its frame's type:
+/// "...13_Z3pubi.Frame.actor".
+std::optional<std::string_view> coroutine_of_body(std::string_view symbol) {
+  constexpr std::string_view kFrame = ".Frame";
+  const std::size_t frame = symbol.rfind(kFrame);
+  if (frame == std::string_view::npos) return std::nullopt;
+  for (std::size_t start = frame; start-- > 0;) {
+    if (symbol.substr(0, start).ends_with(std::to_string(frame + kFrame.size() - start))) {
+      return symbol.substr(start, frame - start);
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+bool stands_for_another(std::string_view symbol) { return is_thunk(symbol) || coroutine_of_body(symbol); }
 
 bool is_thunk(std::string_view symbol) {
   return symbol.starts_with("_ZTh") || symbol.starts_with("_ZTv") || symbol.starts_with("_ZTc");
@@ -48,7 +64,7 @@ std::string source_symbol(std::string_view symbol) {
   // The dots of a Java method, or of a name that arrived demangled, are no suffixes.
   if (symbol.find_first_of(" (") != std::string_view::npos) return std::string(symbol);
   if (symbol.starts_with("__dl_")) symbol.remove_prefix(5);  // Android's loader prefixes all its symbols
-  symbol = without_clone_suffixes(symbol);
+  symbol = without_clone_suffixes(coroutine_of_body(symbol).value_or(symbol));
   if (!is_thunk(symbol)) return std::string(symbol);
   const bool covariant = symbol[3] == 'c';
   return "_Z" +

@@ -56,7 +56,7 @@ class StackWalk {
   std::optional<std::uint64_t> value(unsigned number) const { return register_value(registers_, number); }
 
   bool follow_rule(const FrameRule& rule) {
-    if (!value(abi_.stack_pointer)) recover_stack_pointer(rule);
+    if (!value(abi_.stack_pointer) && !rule.is_signal_frame) recover_stack_pointer(rule);
     const std::uint64_t before = value(abi_.stack_pointer).value_or(0);
     if (!apply_rule(rule, abi_, stack_, registers_)) return false;
     const std::uint64_t after = value(abi_.stack_pointer).value_or(0);
