@@ -1,7 +1,6 @@
 #include "report/page/html.h"
 
 #include "support/error.h"
-#include "support/json.h"
 
 namespace cppbench::report {
 
@@ -29,19 +28,6 @@ std::string escape_url_segment(std::string_view text) {
     }
   }
   return escaped;
-}
-
-std::string script_safe_json(const Json& json) {
-  const std::string text = dump_json(json, -1);
-  std::string safe;
-  safe.reserve(text.size() + text.size() / 8);
-  std::size_t done = 0;
-  for (std::size_t at = text.find('<'); at != std::string::npos; at = text.find('<', done)) {
-    safe.append(text, done, at - done).append("\\u003c");
-    done = at + 1;
-  }
-  safe.append(text, done);
-  return safe;
 }
 
 std::string fill_template(std::string_view text, const std::map<std::string, std::string>& values) {

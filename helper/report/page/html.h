@@ -4,8 +4,6 @@
 #include <string>
 #include <string_view>
 
-#include "support/json_fwd.h"
-
 namespace cppbench::report {
 
 /// Text that stays text, in an element or in a quoted attribute.
@@ -13,9 +11,6 @@ std::string escape_html(std::string_view text);
 
 /// One segment of a relative link.
 std::string escape_url_segment(std::string_view text);
-
-/// One line of JSON that holds no `<`, so that nothing in it can end or derail a script element.
-std::string script_safe_json(const Json& json);
 
 /// Replaces each `{{name}}` of the template. What is put in is not searched again.
 std::string fill_template(std::string_view text, const std::map<std::string, std::string>& values);

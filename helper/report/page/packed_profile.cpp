@@ -1,0 +1,81 @@
+#include "report/page/packed_profile.h"
+
+#include <cmath>
+
+#include "analysis/profile_views.h"
+#include "support/json.h"
+
+namespace cppbench::report {
+namespace {
+
+/// Keeps more digits than the page shows, and no more.
+Json packed_amount(double amount) {
+  if (amount >= 1000 || amount == std::floor(amount)) return std::llround(amount);
+  return std::round(amount * 1e4) / 1e4;
+}
+
+template <typename... Values>
+Json packed_row(Values&&... values) {
+  Json::array_t row;
+  row.reserve(sizeof...(values));
+  (row.emplace_back(std::forward<Values>(values)), ...);
+  return row;
+}
+
+Json packed_durations(const std::optional<analysis::CallDurations>& traced) {
+  if (!traced) return nullptr;
+  return packed_row(traced->calls, packed_amount(traced->min_ns), packed_amount(traced->median_ns),
+                    packed_amount(traced->p99_ns), packed_amount(traced->max_ns));
+}
+
+Json packed_functions(const analysis::Profile& profile) {
+  Json rows = Json::array();
+  for (const analysis::FunctionProfile& entry : profile.functions) {
+    const symbols::Function& function = entry.function;
+    const analysis::Figures& figures = entry.figures;
+    rows.push_back(packed_row(function.name, function.full_name == function.name ? Json() : Json(function.full_name),
+                              function.file, function.line, function.module, static_cast<int>(entry.category),
+                              figures.calls, figures.total_samples, packed_amount(figures.total),
+                              packed_amount(figures.wait_ns), packed_durations(entry.traced)));
+  }
+  return rows;
+}
+
+Json packed_edges(const analysis::Profile& profile) {
+  Json rows = Json::array();
+  for (const analysis::CallEdge& edge : profile.edges)
+    rows.push_back(packed_row(edge.caller, edge.callee, edge.calls, edge.samples, packed_amount(edge.total)));
+  return rows;
+}
+
+Json packed_tree(const std::vector<analysis::TreeNode>& tree) {
+  Json rows = Json::array();
+  std::vector<std::uint32_t> depths;
+  depths.reserve(tree.size());
+  for (const analysis::TreeNode& node : tree) {
+    depths.push_back(node.parent == analysis::TreeNode::kRoot ? 0 : depths[node.parent] + 1);
+    const analysis::Figures& figures = node.figures;
+    rows.push_back(packed_row(depths.back(), node.function, static_cast<int>(node.category), figures.calls,
+                              figures.self_samples, packed_amount(figures.self),
+                              packed_amount(figures.self_wait_ns)));
+  }
+  return rows;
+}
+
+}  // namespace
+
+Json pack_profile(const analysis::Profile& profile, Json stored) {
+  stored["functions"] = nullptr;
+  stored["tree"] = nullptr;
+  const std::vector<analysis::TreeNode> folded = analysis::fold_internals(profile).tree;
+  // The members exist before they are filled, since an ordered object copies them all when it grows.
+  Json packed = {{"facts", {}}, {"functions", {}}, {"edges", {}}, {"tree", {}}, {"folded_tree", {}}};
+  packed["facts"] = std::move(stored);
+  packed["functions"] = packed_functions(profile);
+  packed["edges"] = packed_edges(profile);
+  packed["tree"] = packed_tree(profile.tree);
+  packed["folded_tree"] = folded.size() < profile.tree.size() ? packed_tree(folded) : Json();
+  return packed;
+}
+
+}  // namespace cppbench::report

@@ -1,0 +1,173 @@
+/** @import { Fn } from "./profile.js" */
+/** @import { PackedNode } from "./types.js" */
+
+/** @typedef {"user" | "std_direct" | "std_internal" | "runtime" | "system" | "generated"} Category */
+
+/** @type {Category[]} In the order of analysis::Category. */
+export const CATEGORIES = ["user", "std_direct", "std_internal", "runtime", "system", "generated"];
+
+/** A node of a call tree. Only the root has no function. */
+export class Context {
+  /**
+   * @param {Context | null} parent
+   * @param {Fn | null} fn
+   * @param {Category} category
+   */
+  constructor(parent, fn, category) {
+    this.parent = parent;
+    this.fn = fn;
+    this.category = category;
+    /** @type {number} */
+    this.depth = parent ? parent.depth + 1 : 0;
+    /** @type {number | null} */
+    this.calls = null;
+    this.self = this.selfSamples = this.selfWait = 0;
+    this.total = this.samples = this.wait = 0;
+    /** @type {{total: number, samples: number} | null} The baseline's figures, in a differential tree. */
+    this.before = null;
+    /** @type {Context[] | (() => Context[])} A derived tree grows only where somebody looks. */
+    this.growth = [];
+  }
+
+  get children() {
+    if (typeof this.growth === "function") this.growth = this.growth();
+    return this.growth;
+  }
+
+  /** The contexts from the root down to this one. */
+  get path() {
+    /** @type {Context[]} */
+    const path = [this];
+    for (let above = this.parent; above; above = above.parent) path.push(above);
+    return path.reverse();
+  }
+}
+
+/**
+ * @param {PackedNode[]} packed depth first
+ * @param {Fn[]} functions
+ * @returns {Context[]} the root, then each context after its parent
+ */
+export function unpackTree(packed, functions) {
+  const contexts = [new Context(null, null, "runtime")];
+  const open = [contexts[0]];
+  for (const node of packed) {
+    const parent = open[node[0]];
+    const context = new Context(parent, functions[node[1]], CATEGORIES[node[2]]);
+    context.calls = node[3];
+    context.samples = context.selfSamples = node[4];
+    context.total = context.self = node[5];
+    context.wait = context.selfWait = node[6];
+    parent.children.push(context);
+    open[context.depth] = context;
+    contexts.push(context);
+  }
+  for (let i = contexts.length - 1; i > 0; --i) {
+    const { parent, samples, total, wait } = contexts[i];
+    if (!parent) continue;
+    parent.samples += samples;
+    parent.total += total;
+    parent.wait += wait;
+  }
+  return contexts;
+}
+
+/**
+ * The tree turned over: under the root are the functions where time was spent, and under each its callers.
+ * @param {Context[]} contexts
+ */
+export function bottomUp(contexts) {
+  /** @typedef {{leaf: Context, next: Context}} Climb A stack, of which `next` is the first frame not yet shown. */
+
+  /**
+   * @param {Context} node
+   * @param {Climb[]} climbs
+   */
+  const fill = (node, climbs) => {
+    for (const { leaf } of climbs) {
+      node.total += leaf.self;
+      node.samples += leaf.selfSamples;
+      node.wait += leaf.selfWait;
+    }
+    if (node.depth === 1)
+      [node.self, node.selfSamples, node.selfWait] = [node.total, node.samples, node.wait];
+    node.growth = () => {
+      /** @type {Map<Fn, Climb[]>} */
+      const byFunction = new Map();
+      for (const { leaf, next } of climbs) {
+        if (!next.fn || !next.parent) continue;
+        if (!byFunction.has(next.fn)) byFunction.set(next.fn, []);
+        byFunction.get(next.fn)?.push({ leaf, next: next.parent });
+      }
+      return [...byFunction].map(([fn, group]) => fill(new Context(node, fn, fn.category), group));
+    };
+    return node;
+  };
+  const leaves = contexts.filter((context) => context.selfSamples > 0 || context.selfWait > 0);
+  return fill(
+    new Context(null, null, "runtime"),
+    leaves.map((leaf) => ({ leaf, next: leaf })),
+  );
+}
+
+/**
+ * The union of two trees, with the candidate's figures on each node and the baseline's in `before`.
+ * @param {Context} candidateRoot
+ * @param {Context} baselineRoot
+ * @param {(fn: Fn) => Fn} counterpart gives the candidate's function for one of the baseline
+ * @param {number} baselineScale
+ */
+export function differential(candidateRoot, baselineRoot, counterpart, baselineScale) {
+  /** @typedef {{category: Category, after: Context | null, before: Context[]}} Pair */
+
+  /**
+   * @param {Context | null} parent
+   * @param {Fn | null} fn
+   * @param {Pair} pair
+   * @returns {Context}
+   */
+  const join = (parent, fn, { category, after, before }) => {
+    const node = new Context(parent, fn, category);
+    if (after) [node.total, node.samples] = [after.total, after.samples];
+    node.before = {
+      total: before.reduce((sum, context) => sum + context.total * baselineScale, 0),
+      samples: before.reduce((sum, context) => sum + context.samples, 0),
+    };
+    node.growth = () => {
+      /** @type {Map<Fn | null, Pair>} */
+      const pairs = new Map();
+      for (const child of after?.children ?? []) {
+        pairs.set(child.fn, { category: child.category, after: child, before: [] });
+      }
+      for (const child of before.flatMap((context) => context.children)) {
+        const key = child.fn && counterpart(child.fn);
+        if (!pairs.has(key)) pairs.set(key, { category: child.category, after: null, before: [] });
+        pairs.get(key)?.before.push(child);
+      }
+      return [...pairs].map(([key, pair]) => join(node, key, pair));
+    };
+    return node;
+  };
+  return join(null, null, { category: "runtime", after: candidateRoot, before: [baselineRoot] });
+}
+
+/**
+ * Names a context for a link.
+ * @param {Context} context
+ */
+export function contextAddress(context) {
+  return context.path.flatMap(({ fn }) => (fn ? [fn.id] : [])).join(".");
+}
+
+/**
+ * The context that a link names, or the nearest one above it that this tree has.
+ * @param {Context} root
+ * @param {string} address
+ */
+export function contextAt(root, address) {
+  let context = root;
+  for (const id of address.split(".")) {
+    context = context.children.find(({ fn }) => String(fn?.id) === id) ?? context;
+  }
+  return context;
+}

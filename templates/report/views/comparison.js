@@ -1,0 +1,208 @@
+/** @import { Profile } from "../data/profile.js" */
+/** @import { Report } from "../data/report.js" */
+/** @import { Bench, Change, Comparison, Cost, Ratio } from "../data/types.js" */
+/** @import { Column } from "../widgets/table.js" */
+import { html } from "../dom.js";
+import { change, count, duration, shortPlace, signed } from "../format.js";
+import { linkTo } from "../route.js";
+import { band, chart, dots, level, paddedRange, robustRange } from "../widgets/chart.js";
+import { functionLink, styledName } from "../widgets/figures.js";
+import { absent, badge, factList, legend, muted, note, scrollingPage, section } from "../widgets/layout.js";
+import { numberColumn, table, textColumn } from "../widgets/table.js";
+import { differenceFlame, differenceLegend, differenceTree, flamePreview } from "./flames.js";
+import { VERDICT_TONES, gateFindings, medianStat, ratioInterval, verdictStat } from "./headline.js";
+import { absentView, whyNoComparison, whyNoDifferential } from "./reasons.js";
+
+/**
+ * Each ratio with its interval, on one scale.
+ * @param {Bench} bench
+ * @param {Comparison} comparison
+ */
+function ratioTable(bench, comparison) {
+  /** @type {[string, Ratio | null, string[]][]} */
+  const offered = [
+    ["Time", comparison, ["slower", "faster"]],
+    ["CPU time", comparison.cpu_time, ["more", "less"]],
+    ["Peak memory", comparison.max_rss, ["more", "less"]],
+    ["Instructions", comparison.instructions, ["more", "less"]],
+  ];
+  const rows = offered.flatMap(([name, ratio, words]) => (ratio ? [{ name, words, ...ratio }] : []));
+  const limit = 1 + bench.gate.max_regression_percent / 100;
+  const precision = bench.plan.precision_percent / 100;
+  const ends = rows.flatMap((row) => [row.ci_low ?? row.ratio, row.ci_high ?? row.ratio]);
+  const { low, high } = paddedRange([1 - precision, 1 + precision, limit, ...ends]);
+  /** @type {(style: string, from: number, to?: number) => HTMLElement} */
+  const mark = (style, from, to = from) => {
+    const [left, width] = [from - low, to - from].map((length) => (100 * length) / (high - low));
+    return html("i", { class: style, style: `left: ${left}%; width: ${width}%` });
+  };
+  /** @type {Column<(typeof rows)[number]>[]} */
+  const columns = [
+    { title: "Measure", cell: (row) => row.name, width: 112 },
+    { title: "Change", cell: (row) => change(row.ratio), width: 76, style: "num" },
+    { title: "Interval", cell: ratioInterval, width: 220, style: "muted extra" },
+    {
+      title: "",
+      cell: (row) =>
+        html(
+          "div",
+          `forest ${VERDICT_TONES[row.verdict]}`,
+          mark("same", 1 - precision, 1 + precision),
+          mark("zero", 1),
+          row === rows[0] && mark("limit", limit),
+          mark("interval", row.ci_low ?? row.ratio, row.ci_high ?? row.ratio),
+          mark("estimate", row.ratio),
+        ),
+    },
+    {
+      title: "Verdict",
+      cell: ({ verdict, words }) =>
+        badge(words[["slower", "faster"].indexOf(verdict)] ?? verdict, VERDICT_TONES[verdict]),
+      width: 108,
+    },
+  ];
+  const key = legend([
+    ["same", `Same: within ${bench.plan.precision_percent}%`],
+    ["limit", `The gate's limit: +${bench.gate.max_regression_percent}%`],
+  ]);
+  return section("Candidate against baseline", key, table("Ratios", columns, rows));
+}
+
+/**
+ * @param {Bench} bench
+ * @param {Comparison} comparison
+ */
+function pairsChart(bench, comparison) {
+  const points = bench.samples_ns.map((after, index) => {
+    const before = comparison.baseline.samples_ns[index];
+    /** @type {[string, string][]} */
+    const facts = [
+      ["Baseline", duration(before, 1)],
+      ["Candidate", duration(after, 1)],
+      ["Change", change(after / before)],
+    ];
+    return {
+      x: index + 1,
+      y: Math.max(after, 1) / Math.max(before, 1),
+      tip: () => ({ title: `Pair ${index + 1}`, facts }),
+    };
+  });
+  const { low, high } = robustRange(points.map(({ y }) => y));
+  return chart({
+    label: "The change within each pair of runs",
+    height: 200,
+    x: { low: 0.5, high: points.length + 0.5, whole: true, label: count },
+    y: { ...paddedRange([low, high, 1]), label: (ratio) => change(Number(ratio.toFixed(9))) },
+    marks: (plot) => [
+      level(plot, 1, "axis"),
+      band(plot, comparison.ci_low, comparison.ci_high, "candidate"),
+      level(plot, comparison.ratio, "line candidate"),
+      dots(plot, points, "candidate"),
+    ],
+    points,
+  });
+}
+
+/**
+ * @param {Profile} profile
+ * @param {string} title
+ * @param {Change[]} changes
+ * @param {keyof Cost} figure
+ * @param {(value: number) => string} format
+ */
+function changeTable(profile, title, changes, figure, format) {
+  if (changes.length === 0) return null;
+  const difference = (/** @type {Change} */ { before, after }) =>
+    (after?.[figure] ?? 0) - (before?.[figure] ?? 0);
+  /** @type {(heading: string, side: "before" | "after") => Column<Change>} */
+  const sideColumn = (heading, side) =>
+    numberColumn(heading, (row) => row[side]?.[figure] ?? null, String, {
+      cell: (row) => {
+        const value = row[side]?.[figure] ?? null;
+        return value === null ? muted(row[side] ? "not measured" : "absent") : format(value);
+      },
+      width: 108,
+      style: "minor",
+    });
+  const name = (/** @type {Change} */ row) => {
+    const fn = row.after && profile.find(row);
+    return fn ? functionLink(fn) : styledName(row.name);
+  };
+  /** @type {Column<Change>[]} */
+  const columns = [
+    numberColumn("Change", difference, String, {
+      cell: (row) => html("span", difference(row) > 0 ? "bad" : "good", signed(difference(row), format)),
+      width: 108,
+    }),
+    textColumn("Function", (row) => row.name, { cell: name }),
+    textColumn("Where", shortPlace, { width: 200, style: "muted extra" }),
+    sideColumn("Baseline", "before"),
+    sideColumn("Candidate", "after"),
+  ];
+  return section(title, null, table(title, columns, changes, { limit: 8 }));
+}
+
+/** @param {Report} report */
+function explanation(report) {
+  const { profile, diff } = report;
+  const root = differenceTree(report, false);
+  const tables =
+    profile && diff
+      ? [
+          changeTable(profile, `What changed: ${profile.weightName}`, diff.time, "own", (value) =>
+            profile.amount(value),
+          ),
+          changeTable(profile, "What changed: waiting", diff.waits, "wait_ns", duration),
+          changeTable(profile, "What changed: calls", diff.calls, "calls", count),
+        ]
+      : [];
+  const title = "Differential flame graph";
+  if (!profile || !root)
+    return [...tables, section(title, null, absent("No profiles to compare", whyNoDifferential(report)))];
+  return [
+    ...tables,
+    tables.every((element) => !element) && note("No function changed by more than the sampling noise."),
+    section(
+      title,
+      [differenceLegend(), html("a", { href: linkTo("flame", { shape: "difference" }) }, "Explore")],
+      flamePreview(differenceFlame(profile, root, false), { shape: "difference" }),
+    ),
+  ];
+}
+
+/** @param {Report} report */
+export function comparisonView(report) {
+  const { bench, diff } = report;
+  if (!bench && diff) {
+    const caveat =
+      "The profiles were taken at different times, so a change in the machine's speed shows too.";
+    const sides = factList([
+      ["Baseline", diff.before.label],
+      ["Candidate", diff.after.label],
+    ]);
+    return { element: scrollingPage(section("Two profiles", caveat, sides), explanation(report)) };
+  }
+  if (!bench?.comparison) return absentView("No comparison", whyNoComparison(report));
+  const { comparison } = bench;
+  const pairs = section(
+    "Pair by pair",
+    html("a", { href: linkTo("runs") }, "Both sides' runs"),
+    pairsChart(bench, comparison),
+    note(
+      "The two programs ran in pairs, in random order, so that a change in the machine's load reaches both.",
+    ),
+  );
+  const element = scrollingPage(
+    html(
+      "div",
+      "stats lead",
+      verdictStat(bench),
+      medianStat("Baseline", comparison.baseline.summary),
+      medianStat("Candidate", bench.summary),
+    ),
+    gateFindings(bench.gate),
+    ratioTable(bench, comparison),
+    report.baseline ? [...explanation(report), pairs] : [pairs, ...explanation(report)],
+  );
+  return { element };
+}

@@ -1,0 +1,103 @@
+/** @import { Profile } from "../data/profile.js" */
+/** @import { Report } from "../data/report.js" */
+/** @import { Flame } from "../widgets/flame_graph.js" */
+import { contextAt } from "../data/contexts.js";
+import { html, refill } from "../dom.js";
+import { percent } from "../format.js";
+import { nameMatcher } from "../names.js";
+import { go, setting, whenChanged } from "../route.js";
+import { colour } from "../theme.js";
+import { internalsSwitch, searchBox, segmented, showsInternals } from "../widgets/controls.js";
+import { FlameGraph } from "../widgets/flame_graph.js";
+import {
+  categoryLegend,
+  differenceFlame,
+  differenceLegend,
+  differenceTree,
+  frameChoice,
+  weightFlame,
+} from "./flames.js";
+import { absentView, whyNoDifferential, whyNoPass } from "./reasons.js";
+
+/** @param {Profile} profile */
+function whyNoWaits({ facts, waited }) {
+  return (
+    !waited && (facts.has_waits ? "No thread was ever blocked." : "The recording has no context switches.")
+  );
+}
+
+/**
+ * Dims the frames that the search does not find, and says how much it found.
+ * @param {Profile} profile
+ * @param {Flame} flame
+ * @returns {[Flame, string]}
+ */
+function searched(profile, flame) {
+  if (!setting("q").trim()) return [flame, ""];
+  const matches = nameMatcher(setting("q"));
+  const found = new Set(profile.functions.filter(({ name }) => matches(name)));
+  const breakdown = profile.breakdown(showsInternals());
+  const share = breakdown.weightThrough(found, flame.weigh) / flame.weigh(breakdown.root);
+  /** @type {Flame["fill"]} */
+  const fill = (context) => (matches(context.fn?.name ?? "") ? colour("match") : colour("neutral", 0.55));
+  // The baseline's widths are not in the candidate's own tree.
+  if (Number.isNaN(share)) return [{ ...flame, fill }, ""];
+  return [{ ...flame, fill }, share > 0 ? `${percent(share)} matched` : "No frame matches"];
+}
+
+/** @param {Report} report */
+export function flameView(report) {
+  const { profile } = report;
+  if (!profile || !(profile.sampled || profile.waited))
+    return absentView("No flame graph", whyNoPass(report, "samples"));
+
+  const comparable = profile.sampled && report.baseline?.sampled;
+  const shapes = segmented(
+    "Shape",
+    "shape",
+    [
+      ["", "Top down"],
+      ["up", "Bottom up"],
+      ["difference", "Against baseline", !comparable && whyNoDifferential(report).replaceAll("`", "")],
+    ],
+    ["zoom"],
+  );
+  const metrics = segmented("Weight", "metric", [
+    ["", profile.weightName],
+    ["wait", "Waiting", whyNoWaits(profile)],
+  ]);
+  const widths = segmented("Widths", "widths", [
+    ["", "Candidate's widths"],
+    ["baseline", "Baseline's"],
+  ]);
+  const found = html("span", { class: "muted", role: "status" });
+  const reset = html("button", { onclick: () => go({ zoom: null }) }, "Reset zoom");
+  const footer = html("div", "footer");
+  const graph = new FlameGraph("Flame graph", (context) => go(frameChoice(context)));
+  const toolbar = html("div", "toolbar", shapes, metrics, widths, profile.hasInternals && internalsSwitch());
+  toolbar.append(html("div", "end", reset, found, searchBox("Search")));
+
+  /** @type {Flame} */
+  let whole;
+  const choose = whenChanged(["shape", "metric", "widths", "internals"], () => {
+    const difference = setting("shape") === "difference" ? differenceTree(report, showsInternals()) : null;
+    const breakdown = profile.breakdown(showsInternals());
+    const root = setting("shape") === "up" ? breakdown.invertedRoot : breakdown.root;
+    whole = difference
+      ? differenceFlame(profile, difference, setting("widths") === "baseline")
+      : weightFlame(profile, root, profile.waited && (setting("metric") === "wait" || !profile.sampled));
+    metrics.hidden = difference !== null;
+    widths.hidden = difference === null;
+    const hint = html("span", "hint", "Click a frame to zoom and inspect it");
+    refill(footer, difference ? differenceLegend() : categoryLegend(profile), hint);
+  });
+  const update = () => {
+    choose();
+    const [flame, summary] = searched(profile, whole);
+    const zoom = contextAt(whole.zoom, setting("zoom")).path.findLast((context) => flame.weigh(context) > 0);
+    graph.show({ ...flame, zoom: zoom ?? whole.zoom });
+    found.textContent = summary;
+    reset.hidden = !zoom?.parent;
+  };
+  return { element: html("div", "pane", toolbar, graph.element, footer), update };
+}

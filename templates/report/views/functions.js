@@ -1,0 +1,79 @@
+/** @import { FunctionRow } from "../data/profile.js" */
+/** @import { Report } from "../data/report.js" */
+/** @import { Column, Order } from "../widgets/table.js" */
+import { html } from "../dom.js";
+import { plural, shortPlace } from "../format.js";
+import { nameMatcher } from "../names.js";
+import { adjust, go, setting, whenChanged } from "../route.js";
+import { internalsSwitch, searchBox, showsInternals } from "../widgets/controls.js";
+import { categoryMark, figureColumns, styledName } from "../widgets/figures.js";
+import { sortRows, textColumn } from "../widgets/table.js";
+import { WindowedTable } from "../widgets/windowed_table.js";
+import { absentView, whyNoPass } from "./reasons.js";
+
+/**
+ * The order that the route asks for.
+ * @param {string} usual
+ * @returns {Order}
+ */
+export function routeOrder(usual) {
+  return { title: setting("sort") || usual, reversed: setting("reversed") !== "" };
+}
+
+/** @param {Order} order */
+export function setRouteOrder({ title, reversed }) {
+  adjust({ sort: title, reversed: reversed ? 1 : null });
+}
+
+/** @param {Report} report */
+export function functionsView(report) {
+  const { profile } = report;
+  if (!profile?.functions.length) return absentView("No functions", whyNoPass(report, "samples"));
+
+  const { self, total, calls, perCall, wait } = figureColumns(profile);
+  /** @type {Column<FunctionRow>[]} */
+  const columns = [
+    ...self,
+    ...total,
+    textColumn("Function", ({ fn }) => fn.name, {
+      cell: ({ fn }) => [categoryMark(fn.category), styledName(fn.name)],
+    }),
+    ...calls,
+    ...perCall,
+    ...wait,
+    textColumn("Where", ({ fn }) => shortPlace(fn), { width: 170, style: "muted extra" }),
+  ];
+  const list = new WindowedTable({
+    label: "Functions",
+    columns,
+    onSort: setRouteOrder,
+    onChoose: ({ fn }) => go({ fn: fn.id }),
+    onMove: ({ fn }) => setting("fn") && adjust({ fn: fn.id }),
+  });
+  const tally = html("span", { class: "muted", role: "status" });
+  const chosenRow = () => list.rows.findIndex(({ fn }) => String(fn.id) === setting("fn"));
+
+  const fill = whenChanged(["q", "internals", "sort", "reversed"], () => {
+    const matches = nameMatcher(setting("q"));
+    const rows = profile
+      .functionRows(showsInternals())
+      .filter(({ fn }) => matches(`${fn.name} ${shortPlace(fn)}`));
+    const order = routeOrder(profile.sampled ? "Self" : "Calls");
+    list.element.scrollTop = 0;
+    list.showOrder(order);
+    list.show(sortRows(rows, columns, order));
+    tally.textContent = plural(rows.length, "function");
+  });
+  const update = () => {
+    fill();
+    const chosen = chosenRow();
+    if (chosen >= 0 && chosen !== list.cursor) list.centre(chosen);
+  };
+  const toolbar = html(
+    "div",
+    "toolbar",
+    profile.hasInternals && internalsSwitch(),
+    html("div", "end", tally, searchBox("Filter")),
+  );
+  return { element: html("div", "pane", toolbar, list.element), update };
+}

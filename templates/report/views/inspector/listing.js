@@ -1,0 +1,171 @@
+// An annotation as the rows of one of its three views.
+
+/** @import { Profile } from "../../data/profile.js" */
+/** @import { Annotation, Instruction, SourceLine } from "../../data/types.js" */
+/** @import { Child } from "../../dom.js" */
+import { html } from "../../dom.js";
+import { baseName, count } from "../../format.js";
+import { fitName } from "../../names.js";
+import { functionLink, styledName } from "../../widgets/figures.js";
+import { highlighted } from "./highlight.js";
+
+/**
+ * @typedef {object} CodeRow
+ * @property {"heading" | "source" | "instruction"} kind
+ * @property {() => Child | Child[]} text
+ * @property {string} [label] a line number or an address
+ * @property {number} [samples]
+ * @property {number} [share]
+ * @property {() => Child | Child[]} [remark]
+ * @property {Instruction} [instruction]
+ */
+
+/** @param {number} address */
+function hex(address) {
+  return address.toString(16);
+}
+
+/**
+ * @param {Child | Child[]} text
+ * @returns {CodeRow}
+ */
+function headingRow(text) {
+  return { kind: "heading", text: () => text };
+}
+
+export class Listing {
+  #profile;
+  #annotation;
+
+  /**
+   * @param {Profile} profile
+   * @param {Annotation} annotation
+   */
+  constructor(profile, annotation) {
+    this.#profile = profile;
+    this.#annotation = annotation;
+    const [first] = annotation.sources;
+    this.ownLines = first?.file === annotation.file ? first.lines : [];
+    this.hasText = this.ownLines.some(({ text }) => text !== null);
+  }
+
+  /** The function's own lines, then the sampled lines of what was inlined into it. */
+  source() {
+    return this.#annotation.sources.flatMap(({ file, lines }) => {
+      const own = lines === this.ownLines;
+      const shown = own ? lines : lines.filter(({ samples }) => samples > 0);
+      const rows = shown.flatMap((line, index) => {
+        const gap = own && index > 0 && line.line > shown[index - 1].line + 1;
+        return gap ? [headingRow("⋯"), this.#lineRow(line)] : [this.#lineRow(line)];
+      });
+      return own || rows.length === 0 ? rows : [headingRow(`Inlined from ${baseName(file)}`), ...rows];
+    });
+  }
+
+  /** Each line of the function with the instructions that it became. */
+  grouped() {
+    /** @type {Map<number | null, CodeRow[]>} */
+    const byLine = new Map();
+    const known = new Set(this.ownLines.map(({ line }) => line));
+    for (const instruction of this.#annotation.instructions) {
+      const line = known.has(instruction.own_line ?? 0) ? instruction.own_line : null;
+      if (!byLine.has(line)) byLine.set(line, []);
+      byLine.get(line)?.push(this.#instructionRow(instruction));
+    }
+    const rows = this.ownLines.flatMap((line) => [this.#lineRow(line), ...(byLine.get(line.line) ?? [])]);
+    const lineless = byLine.get(null);
+    return lineless ? [...rows, headingRow("With no line"), ...lineless] : rows;
+  }
+
+  /** In address order, host by host. */
+  instructions() {
+    const { instructions, hosts } = this.#annotation;
+    return instructions.flatMap((instruction, index) => {
+      const row = this.#instructionRow(instruction);
+      const host = hosts[instruction.host];
+      const begins = instruction.host !== instructions[index - 1]?.host && (host.inlined || hosts.length > 1);
+      return begins
+        ? [headingRow([host.inlined ? "Inlined into " : "", styledName(host.function)]), row]
+        : [row];
+    });
+  }
+
+  /**
+   * @param {SourceLine} line
+   * @returns {CodeRow}
+   */
+  #lineRow({ line, text, samples, share, callee_samples: below }) {
+    const weight = (below / this.#profile.facts.quality.samples) * this.#profile.total;
+    return {
+      kind: "source",
+      label: String(line),
+      samples,
+      share,
+      text: () => highlighted(text ?? ""),
+      remark: () =>
+        below > 0 &&
+        html("span", { title: `${count(below)} samples` }, `${this.#profile.amount(weight)} in calls`),
+    };
+  }
+
+  /**
+   * @param {Instruction} instruction
+   * @returns {CodeRow}
+   */
+  #instructionRow(instruction) {
+    const { address, mnemonic, operands, samples, share } = instruction;
+    return {
+      kind: "instruction",
+      label: hex(address),
+      samples,
+      share,
+      instruction,
+      text: () => [html("b", "mnemonic", `${mnemonic} `), operands, ...this.#consequences(instruction)],
+      remark: () => this.#origin(instruction),
+    };
+  }
+
+  /**
+   * Where a branch goes, what a call costs, and which load is waited on.
+   * @param {Instruction} instruction
+   */
+  #consequences({ target, callees = [], stalled_on: load }) {
+    const called = callees.slice(0, 3).map(({ function: name, total }) => {
+      const fn = this.#profile.find({ name });
+      return html(
+        "span",
+        "aside",
+        total ? `${this.#profile.amount(total)} in ` : "",
+        fn ? functionLink(fn) : styledName(name),
+      );
+    });
+    return [
+      target && html("span", "aside", `→ ${this.#place(target) || hex(target.address)}`),
+      load !== null && html("span", "aside stall", `waits on the load at ${hex(load)}`),
+      ...called,
+    ];
+  }
+
+  /** @param {{source: number | null, line: number | null}} at */
+  #place({ source, line }) {
+    return source === null || line === null
+      ? ""
+      : `${baseName(this.#annotation.sources[source].file)}:${line}`;
+  }
+
+  /**
+   * The line, and the chain of inlined calls that led to it.
+   * @param {Instruction} instruction
+   */
+  #origin(instruction) {
+    const { contexts } = this.#annotation;
+    const chain = [];
+    for (let at = /** @type {number | null} */ (instruction.context); at !== null; at = contexts[at].parent) {
+      chain.push(contexts[at].function);
+    }
+    const place =
+      this.#place(instruction) + (instruction.line && instruction.column ? `:${instruction.column}` : "");
+    const title = `${place}\n${chain.join("\n  inlined into ")}`;
+    return html("span", { title }, chain.length > 1 ? `${fitName(chain[0], 18)} · ` : "", place);
+  }
+}

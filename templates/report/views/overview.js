@@ -1,0 +1,112 @@
+/** @import { FunctionRow, Profile } from "../data/profile.js" */
+/** @import { Report } from "../data/report.js" */
+/** @import { Column } from "../widgets/table.js" */
+import { doubtsAbout, profileIsStale } from "../data/doubts.js";
+import { html, refill } from "../dom.js";
+import { duration, shortPlace } from "../format.js";
+import { linkTo, whenChanged } from "../route.js";
+import { showsInternals } from "../widgets/controls.js";
+import { figureColumns, functionLink, styledName } from "../widgets/figures.js";
+import { absent, badge, scrollingPage, section, warnings } from "../widgets/layout.js";
+import { numberColumn, table, textColumn } from "../widgets/table.js";
+import { categoryLegend, flamePreview, weightFlame } from "./flames.js";
+import { gateFindings, medianStat, memoryStat, sampledStat, verdictStat } from "./headline.js";
+import { whyNoPass, whyNoTiming } from "./reasons.js";
+import { runsChart, runsLegend } from "./run_charts.js";
+
+const HOT_SPOTS = 8;
+const WAITS = 4;
+
+/** @param {Report} report */
+function headline(report) {
+  const { bench, profile } = report;
+  return html(
+    "div",
+    "stats lead",
+    bench &&
+      medianStat(bench.narrowed ? "Median, from START to STOP" : "Median time in main()", bench.summary),
+    bench && verdictStat(bench),
+    profile?.sampled && sampledStat(profile),
+    bench && memoryStat(bench.summary),
+    !bench && absent("No timing", whyNoTiming(report)),
+  );
+}
+
+/**
+ * A library function is told by who calls it, and the user's own by where it is.
+ * @param {Profile} profile
+ * @returns {Column<FunctionRow>[]}
+ */
+function identityColumns(profile) {
+  const cell = (/** @type {FunctionRow} */ { fn }) => {
+    const callers = fn.category === "user" ? [] : profile.neighbours(fn, "callers");
+    const caller = callers.find((edge) => edge.fn.category === "user");
+    const others = callers.length > 1 ? " and others" : "";
+    return caller ? ["from ", styledName(caller.fn.name), others] : shortPlace(fn);
+  };
+  return [
+    textColumn("Function", ({ fn }) => fn.name, { cell: ({ fn }) => functionLink(fn) }),
+    { title: "Where", cell, width: 220, style: "muted extra" },
+  ];
+}
+
+/**
+ * @param {Report} report
+ * @param {Profile} profile
+ */
+function profileSections(report, profile) {
+  const rows = profile.functionRows(showsInternals());
+  const { self, total, calls } = figureColumns(profile);
+  const hottest = rows.filter((row) => row.selfSamples > 0).sort((a, b) => b.self - a.self);
+  const waiting = rows.filter((row) => row.selfWait > (profile.facts.median_ns ?? profile.total) / 50);
+  waiting.sort((a, b) => b.selfWait - a.selfWait);
+  const stale = profileIsStale(report) && badge("earlier build", "warn");
+  const waitColumn = numberColumn("Blocked", (/** @type {FunctionRow} */ row) => row.selfWait, duration);
+  const plain = { sortable: false };
+  return [
+    section(
+      "Hot spots",
+      [stale, html("a", { href: linkTo("functions") }, "All functions")],
+      table(
+        "Hot spots",
+        [...self, ...identityColumns(profile), ...calls, total[0]],
+        hottest.slice(0, HOT_SPOTS),
+        plain,
+      ),
+    ),
+    section(
+      "Flame graph",
+      [categoryLegend(profile), html("a", { href: linkTo("flame") }, "Explore")],
+      flamePreview(weightFlame(profile, profile.breakdown(showsInternals()).root, false), {}),
+    ),
+    waiting.length > 0 &&
+      section(
+        "Waiting",
+        html("a", { href: linkTo("flame", { metric: "wait" }) }, "Flame graph of waits"),
+        table("Waiting", [waitColumn, ...identityColumns(profile)], waiting.slice(0, WAITS), plain),
+      ),
+  ];
+}
+
+/** @param {Report} report */
+export function overviewView(report) {
+  const { bench, profile } = report;
+  const profiled = html("div", "stack");
+  const runs =
+    bench &&
+    section(
+      "Runs",
+      [runsLegend(bench), html("a", { href: linkTo("runs") }, "Statistics")],
+      runsChart(bench, 190),
+    );
+  const notices = [bench && gateFindings(bench.gate), warnings(doubtsAbout(report))].filter(Boolean);
+  const element = scrollingPage(
+    headline(report),
+    notices.length > 0 && html("div", "stack tight", notices),
+    profile?.sampled
+      ? [profiled, runs]
+      : [runs, section("Hot spots", null, absent("No samples", whyNoPass(report, "samples")))],
+  );
+  const draw = () => profile?.sampled && refill(profiled, profileSections(report, profile));
+  return { element, update: whenChanged(["internals", "theme"], draw) };
+}

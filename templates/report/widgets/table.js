@@ -1,0 +1,137 @@
+/** @import { Child } from "../dom.js" */
+import { html, refill } from "../dom.js";
+import { count } from "../format.js";
+
+/**
+ * @template Row
+ * @typedef {object} Column
+ * @property {string} title
+ * @property {(row: Row) => Child | Child[]} cell
+ * @property {(row: Row) => number | string | null} [key] makes it sortable
+ * @property {number} [width] in pixels; columns without one share the rest
+ * @property {string} [style] classes: `num` aligns right, `minor` and `extra` give way in a narrow table
+ * @property {string} [hint]
+ */
+
+/** @typedef {{title: string, reversed: boolean}} Order Numbers fall and text rises, unless it is reversed. */
+
+/**
+ * A column of numbers.
+ * @template Row
+ * @param {string} title
+ * @param {(row: Row) => number | null} key
+ * @param {(value: number | null) => string} format
+ * @param {Partial<Column<Row>>} [rest]
+ * @returns {Column<Row>}
+ */
+export function numberColumn(title, key, format, rest = {}) {
+  return {
+    title,
+    key,
+    cell: (row) => format(key(row)),
+    width: 92,
+    ...rest,
+    style: `num ${rest.style ?? ""}`,
+  };
+}
+
+/**
+ * @template Row
+ * @param {string} title
+ * @param {(row: Row) => string} key
+ * @param {Partial<Column<Row>>} [rest]
+ * @returns {Column<Row>}
+ */
+export function textColumn(title, key, rest = {}) {
+  return { title, key, cell: (row) => html("span", { title: key(row) }, key(row)), ...rest };
+}
+
+/**
+ * A sorted copy. What was not measured goes last either way.
+ * @template Row
+ * @param {Row[]} rows
+ * @param {Column<Row>[]} columns
+ * @param {Order} order
+ */
+export function sortRows(rows, columns, { title, reversed }) {
+  const key = columns.find((column) => column.title === title)?.key;
+  if (!key) return [...rows];
+  const keyed = rows.map((row) => ({ row, value: key(row) }));
+  keyed.sort(({ value: a }, { value: b }) => {
+    if (a === b) return 0;
+    if (a === null || b === null) return a === null ? 1 : -1;
+    return (a < b === (typeof a === "string")) !== reversed ? -1 : 1;
+  });
+  return keyed.map(({ row }) => row);
+}
+
+/**
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {(order: Order) => void} [onSort]
+ */
+export function tableHead(columns, onSort) {
+  /** @type {Order | undefined} */
+  let shown;
+  const cells = columns.map(({ title, key, width, style, hint }) => {
+    const onclick = () => onSort?.({ title, reversed: shown?.title === title && !shown.reversed });
+    const attributes = { scope: "col", class: style, title: hint, style: width && `width: ${width}px` };
+    return html("th", attributes, key && onSort ? html("button", { onclick }, title) : title);
+  });
+  const showOrder = (/** @type {Order} */ order) => {
+    shown = order;
+    columns.forEach(({ title, style }, index) => {
+      const falling = Boolean(style?.includes("num")) !== order.reversed;
+      cells[index].ariaSort = title === order.title ? (falling ? "descending" : "ascending") : null;
+    });
+  };
+  return { element: html("thead", {}, html("tr", {}, cells)), showOrder };
+}
+
+/**
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {Row} row
+ */
+export function tableRow(columns, row) {
+  return html(
+    "tr",
+    {},
+    columns.map(({ cell, style }) => html("td", { class: style }, cell(row))),
+  );
+}
+
+/**
+ * A table in the flow of a page. It shows its first rows, and more on request.
+ * @template Row
+ * @param {string} label
+ * @param {(Column<Row> | false | null)[]} offered
+ * @param {Row[]} rows
+ * @param {{limit?: number, sortable?: boolean}} [options]
+ */
+export function table(label, offered, rows, { limit = 25, sortable = true } = {}) {
+  const columns = offered.flatMap((column) => (column ? [column] : []));
+  const body = html("tbody");
+  const more = html("button", "more");
+  let sorted = rows;
+  const draw = () => {
+    refill(
+      body,
+      sorted.slice(0, limit).map((row) => tableRow(columns, row)),
+    );
+    more.hidden = rows.length <= limit;
+    more.textContent = `Show more of ${count(rows.length)}`;
+  };
+  more.addEventListener("click", () => {
+    limit += 250;
+    draw();
+  });
+  const onSort = (/** @type {Order} */ order) => {
+    sorted = sortRows(rows, columns, order);
+    head.showOrder(order);
+    draw();
+  };
+  draw();
+  const head = tableHead(columns, sortable ? onSort : undefined);
+  return html("div", "table", html("table", { "aria-label": label }, head.element, body), more);
+}

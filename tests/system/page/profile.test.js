@@ -1,0 +1,177 @@
+import assert from "node:assert/strict";
+import { openTab, painted, rowsOf, setting, view } from "./browser.js";
+import { functionNamed, pageTest, stored } from "./reports.js";
+
+const profile = stored("scene", "profile.json");
+const integrate = functionNamed(profile, "integrate");
+const inspector = (page) => page.getByRole("complementary");
+const percent = (share) => `${(share * 100).toFixed(1)}%`;
+
+pageTest("the flame graph zooms, searches and goes back", "scene#flame", async (page) => {
+  const graph = view(page).locator(".flame");
+  await graph.click({ position: { x: 5, y: 30 } });
+  assert.equal(await setting(page, "zoom"), String(profile.tree[0].function));
+  assert.match(await inspector(page).getByRole("heading").first().textContent(), /main/);
+  await page.goBack();
+  await inspector(page).waitFor({ state: "hidden" });
+
+  await page.keyboard.press("/");
+  await page.keyboard.type("INTEGRATE");
+  assert.equal(
+    await view(page).getByRole("status").textContent(),
+    `${percent(integrate.total_share)} matched`,
+  );
+  await page.keyboard.type("x");
+  assert.equal(await view(page).getByRole("status").textContent(), "No frame matches");
+});
+
+pageTest("bottom up, a function's callers lie under it", "scene#flame?shape=up&internals=1", async (page) => {
+  await view(page).locator(".flame").focus();
+  await page.keyboard.press("ArrowDown");
+  const [hottest] = profile.functions;
+  assert.ok((await page.getByRole("tooltip").textContent()).includes(percent(hottest.self_share)));
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  const [leaf, caller] = (await setting(page, "zoom")).split(".").map(Number);
+  assert.equal(leaf, 0);
+  assert.ok(hottest.callers.some((edge) => edge.function === caller));
+});
+
+pageTest("waiting time has a flame graph of its own", "scene#flame", async (page) => {
+  await page.getByRole("button", { name: "Waiting" }).click();
+  await view(page).getByRole("searchbox").fill("load_assets");
+  const waited = profile.tree.reduce((sum, root) => sum + root.wait_ns, 0);
+  const share = parseFloat(await view(page).getByRole("status").textContent());
+  assert.ok(Math.abs(share - (100 * functionNamed(profile, "load_assets").wait_ns) / waited) < 0.1);
+});
+
+pageTest(
+  "library internals are folded until they are asked for",
+  "scene#functions?q=introsort",
+  async (page) => {
+    assert.deepEqual(await rowsOf(page, "Functions"), []);
+    await page.getByRole("switch", { name: "Library internals" }).check();
+    assert.match((await rowsOf(page, "Functions"))[0].Function, /__introsort_loop/);
+  },
+);
+
+pageTest("the function table sorts, and tells unknown from zero", "scene#functions", async (page) => {
+  await page.getByRole("button", { name: "Calls" }).click();
+  const calls = (await rowsOf(page, "Functions")).map((row) => parseInt(row.Calls.replaceAll(",", "")));
+  const counted = calls.filter(Number.isFinite);
+  assert.deepEqual(
+    calls.slice(0, counted.length),
+    counted.toSorted((a, b) => b - a),
+  );
+  const only = async (query) => {
+    await view(page).getByRole("searchbox").fill(query);
+    return (await rowsOf(page, "Functions"))[0];
+  };
+  const hot = await only("integrate");
+  assert.equal(hot.Calls, "24");
+  assert.equal(
+    hot.Total,
+    `${percent(integrate.total_share)} ±${(integrate.total_share_error * 100).toFixed(1)}`,
+  );
+  const unsampled = profile.functions.find((fn) => fn.category === "user" && fn.calls && !fn.total_samples);
+  assert.equal((await only(unsampled.name)).Total, "below resolution");
+  assert.equal((await only("libc.so")).Calls ?? "–", "–");
+});
+
+pageTest("the call tree opens and closes by keyboard", "scene#tree", async (page) => {
+  const names = async () => (await rowsOf(page, "Call tree")).map((row) => row.Function).join("\n");
+  assert.match(await names(), /^main.*\n(.*\n)*.*physics.*\n.*integrate/);
+  await page.getByRole("treegrid").focus();
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("ArrowLeft");
+  assert.doesNotMatch(await names(), /physics/);
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("Enter");
+  assert.equal(await setting(page, "fn"), String(functionNamed(profile, "main").index));
+  await page.keyboard.press("Escape");
+  await inspector(page).waitFor({ state: "hidden" });
+  await view(page).getByRole("searchbox").fill("integrate");
+  assert.equal(await view(page).getByRole("status").textContent(), "Found in 2 places");
+});
+
+pageTest(
+  "a function shows its callers, their shares and its code",
+  `scene#functions?fn=${integrate.index}`,
+  async (page) => {
+    assert.deepEqual(
+      (await rowsOf(page, "Callers")).map((row) => [row.Calls, row["Of this"], row["Of that"]]),
+      integrate.callers.map((edge) => ["12", percent(edge.callee_share), percent(edge.caller_share)]),
+    );
+    const code = page.getByRole("grid", { name: "Annotated code" });
+    assert.ok((await code.textContent()).includes("// </script><!-- <script>alert(1)</script>"));
+    for (const name of ["With assembly", "Instructions"]) {
+      await page.getByRole("button", { name }).click();
+      await painted(page);
+      assert.match(await code.textContent(), /mul .*→ scene\.cpp:\d+/);
+    }
+    const shares = (await rowsOf(page, "Annotated code")).map((row) => parseFloat(row.Share) || 0);
+    assert.ok(Math.abs(shares.reduce((a, b) => a + b) - 100) < 1);
+
+    await page
+      .getByRole("table", { name: "Callers" })
+      .getByRole("link", { name: /physics/ })
+      .click();
+    assert.match(await inspector(page).textContent(), /sole caller.*from the traced run/s);
+  },
+);
+
+pageTest("system calls lead to the function that made them", "scene#syscalls", async (page) => {
+  await page
+    .getByRole("table", { name: "By function" })
+    .getByRole("link", { name: /log_frame/ })
+    .click();
+  const [call] = await rowsOf(inspector(page), "System calls");
+  assert.deepEqual([call.Call, call.Count], ["write", "12"]);
+});
+
+pageTest(
+  "the timeline has zones, frames, counters and the way to Perfetto",
+  "scene#timeline",
+  async (page) => {
+    const zones = await rowsOf(page, "Zones");
+    assert.equal(zones.find((row) => row.Zone === "</script><img src=x onerror=alert(1)>").Calls, "12");
+    assert.equal((await rowsOf(page, "Frames"))[0].Frames, "12");
+    assert.equal((await rowsOf(page, "Counters"))[0].Highest, "14,050");
+    assert.equal((await rowsOf(page, "Threads")).length, 2);
+    assert.equal(
+      await page.getByRole("link", { name: "trace.pftrace" }).getAttribute("href"),
+      "trace.pftrace",
+    );
+
+    const tracks = view(page).locator(".tracks");
+    const seen = new Set();
+    for (let y = 30; y < 330; y += 12) {
+      await tracks.hover({ position: { x: 500, y } });
+      if (await page.getByRole("tooltip").isVisible())
+        seen.add(await page.locator(".tooltip .title").textContent());
+    }
+    assert.ok(
+      seen.has("render") && seen.has("sprites") && [...seen].some((name) => /^main/.test(name)),
+      [...seen].join(),
+    );
+    await tracks.press("+");
+    await page.waitForURL(/from=\d+&to=\d+/);
+    await page.getByRole("button", { name: "Show all" }).click();
+    await page.waitForURL(/#timeline$/);
+  },
+);
+
+pageTest("arguments stay text", "scene", async (page) => {
+  await openTab(page, "Details");
+  assert.ok(
+    (await view(page).textContent()).includes("'</script><!--<img src=x onerror=alert(1)>' 'two words'"),
+  );
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+pageTest("another event than time is shown as a count", "faults#functions", async (page) => {
+  const [hottest] = await rowsOf(page, "Functions");
+  assert.match(hottest.Events, /^[\d,.]+$/);
+  await openTab(page, "Overview");
+  assert.match(await view(page).textContent(), /Sampled page-faults/);
+});

@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.22)
+project(Scene CXX)
+include(CppBench)
+
+find_package(Threads REQUIRED)
+add_executable(scene scene.cpp)
+add_executable(scene_slow scene.cpp)
+target_compile_definitions(scene_slow PRIVATE REGRESSED)
+target_link_libraries(scene PRIVATE Threads::Threads)
+target_link_libraries(scene_slow PRIVATE Threads::Threads)
+
+cppbench_add(scene ARGS "</script><!--<img src=x onerror=alert(1)>" "two words")
+cppbench_add(scene NAME timed)
+cppbench_add(scene NAME faults)
+cppbench_add(scene NAME stale)
+cppbench_add(scene NAME damaged)
+cppbench_add(scene_slow NAME regressed COMPARE scene)

@@ -1,0 +1,17 @@
+"""Runs the scripts under page/ that drive headless Chromium."""
+
+from pathlib import Path
+
+import pytest
+
+from consumer import ROOT, program, run
+
+SCRIPTS = Path(__file__).parent / "page"
+
+
+def node(script, *arguments, env=None):
+    """Returns what the script printed. Skips the test without Node, Chromium or the packages."""
+    if not (ROOT / "node_modules" / "playwright-core").is_dir():
+        pytest.skip("the JavaScript packages are not installed; run `npm ci`")
+    settings = {"CHROMIUM": program("chromium"), **(env or {})}
+    return run(program("node"), SCRIPTS / script, *arguments, env=settings).stdout
