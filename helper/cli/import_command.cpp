@@ -23,10 +23,16 @@ void add_import_command(CLI::App& app) {
       ->check(CLI::ExistingDirectory.description(""))
       ->allow_extra_args(false)
       ->type_name("DIR");
+  command
+      .add_option_function<std::string>(
+          "--timeline", [request](const std::string& report) { request->timeline_report = report; },
+          "Merge with the timeline of the same run, in this report folder")
+      ->type_name("DIR");
   command.footer(
       "Examples:\n"
       "  perf record --call-graph dwarf ./foo && cppbench import perf.data -o report\n"
       "  cppbench import perf.data --event page-faults -o faults\n"
+      "  cppbench import perf.data --timeline build/cppbench/reports/foo -o merged\n"
       "  cppbench import trace.txt --process game.exe -o report");
   command.callback([request] { workflow::import_recording(*request); });
 }

@@ -13,6 +13,7 @@ namespace {
 
 // A recording is read more than once and out of order, which a pipe does not allow.
 fs::path saved_from_pipe(const fs::path& pipe, const fs::path& folder) {
+  fs::create_directories(folder);
   fs::path saved = folder / "standard input";
   std::ifstream input(pipe, std::ios::binary);
   std::ofstream output(saved, std::ios::binary);
@@ -39,21 +40,18 @@ void import_recording(const ImportRequest& request) {
   jit_folders.push_back(fs::absolute(file).parent_path());
 
   report::FolderUpdate update(request.folder);
-  std::optional<ScratchFolder> scratch;
-  if (fs::is_other(file)) file = saved_from_pipe(file, scratch.emplace(update.staging() / "pipe").path());
+  if (fs::is_other(file)) file = saved_from_pipe(file, update.staging() / ".pipe");
 
-  const analysis::Profile profile =
-      profile_recording({.name = file.filename().string(),
-                         .replay =
-                             [&](recording::EventSink& sink) {
-                               import::JitNames with_names(sink, jit_folders);
-                               import::read_recording(file, with_names, {request.process});
-                             },
-                         .search = {.host_copy = copy_in_perf_cache, .folders = request.library_folders},
-                         .event = request.event},
-                        update);
-  scratch.reset();
-  publish_profile(profile, update);
+  report_recording({.name = file.filename().string(),
+                    .replay =
+                        [&](recording::EventSink& sink) {
+                          import::JitNames with_names(sink, jit_folders);
+                          import::read_recording(file, with_names, {request.process});
+                        },
+                    .search = {.host_copy = copy_in_perf_cache, .folders = request.library_folders},
+                    .event = request.event,
+                    .timeline_report = request.timeline_report},
+                   update);
 }
 
 }  // namespace cppbench::workflow

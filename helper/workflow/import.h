@@ -14,6 +14,7 @@ struct ImportRequest {
   std::string event;
   std::string process;
   std::vector<fs::path> library_folders;
+  std::optional<fs::path> timeline_report;  // of the same run, to merge with
 };
 
 /// `cppbench import`

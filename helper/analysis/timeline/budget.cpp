@@ -15,8 +15,8 @@ std::vector<Untraced> choose_untraced(const recording::Counts& counts,
   }
   std::uint64_t traced_calls = 0;
   for (const recording::CountedContext& context : counts.contexts) {
-    by_function[identities[context.function]].calls += context.calls;
-    traced_calls += context.calls;
+    by_function[identities[context.function]].calls += context.calls_in_whole_run;
+    traced_calls += context.calls_in_whole_run;
   }
 
   std::vector<Untraced> functions;

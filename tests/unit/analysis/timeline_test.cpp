@@ -190,7 +190,7 @@ TEST(TimelinePicture, StaysSmallAndKeepsEveryCallAndTheLongOnes) {
 TEST(TimelineBudget, LeavesOutTheMostCalledWithAllTheirEntries) {
   recording::Counts counts;
   for (const auto& [entry, calls] : {std::pair{0U, 1U}, {1U, 400U}, {2U, 400U}, {3U, 500U}, {3U, 100U}}) {
-    counts.contexts.push_back({.function = entry, .calls = calls});
+    counts.contexts.push_back({.function = entry, .calls_in_whole_run = calls});
   }
   const std::vector<symbols::FunctionId> identities = {10, 11, 11, 12};
   EXPECT_TRUE(choose_untraced(counts, identities, 1401).empty());
