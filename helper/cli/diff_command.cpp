@@ -4,9 +4,11 @@
 #include "report/bench/bench_json.h"
 #include "report/bench/diff_report.h"
 #include "report/bench/phrases.h"
+#include "report/page.h"
 #include "report/profile_json.h"
 #include "support/console.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace cppbench::cli {
 namespace {
@@ -15,6 +17,7 @@ struct DiffOptions {
   std::string before;
   std::string after;
   bool json = false;
+  std::string page;
 
   bool both_have(const char* file) const {
     return fs::exists(fs::path(before) / file) && fs::exists(fs::path(after) / file);
@@ -47,7 +50,7 @@ void print_folder_diff(const DiffOptions& options) {
         fs::exists(fs::path(options.before) / "profile.json") ? options.after : options.before;
     const std::string reason = fmt::format(
         "{} has no profile.json. To compare functions, run the profile_ target for both.", lacking);
-    if (!timed) throw Error(reason);
+    if (!timed || !options.page.empty()) throw Error(reason);
     console::warning(reason);
     return;
   }
@@ -56,6 +59,10 @@ void print_folder_diff(const DiffOptions& options) {
   diff.before.label = options.before;
   diff.after.label = options.after;
   console::print(options.json ? report::diff_json_text(diff) : report::diff_for_terminal(diff));
+  if (options.page.empty()) return;
+  report::write_diff_page(options.before, options.after, report::diff_json_text(diff), options.page);
+  if (!options.json)
+    console::print(fmt::format("Report: {}\n", printable(fs::absolute(options.page).string())));
 }
 
 }  // namespace
@@ -66,7 +73,8 @@ void add_diff_command(CLI::App& app) {
   command.add_option("BEFORE", options->before, "A report folder")->required()->check(CLI::ExistingDirectory);
   command.add_option("AFTER", options->after, "Another")->required()->check(CLI::ExistingDirectory);
   command.add_flag("--json", options->json, "Print up to 100 changes of each kind as JSON");
-  command.footer("Example:\n  cppbench diff saved/foo build/cppbench/reports/foo");
+  command.add_option("-o,--output", options->page, "Also write a page with a differential flame graph");
+  command.footer("Example:\n  cppbench diff saved/foo build/cppbench/reports/foo -o diff.html");
   command.callback([options] { print_folder_diff(*options); });
 }
 

@@ -56,7 +56,12 @@ std::string profile_markdown(const fs::path& file, const std::optional<analysis:
       "{} samples, {} lost, {} with a truncated stack. Library code counts towards its caller.\n\n",
       format_count(quality.samples), format_count(quality.lost_samples),
       format_count(quality.truncated_stacks));
-  return text + grid_for_markdown(hot_spot_grid(profile)) + markdown_bullets(quality.warnings);
+  std::vector<std::string> caveats = quality.warnings;
+  for (const auto& [pass, outcome] : profile.passes) {
+    if (outcome.status == analysis::PassOutcome::Status::failed)
+      caveats.push_back(fmt::format("The {} pass failed: {}", pass, outcome.reason));
+  }
+  return text + grid_for_markdown(hot_spot_grid(profile)) + markdown_bullets(caveats);
 }
 
 // A damaged file of an earlier run must not cost the result of this one.

@@ -9,6 +9,7 @@
 #include "report/bench/phrases.h"
 #include "report/bench/terminal.h"
 #include "report/page.h"
+#include "report/profile_text.h"
 #include "report/summary.h"
 #include "support/console.h"
 #include "support/text.h"
@@ -48,6 +49,11 @@ std::optional<double> paired_profile_ratio(const analysis::BenchResult& result) 
   return comparison.cpu_time->ratio;
 }
 
+std::string caveats_of(std::string_view side, const analysis::Profile& profile) {
+  const std::string caveats = report::profile_caveats_text(profile);
+  return caveats.empty() ? "" : fmt::format("In the {}'s profile:\n{}\n\n", side, trim(caveats));
+}
+
 // Profiles both sides, or the only one, and returns what the terminal says about them.
 std::string stage_explanation(Workbench& workbench, const analysis::BenchResult& result,
                               report::FolderUpdate& update) {
@@ -59,7 +65,8 @@ std::string stage_explanation(Workbench& workbench, const analysis::BenchResult&
       profile_side(workbench, project::Side::candidate, plan, result.candidate.summary.median_ns, update);
   if (!result.comparison) {
     return console::styled(console::Style::bold, "Where the time goes") + "\n\n" +
-           report::grid_for_terminal(report::hot_spot_grid(after)) + "\n";
+           report::grid_for_terminal(report::hot_spot_grid(after)) + report::profile_caveats_text(after) +
+           "\n";
   }
   report::FolderUpdate other(update.staging() / "baseline");
   const analysis::Profile before = profile_side(workbench, project::Side::baseline, plan,
@@ -70,7 +77,7 @@ std::string stage_explanation(Workbench& workbench, const analysis::BenchResult&
   diff.before.label = result.comparison->label;
   diff.after.label = result.name;
   write_file(update.staging() / "diff.json", report::diff_json_text(diff));
-  return report::diff_for_terminal(diff);
+  return report::diff_for_terminal(diff) + caveats_of("candidate", after) + caveats_of("baseline", before);
 }
 
 // The gate has failed whether or not this can say why.

@@ -20,6 +20,7 @@ constexpr std::size_t kEnvironmentLayouts = 16;
 constexpr std::size_t kEnvironmentStep = 256 + 16;
 
 constexpr double kSuspiciouslyShortNs = 1000;
+constexpr double kLeastShareOnACore = 0.8;
 
 // The path is copied to the new process's stack, and many programs copy it to their heap.
 void lengthen_executable_path(device::Launch& launch, std::size_t length) {
@@ -70,12 +71,22 @@ std::string utc_now() {
   return text.data();
 }
 
+// Such a program never blocks: its one voluntary switch is its exit.
+bool waited_for_a_core(const analysis::RunSummary& runs) {
+  return runs.voluntary_switches <= 1 && runs.involuntary_switches >= 1 &&
+         runs.user_ns + runs.system_ns < kLeastShareOnACore * runs.process_ns;
+}
+
 std::vector<std::string> warnings_about(const Rounds& rounds, const analysis::BenchResult& result) {
   std::vector<std::string> warnings;
   if (result.candidate.summary.median_ns < kSuspiciouslyShortNs) {
     warnings.emplace_back(
         "The measured code took under 1 µs, which is near the clock's own cost. If the optimiser removed the "
         "work, pass its result to cppbench::keep; otherwise give it more to do.");
+  }
+  if (waited_for_a_core(result.candidate.summary)) {
+    warnings.emplace_back(
+        "The runs often waited for a core, so the times are too long. Stop other work on this machine.");
   }
   const auto differs = [&](const device::RunResult& run) { return run.narrowed != result.narrowed; };
   if (std::any_of(rounds.candidate.begin(), rounds.candidate.end(), differs))

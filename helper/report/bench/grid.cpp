@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "report/fit_name.h"
 #include "support/console.h"
@@ -77,10 +78,16 @@ std::string grid_for_markdown(const Grid& grid) {
 }
 
 std::string markdown_text(std::string_view text) {
+  const std::string plain = printable(text);
+  const auto in_word = [&](std::size_t i) {
+    return i < plain.size() && std::isalnum(static_cast<unsigned char>(plain[i])) != 0;
+  };
   std::string escaped;
-  for (const char c : printable(text)) {
-    if (std::string_view("\\`*_[]<>&|~#$").find(c) != std::string_view::npos) escaped += '\\';
-    escaped += c;
+  for (std::size_t i = 0; i < plain.size(); ++i) {
+    const bool special = std::string_view("\\`*_[]<>&|~#$").find(plain[i]) != std::string_view::npos;
+    const bool harmless = plain[i] == '_' && i > 0 && in_word(i - 1) && in_word(i + 1);
+    if (special && !harmless) escaped += '\\';
+    escaped += plain[i];
   }
   return escaped;
 }

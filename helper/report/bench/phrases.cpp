@@ -23,6 +23,12 @@ std::string rounded_count(double count) { return format_count(std::llround(std::
 
 std::string signed_percent(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
 
+// A percentage is hard to read from twice the time on.
+std::string factor_or_percent(double ratio, bool as_factor) {
+  if (!as_factor) return signed_percent(ratio);
+  return fmt::format("{:.{}f}×", ratio, ratio < 10 ? 2 : 1);
+}
+
 std::string interval_title(double confidence) { return fmt::format("{:.4g}% interval", 100 * confidence); }
 
 std::string median_fact(const BenchResult& result) {
@@ -82,9 +88,9 @@ std::string median_phrase(const RunSummary& summary) {
 }
 
 std::string change_phrase(const analysis::PairedRatio& ratio) {
-  if (!ratio.ci_low || !ratio.ci_high) return signed_percent(ratio.ratio);
-  return fmt::format("{} ({} to {})", signed_percent(ratio.ratio), signed_percent(*ratio.ci_low),
-                     signed_percent(*ratio.ci_high));
+  const auto spell = [&](double value) { return factor_or_percent(value, ratio.ratio >= 2); };
+  if (!ratio.ci_low || !ratio.ci_high) return spell(ratio.ratio);
+  return fmt::format("{} ({} to {})", spell(ratio.ratio), spell(*ratio.ci_low), spell(*ratio.ci_high));
 }
 
 std::string build_phrase(const project::BuildFacts& build) {

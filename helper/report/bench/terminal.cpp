@@ -45,9 +45,15 @@ std::string histogram_line(std::string_view label, const analysis::SideResult& s
   const std::size_t tallest = std::max<std::size_t>(*std::max_element(bins.begin(), bins.end()), 1);
   std::string bars;
   for (const std::size_t count : bins) bars += kBars.at((count * (kBars.size() - 1) + tallest - 1) / tallest);
-  return labelled_line(
-      label, fmt::format("{} {} {}{}", format_duration(low), console::styled(console::Style::cyan, bars),
-                         format_duration(high), beyond > 0 ? fmt::format(", {} above", beyond) : ""));
+  return labelled_line(label, console::styled(console::Style::cyan, bars) +
+                                  (beyond > 0 ? fmt::format("  and {} slower", beyond) : ""));
+}
+
+std::string histogram_axis(HistogramRange range) {
+  const std::string low = "└ " + format_duration(range.first);
+  const std::string high = format_duration(range.second) + " ┘";
+  return labelled_line("", fmt::format("{:<{}}{:>{}}", low, kHistogramBins / 2, high, kHistogramBins / 2)) +
+         "\n";
 }
 
 std::string histogram_lines(const analysis::BenchResult& result) {
@@ -57,9 +63,9 @@ std::string histogram_lines(const analysis::BenchResult& result) {
     range = {std::min(range.first, other.first), std::max(range.second, other.second)};
   }
   if (result.candidate.summary.runs < kFewestForHistogram || range.second <= range.first) return "";
-  if (!result.comparison) return histogram_line("spread", result.candidate, range) + "\n";
+  if (!result.comparison) return histogram_line("spread", result.candidate, range) + histogram_axis(range);
   return histogram_line("baseline", result.comparison->baseline, range) +
-         histogram_line("candidate", result.candidate, range) + "\n";
+         histogram_line("candidate", result.candidate, range) + histogram_axis(range);
 }
 
 console::Style headline_style(const analysis::BenchResult& result) {
