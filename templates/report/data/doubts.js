@@ -25,7 +25,7 @@ export function doubtsAbout(report) {
   }
   if (bench) {
     const { stable, unstable_reason: reason } = bench.summary;
-    if (!stable) doubts.push(reason ? `The timing is not stable: ${reason}` : "The timing is not stable.");
+    if (!stable) doubts.push(reason ? `The timing is not stable: ${reason}.` : "The timing is not stable.");
     doubts.push(...bench.warnings, ...bench.build.warnings, ...bench.machine.warnings);
     const ofBaseline = bench.comparison?.baseline.build.warnings ?? [];
     doubts.push(...ofBaseline.filter((text) => !doubts.includes(text)).map((text) => `Baseline: ${text}`));

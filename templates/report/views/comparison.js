@@ -3,7 +3,7 @@
 /** @import { Bench, Change, Comparison, Cost, Ratio } from "../data/types.js" */
 /** @import { Column } from "../widgets/table.js" */
 import { html } from "../dom.js";
-import { change, count, duration, shortPlace, signed } from "../format.js";
+import { change, count, duration, quantity, shortPlace, signed } from "../format.js";
 import { linkTo } from "../route.js";
 import { band, chart, dots, level, paddedRange, robustRange } from "../widgets/chart.js";
 import { functionLink, styledName } from "../widgets/figures.js";
@@ -83,7 +83,7 @@ function pairsChart(bench, comparison) {
     ];
     return {
       x: index + 1,
-      y: Math.max(after, 1) / Math.max(before, 1),
+      y: Math.max(after, 1) / Math.max(before, 1) - 1,
       tip: () => ({ title: `Pair ${index + 1}`, facts }),
     };
   });
@@ -92,11 +92,14 @@ function pairsChart(bench, comparison) {
     label: "The change within each pair of runs",
     height: 200,
     x: { low: 0.5, high: points.length + 0.5, whole: true, label: count },
-    y: { ...paddedRange([low, high, 1]), label: (ratio) => change(Number(ratio.toFixed(9))) },
+    y: {
+      ...paddedRange([low, high, 0]),
+      label: (part) => signed(part, (size) => `${quantity(size * 100)}%`),
+    },
     marks: (plot) => [
-      level(plot, 1, "axis"),
-      band(plot, comparison.ci_low, comparison.ci_high, "candidate"),
-      level(plot, comparison.ratio, "line candidate"),
+      level(plot, 0, "axis"),
+      band(plot, (comparison.ci_low ?? 1) - 1, (comparison.ci_high ?? 1) - 1, "candidate"),
+      level(plot, comparison.ratio - 1, "line candidate"),
       dots(plot, points, "candidate"),
     ],
     points,

@@ -3,10 +3,11 @@
 /** @import { Column } from "../widgets/table.js" */
 import { doubtsAbout, profileIsStale } from "../data/doubts.js";
 import { html, refill } from "../dom.js";
-import { duration, shortPlace } from "../format.js";
+import { duration, percent, shortPlace } from "../format.js";
+import { fitName } from "../names.js";
 import { linkTo, whenChanged } from "../route.js";
 import { showsInternals } from "../widgets/controls.js";
-import { figureColumns, functionLink, styledName } from "../widgets/figures.js";
+import { figureColumns, functionLink } from "../widgets/figures.js";
 import { absent, badge, scrollingPage, section, warnings } from "../widgets/layout.js";
 import { numberColumn, table, textColumn } from "../widgets/table.js";
 import { categoryLegend, flamePreview, weightFlame } from "./flames.js";
@@ -35,18 +36,23 @@ function headline(report) {
 /**
  * A library function is told by who calls it, and the user's own by where it is.
  * @param {Profile} profile
+ * @param {"self" | "selfWait"} figure that picks among the callers
  * @returns {Column<FunctionRow>[]}
  */
-function identityColumns(profile) {
+function identityColumns(profile, figure) {
+  const { contexts } = profile.breakdown(showsInternals());
   const cell = (/** @type {FunctionRow} */ { fn }) => {
-    const callers = fn.category === "user" ? [] : profile.neighbours(fn, "callers");
-    const caller = callers.find((edge) => edge.fn.category === "user");
-    const others = callers.length > 1 ? " and others" : "";
-    return caller ? ["from ", styledName(caller.fn.name), others] : shortPlace(fn);
+    if (fn.category === "user") return shortPlace(fn);
+    const uses = contexts.filter((context) => context.fn === fn && context[figure] > 0);
+    const callers = new Set(uses.sort((a, b) => b[figure] - a[figure]).map(({ parent }) => parent?.fn));
+    const [caller] = callers;
+    if (!caller) return shortPlace(fn);
+    const others = callers.size > 1 ? ` and ${callers.size - 1} more` : "";
+    return html("span", { title: caller.name }, `from ${fitName(caller.name, 24)}${others}`);
   };
   return [
     textColumn("Function", ({ fn }) => fn.name, { cell: ({ fn }) => functionLink(fn) }),
-    { title: "Where", cell, width: 220, style: "muted extra" },
+    { title: "Where", cell, width: 260, style: "muted extra" },
   ];
 }
 
@@ -56,12 +62,18 @@ function identityColumns(profile) {
  */
 function profileSections(report, profile) {
   const rows = profile.functionRows(showsInternals());
-  const { self, total, calls } = figureColumns(profile);
+  const { self, calls } = figureColumns(profile);
   const hottest = rows.filter((row) => row.selfSamples > 0).sort((a, b) => b.self - a.self);
   const waiting = rows.filter((row) => row.selfWait > (profile.facts.median_ns ?? profile.total) / 50);
   waiting.sort((a, b) => b.selfWait - a.selfWait);
   const stale = profileIsStale(report) && badge("earlier build", "warn");
   const waitColumn = numberColumn("Blocked", (/** @type {FunctionRow} */ row) => row.selfWait, duration);
+  const totalShare = (/** @type {FunctionRow} */ row) => row.total / profile.total;
+  const plainTotal = numberColumn("Total", totalShare, percent, {
+    width: 72,
+    style: "minor",
+    hint: "With callees",
+  });
   const plain = { sortable: false };
   return [
     section(
@@ -69,7 +81,7 @@ function profileSections(report, profile) {
       [stale, html("a", { href: linkTo("functions") }, "All functions")],
       table(
         "Hot spots",
-        [...self, ...identityColumns(profile), ...calls, total[0]],
+        [...self, ...identityColumns(profile, "self"), ...calls, plainTotal],
         hottest.slice(0, HOT_SPOTS),
         plain,
       ),
@@ -83,7 +95,12 @@ function profileSections(report, profile) {
       section(
         "Waiting",
         html("a", { href: linkTo("flame", { metric: "wait" }) }, "Flame graph of waits"),
-        table("Waiting", [waitColumn, ...identityColumns(profile)], waiting.slice(0, WAITS), plain),
+        table(
+          "Waiting",
+          [waitColumn, ...identityColumns(profile, "selfWait")],
+          waiting.slice(0, WAITS),
+          plain,
+        ),
       ),
   ];
 }
@@ -108,5 +125,5 @@ export function overviewView(report) {
       : [runs, section("Hot spots", null, absent("No samples", whyNoPass(report, "samples")))],
   );
   const draw = () => profile?.sampled && refill(profiled, profileSections(report, profile));
-  return { element, update: whenChanged(["internals", "theme"], draw) };
+  return { element, update: whenChanged(["internals"], draw) };
 }

@@ -121,7 +121,7 @@ export class FlameGraph {
         pen.fillStyle = crowd || !context.fn ? colour("neutral", 0.6) : fill(context);
         const left = Math.round(x);
         pen.fillRect(left, y, Math.max(1, Math.round(x + width) - left - 1), ROW - 1);
-        if (width < 26) continue;
+        if (width < 32) continue;
         pen.fillStyle = colour(crowd ? "muted" : "ink");
         const name = crowd ? "narrower frames" : (context.fn?.name ?? rootName);
         drawLabel(pen, (room) => fitName(name, room), { x: left + 5, y: y + ROW / 2, width: width - 9 });

@@ -99,7 +99,7 @@ pageTest(
   `scene#functions?fn=${integrate.index}`,
   async (page) => {
     assert.deepEqual(
-      (await rowsOf(page, "Callers")).map((row) => [row.Calls, row["Of this"], row["Of that"]]),
+      (await rowsOf(page, "Callers")).map((row) => [row.Calls, row["Of this"], row["Of caller"]]),
       integrate.callers.map((edge) => ["12", percent(edge.callee_share), percent(edge.caller_share)]),
     );
     const code = page.getByRole("grid", { name: "Annotated code" });

@@ -28,7 +28,7 @@ const COLUMNS = [
   },
   { title: "", cell: (row) => row.label, width: 62, style: "num label" },
   { title: "Code", cell: (row) => row.text(), style: "text" },
-  { title: "", cell: (row) => row.remark?.(), width: 210, style: "num remark minor" },
+  { title: "", cell: (row) => row.remark?.(), style: "num remark" },
 ];
 
 /**
@@ -74,6 +74,11 @@ function codeTable(rows) {
     onChoose: follow,
     decorate: (element, row) => {
       element.className = row.kind;
+      const [, , text, remark] = element.cells;
+      if (!remark.hasChildNodes()) {
+        remark.remove();
+        text.colSpan = 2;
+      }
       if (row.samples) element.style.setProperty("--share", String((row.share ?? 0) / (hottest.share || 1)));
     },
   });

@@ -42,7 +42,7 @@ function figures(profile, fn) {
  */
 function neighbours(profile, fn, side) {
   const edges = profile.neighbours(fn, side);
-  const [title, other] = side === "callers" ? ["Callers", "Caller"] : ["Callees", "Callee"];
+  const [title, other] = side === "callers" ? ["Callers", "caller"] : ["Callees", "callee"];
   if (edges.length === 0)
     return section(title, side === "callers" ? "None: stacks start here" : "None were seen");
 
@@ -53,7 +53,7 @@ function neighbours(profile, fn, side) {
       heading,
       (edge) => (edge.samples > 0 ? Math.min(edge.total / whole(edge), 1) : null),
       percent,
-      { width: 62, hint },
+      { width: 64, hint },
     );
   /** @type {(Column<Edge> | false)[]} */
   const columns = [
@@ -75,11 +75,7 @@ function neighbours(profile, fn, side) {
         style: "least",
       }),
     shareColumn("Of this", "These calls as a share of the chosen function's total", () => fn.total),
-    shareColumn(
-      "Of that",
-      `These calls as a share of the ${other.toLowerCase()}'s total`,
-      (edge) => edge.fn.total,
-    ),
+    shareColumn(`Of ${other}`, `These calls as a share of the ${other}'s total`, (edge) => edge.fn.total),
   ];
   const sole = side === "callers" && edges.filter((edge) => edge.fn !== fn).length === 1;
   return section(title, sole && badge("sole caller"), table(title, columns, edges, { limit: 6 }));
@@ -104,7 +100,7 @@ function tracedCalls({ traced }) {
   const facts = factList([
     ["Fastest", duration(min)],
     ["Median", duration(median)],
-    ["p99", duration(p99)],
+    ["99th percentile", duration(p99)],
     ["Slowest", duration(max)],
   ]);
   facts.classList.add("across");

@@ -8,13 +8,13 @@ import { costPane } from "./costs.js";
 
 /** @param {Fn} fn */
 function heading(fn) {
-  const place = fn.file && fn.file + (fn.line ? `:${fn.line}` : "");
+  const place = fn.file.split("/").slice(-2).join("/") + (fn.line ? `:${fn.line}` : "");
   const about = [CATEGORY_NAMES[fn.category], fn.module, place].filter(Boolean).join("  ·  ");
   const name = styledName(fn.name);
   name.title = fn.fullName;
   return [
     html("h2", {}, categoryMark(fn.category), name),
-    html("div", { class: "muted", title: about }, about),
+    html("div", { class: "muted", title: fn.file }, about),
   ];
 }
 

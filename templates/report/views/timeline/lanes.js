@@ -9,7 +9,7 @@ import { styledName } from "../../widgets/figures.js";
 import { drawLabel } from "../../widgets/surface.js";
 
 /**
- * @typedef {{from: number, to: number, width: number, x: (time: number) => number}} Window The time in sight.
+ * @typedef {{from: number, to: number, x: (time: number) => number}} Window The time in sight.
  * @typedef {{tip: Tip, call?: string}} Hit `call` names a function.
  *
  * @typedef {object} Lane
@@ -49,7 +49,7 @@ function titleLane(name, detail) {
  * @param {number} end
  */
 function extent({ from, to, x }, begin, end) {
-  const left = Math.round(x(Math.max(begin, from)));
+  const left = Math.min(Math.round(x(Math.max(begin, from))), x(to) - 2);
   const width = Math.round(x(Math.min(end, to))) - left;
   return { left, width: width > 3 ? width - 1 : Math.max(width, 1) };
 }
@@ -72,9 +72,9 @@ function spanLanes(spans, names, { kind, row, fill }) {
         const { left, width } = extent(window, begin, end);
         pen.fillStyle = fill(names[name]);
         pen.globalAlpha = merged > 1 && kind !== "state" ? 0.6 : 1;
-        pen.fillRect(left, depth * row, kind === "mark" ? Math.max(width, 2) : width, row - 1);
+        pen.fillRect(left, depth * row, row < ROW ? width + 1 : width, row - 1);
         pen.globalAlpha = 1;
-        if (width < 26 || row < ROW) continue;
+        if (width < 34 || row < ROW) continue;
         pen.fillStyle = colour("ink");
         const times = merged > 1 ? `${count(merged)} × ` : "";
         const label = (/** @type {number} */ room) =>
@@ -111,8 +111,9 @@ function spanLanes(spans, names, { kind, row, fill }) {
  * @param {Thread} thread
  * @param {ThreadPicture} picture
  * @param {string[]} names
+ * @param {(name: string) => string} categoryOf
  */
-function threadLanes(thread, { states, zones, marks, calls }, names) {
+function threadLanes(thread, { states, zones, marks, calls }, names, categoryOf) {
   /** @type {Span[]} */
   const life = [[thread.begin_ns, thread.end_ns, 0, 0, 1]];
   return [
@@ -125,7 +126,7 @@ function threadLanes(thread, { states, zones, marks, calls }, names) {
       : spanLanes(life, ["alive"], { kind: "state", row: 7, fill: () => colour("neutral") })),
     ...spanLanes(marks, names, { kind: "mark", row: 11, fill: () => colour("ink") }),
     ...spanLanes(zones, names, { kind: "zone", row: ROW, fill: (name) => tintFor("zone", name) }),
-    ...spanLanes(calls, names, { kind: "call", row: ROW, fill: (name) => tintFor("user", name) }),
+    ...spanLanes(calls, names, { kind: "call", row: ROW, fill: (name) => tintFor(categoryOf(name), name) }),
   ];
 }
 
@@ -214,9 +215,10 @@ function counterLane(name, points, end) {
 
 /**
  * @param {Trace} trace
+ * @param {(name: string) => string} categoryOf a function
  * @returns {Lane[]}
  */
-export function lanesOf({ timeline, frames, counters, threads }) {
+export function lanesOf({ timeline, frames, counters, threads }, categoryOf) {
   const { picture } = timeline;
   return [
     ...picture.frames.flatMap(({ frame, intervals }) => {
@@ -231,6 +233,8 @@ export function lanesOf({ timeline, frames, counters, threads }) {
         counterLane(name, points, timeline.duration_ns),
       ];
     }),
-    ...picture.threads.flatMap((thread) => threadLanes(threads[thread.thread], thread, picture.names)),
+    ...picture.threads.flatMap((thread) =>
+      threadLanes(threads[thread.thread], thread, picture.names, categoryOf),
+    ),
   ];
 }

@@ -36,7 +36,8 @@ function timelineLegend({ picture: { threads } }) {
   const has = (/** @type {"states" | "calls" | "zones" | "marks"} */ kind) =>
     threads.some((thread) => thread[kind].length > 0);
   return legend([
-    has("calls") && ["user", "Call"],
+    has("calls") && ["user", "Your code"],
+    has("calls") && ["std_direct", "Standard library"],
     has("zones") && ["zone", "Zone"],
     has("marks") && ["mark", "Mark"],
     has("states") && ["running", "Running"],
@@ -51,7 +52,9 @@ export function timelineView(report) {
   if (!profile?.trace) return absentView("No timeline", whyNoPass(report, "timeline"));
   const { trace } = profile;
 
-  const tracks = new Tracks(lanesOf(trace), trace.timeline.duration_ns, {
+  const categories = new Map(profile.functions.map(({ name, category }) => [name, category]));
+  const categoryOf = (/** @type {string} */ name) => categories.get(name) ?? "user";
+  const tracks = new Tracks(lanesOf(trace, categoryOf), trace.timeline.duration_ns, {
     onChoose: ({ call }) => {
       const fn = call && profile.find({ name: call });
       if (fn) go({ fn: fn.id });
@@ -80,7 +83,6 @@ export function timelineView(report) {
     ),
     traceTables(trace),
   );
-  element.classList.add("broad");
   const update = whenChanged(["from", "to"], () => {
     const from = Number(setting("from")) || 0;
     tracks.show(from, (Number(setting("to")) || Infinity) - from);

@@ -146,7 +146,6 @@ export class Tracks {
     const window = {
       from: this.from,
       to: this.to,
-      width,
       x: (time) => ((time - this.from) / this.#span) * width,
     };
     const { values, step } = ticks(this.from, this.to, width / 110, 1);
