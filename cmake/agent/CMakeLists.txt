@@ -11,7 +11,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 foreach(step IN ITEMS COMPILER LINKER)
   list(PREPEND CMAKE_CXX_${step}_LAUNCHER /bin/sh "${CMAKE_CURRENT_LIST_DIR}/../scripts/filter-flags.sh")
 endforeach()
-add_compile_options(-w)
+add_compile_options(-w -DCPPBENCH_EDITION_${_CPPBENCH_EDITION}) # another edition is compiled afresh
 
 add_subdirectory(../../runtime/agent agent)
 set_target_properties(cppbench-agent PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")

@@ -27,7 +27,6 @@ function(_cppbench_add_benchmark target last_word)
 
   _cppbench_write_benchmark("${name}" "${target}" "${arg_records}")
   set_property(GLOBAL APPEND PROPERTY _CPPBENCH_NAMES "${name}")
-  set_property(GLOBAL APPEND PROPERTY _CPPBENCH_LIST_FILES "${CMAKE_CURRENT_LIST_FILE}")
   set_property(GLOBAL PROPERTY _CPPBENCH_${name}_TARGET "${target}")
   set_property(GLOBAL PROPERTY _CPPBENCH_${name}_FILE "${CMAKE_CURRENT_LIST_FILE}")
   foreach(keyword IN ITEMS APP COMPARE EXCLUDE_TARGETS LABELS)

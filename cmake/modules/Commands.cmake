@@ -19,7 +19,7 @@ function(_cppbench_command out)
   _cppbench_obstacle(reason)
   if(reason STREQUAL "")
     _cppbench_launcher(launcher)
-    set(${out} "${launcher}" ${ARGN} PARENT_SCOPE)
+    set(${out} /bin/sh "${launcher}" ${ARGN} PARENT_SCOPE)
   else()
     set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts/Unsupported.cmake")
     set(${out} "${CMAKE_COMMAND}" "-DREASON=${reason}" -P "${script}" PARENT_SCOPE)
@@ -36,13 +36,23 @@ function(_cppbench_tree_options out)
   set(${out} "${options}" PARENT_SCOPE)
 endfunction()
 
+# Adds a target that runs the command that follows.
+function(_cppbench_add_target target comment)
+  set(environment "")
+  _cppbench_obstacle(reason)
+  if(reason STREQUAL "")
+    set(environment env "_CPPBENCH_CURRENT_TREE=${CMAKE_BINARY_DIR}") # spares the helper a second look
+  endif()
+  add_custom_target(${target} COMMAND ${environment} ${ARGN} USES_TERMINAL VERBATIM
+                    COMMENT "CppBench: ${comment}")
+  set_target_properties(${target} PROPERTIES FOLDER CppBench)
+endfunction()
+
 # Adds <verb>_<name>.
 function(_cppbench_add_command_target verb name)
   _cppbench_tree_options(tree)
   _cppbench_command(command ${verb} ${tree} ${name})
-  add_custom_target(${verb}_${name} COMMAND ${command} USES_TERMINAL VERBATIM
-                    COMMENT "CppBench: ${verb} ${name}")
-  set_target_properties(${verb}_${name} PROPERTIES FOLDER CppBench)
+  _cppbench_add_target(${verb}_${name} "${verb} ${name}" ${command})
 endfunction()
 
 # Adds cppbench_all. It is one command, so that a failed gate does not keep the other reports from being made.
@@ -52,9 +62,8 @@ function(_cppbench_add_all_target)
   _cppbench_obstacle(reason)
   if(reason STREQUAL "")
     set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts/run-all.sh")
-    set(command sh "${script}" ${command} "${CMAKE_BINARY_DIR}" "config=$<CONFIG>" ${names})
+    _cppbench_launcher(launcher)
+    set(command /bin/sh "${script}" "${launcher}" "${CMAKE_BINARY_DIR}" "config=$<CONFIG>" ${names})
   endif()
-  add_custom_target(cppbench_all COMMAND ${command} USES_TERMINAL VERBATIM
-                    COMMENT "CppBench: all benchmarks and profiles")
-  set_target_properties(cppbench_all PROPERTIES FOLDER CppBench)
+  _cppbench_add_target(cppbench_all "all benchmarks and profiles" ${command})
 endfunction()

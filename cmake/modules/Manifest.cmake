@@ -7,6 +7,8 @@
 function(_cppbench_append_record out key value)
   string(ASCII 31 unit_separator)
   string(ASCII 30 record_separator)
+  # file(GENERATE) drops a carriage return that ends a line, so each gets a unit separator behind it.
+  string(REPLACE "\r" "\r${unit_separator}" value "${value}")
   set(${out} "${${out}}${key}${unit_separator}${value}${record_separator}" PARENT_SCOPE)
 endfunction()
 
@@ -67,6 +69,19 @@ function(_cppbench_append_toolchain out)
           ANDROID ANDROID_ABI ANDROID_NDK ANDROID_PLATFORM_LEVEL ANDROID_STL ANDROID_TOOLCHAIN_NAME)
     _cppbench_append_record(text ${variable} "${${variable}}")
   endforeach()
+
+  # A language may be enabled in a subdirectory only, and the File API then knows nothing of its compiler.
+  _cppbench_directories(directories "${CMAKE_SOURCE_DIR}")
+  foreach(language IN ITEMS C CXX)
+    foreach(directory IN LISTS directories)
+      get_directory_property(id DIRECTORY "${directory}" DEFINITION CMAKE_${language}_COMPILER_ID)
+      get_directory_property(version DIRECTORY "${directory}" DEFINITION CMAKE_${language}_COMPILER_VERSION)
+      if(NOT id STREQUAL "")
+        _cppbench_append_record(text ${language}_compiler "${id} ${version}")
+        break()
+      endif()
+    endforeach()
+  endforeach()
   set(${out} "${text}" PARENT_SCOPE)
 endfunction()
 
@@ -104,7 +119,7 @@ function(_cppbench_append_targets out)
   set(${out} "${text}" PARENT_SCOPE)
 endfunction()
 
-# Writes the file that lists the benchmarks. The helper configures again when an `input` is newer than it.
+# Writes the file that lists the benchmarks.
 function(_cppbench_write_project)
   set(records "")
   _cppbench_append_record(records format 1)
@@ -115,17 +130,6 @@ function(_cppbench_write_project)
   get_property(names GLOBAL PROPERTY _CPPBENCH_NAMES)
   foreach(name IN LISTS names)
     _cppbench_append_record(records benchmark "${name}")
-  endforeach()
-
-  get_property(inputs GLOBAL PROPERTY _CPPBENCH_LIST_FILES)
-  _cppbench_directories(directories "${CMAKE_SOURCE_DIR}")
-  foreach(directory IN LISTS directories)
-    get_property(source DIRECTORY "${directory}" PROPERTY SOURCE_DIR)
-    list(APPEND inputs "${source}/CMakeLists.txt")
-  endforeach()
-  list(REMOVE_DUPLICATES inputs)
-  foreach(input IN LISTS inputs)
-    _cppbench_append_record(records input "${input}")
   endforeach()
 
   set(path "${CMAKE_BINARY_DIR}/cppbench/manifest/project")

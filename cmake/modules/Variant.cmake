@@ -5,6 +5,7 @@
 #   _CPPBENCH_CONFIGURATION    the one that will be built
 #   _CPPBENCH_EXCLUDE_TARGETS  targets, and
 #   _CPPBENCH_EXCLUDE_PATHS    source paths, that get no hooks
+#   _CPPBENCH_EDITION          changes with the content of CppBench's own files
 #   _CPPBENCH_ROOT             the folder that holds all that the variant writes
 #   _CPPBENCH_ANCHOR           the user's folder that _CPPBENCH_ROOT mirrors
 #   _CPPBENCH_SOURCE_MIRROR    what stands for the source directory in there

@@ -62,7 +62,7 @@ function(_cppbench_link_runtime executable)
   list(APPEND command -x c++ -std=c++17 -O2 -g -w -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-lto
        -fno-stack-protector -fasynchronous-unwind-tables -D${definition} "-I${runtime}" ${arg_FLAGS})
 
-  string(SHA1 digest "${command}${arg_SOURCES}")
+  string(SHA1 digest "${command}${arg_SOURCES}${_CPPBENCH_EDITION}")
   string(SUBSTRING ${digest} 0 8 digest)
   set(maker cppbench_runtime_${digest})
   if(NOT TARGET ${maker})
@@ -92,6 +92,7 @@ function(_cppbench_add_runtime_target name runtime command)
       OUTPUT "${object}"
       COMMAND ${command} -c "${runtime}/${source}" -o "${object}"
       DEPENDS "${runtime}/${source}" ${headers}
+      WORKING_DIRECTORY "${runtime}" # the same in every tree, so that a compiler cache has the object
       COMMENT "Building CppBench's ${source}"
       VERBATIM)
     list(APPEND objects "${object}")
@@ -112,5 +113,5 @@ function(_cppbench_link_probe executable)
   file(CONFIGURE OUTPUT "${exports}" CONTENT "{ cppbench_*; __cyg_profile_func_*; };\n")
   set(wrapped main exit _exit _Exit quick_exit pthread_create)
   list(TRANSFORM wrapped PREPEND "LINKER:--wrap=")
-  target_link_options(${executable} PRIVATE -pthread ${wrapped} "LINKER:--dynamic-list=${exports}")
+  target_link_options(${executable} PRIVATE -pthread ${wrapped} "SHELL:-Xlinker \"--dynamic-list=${exports}\"")
 endfunction()

@@ -82,7 +82,7 @@ BuildFacts describe_build(const VariantTree& tree, const CodeModel& model,
                    .configuration = model.configuration,
                    .warnings = flag_warnings(targets)};
   if (const CompileGroup* group = main_compile_group(targets)) {
-    if (model.compilers.contains(group->language)) facts.compiler = model.compilers.at(group->language);
+    facts.compiler = tree.manifest().first(group->language + "_compiler").value_or(group->language);
     std::vector<std::string> flags = filtered_flags(group->flags);
     std::erase_if(flags, [](const std::string& flag) {
       return flag == "-w" || flag.starts_with("-fmacro-prefix-map");

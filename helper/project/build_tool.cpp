@@ -25,7 +25,7 @@ bool is_progress_line(const std::string& line) {
 
 bool shows_work(const std::string& line) {
   return is_progress_line(line) && line.find("] Built target") == std::string::npos &&
-         line.find("] Re-checking") == std::string::npos;
+         line.find("] Re-checking") == std::string::npos && line.find("] Re-running") == std::string::npos;
 }
 
 bool names_an_error(const std::string& line) {

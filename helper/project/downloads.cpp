@@ -49,6 +49,15 @@ Cache fetched_sources(const UserTree& user) {
   return sources;
 }
 
+void copy_fetched_scripts(const UserTree& user, const fs::path& build) {
+  std::error_code missing;
+  for (const auto& entry : fs::directory_iterator(user.build / "cmake", missing)) {
+    const fs::path name = entry.path().filename();
+    if (name.string().starts_with("CPM") && name.extension() == ".cmake")
+      write_file_if_changed(build / "cmake" / name, read_file(entry.path()));
+  }
+}
+
 Cache sources_declared_alike(Cache sources, const Manifest& candidate, const Manifest& baseline) {
   std::erase_if(sources, [&](const auto& source) {
     return candidate.first(source.first) != baseline.first(source.first);

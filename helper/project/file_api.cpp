@@ -54,15 +54,6 @@ Target read_target(const Json& json, const fs::path& build,
   return target;
 }
 
-std::map<std::string, std::string> read_compilers(const Json& toolchains) {
-  std::map<std::string, std::string> compilers;
-  for (const Json& toolchain : toolchains.at("toolchains")) {
-    const Json& compiler = toolchain.at("compiler");
-    compilers[toolchain.at("language")] = compiler.value("id", "") + ' ' + compiler.value("version", "");
-  }
-  return compilers;
-}
-
 }  // namespace
 
 std::vector<const Target*> CodeModel::closure(const std::vector<std::string>& names) const {
@@ -79,8 +70,7 @@ std::vector<const Target*> CodeModel::closure(const std::vector<std::string>& na
 }
 
 void request_code_model(const fs::path& build) {
-  for (const char* kind : {"codemodel-v2", "toolchains-v1"})
-    write_file_if_changed(build / kApiFolder / "query" / kApiClient / kind, "");
+  write_file_if_changed(build / kApiFolder / "query" / kApiClient / "codemodel-v2", "");
 }
 
 CodeModel read_code_model(const fs::path& build, const std::string& configuration) {
@@ -89,8 +79,7 @@ CodeModel read_code_model(const fs::path& build, const std::string& configuratio
     return read_json(replies / reference.at("jsonFile").get<std::string>());
   };
   const Json index = newest_reply_index(replies);
-  const Json& reply = index.at("reply").at(kApiClient);
-  const Json code_model = follow(reply.at("codemodel-v2"));
+  const Json code_model = follow(index.at("reply").at(kApiClient).at("codemodel-v2"));
 
   // A project may insist on a build type of its own.
   const Json* chosen = &code_model.at("configurations").at(0);
@@ -98,8 +87,7 @@ CodeModel read_code_model(const fs::path& build, const std::string& configuratio
     if (candidate.at("name") == configuration) chosen = &candidate;
   }
 
-  CodeModel model{.configuration = chosen->at("name"),
-                  .compilers = read_compilers(follow(reply.at("toolchains-v1")))};
+  CodeModel model{.configuration = chosen->at("name")};
   std::map<std::string, std::string> names_by_id;
   for (const Json& target : chosen->at("targets")) names_by_id[target.at("id")] = target.at("name");
   for (const Json& target : chosen->at("targets"))

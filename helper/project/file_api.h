@@ -29,7 +29,6 @@ struct Target {
 struct CodeModel {
   std::string configuration;
   std::map<std::string, Target> targets;
-  std::map<std::string, std::string> compilers;  // by language: "GNU 12.2.0"
 
   /// The named targets that exist, in order, and then all that is built for them.
   std::vector<const Target*> closure(const std::vector<std::string>& names) const;

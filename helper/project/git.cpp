@@ -57,6 +57,8 @@ std::string fetch_command(const fs::path& repository, const std::string& name) {
   }
   if (commit_named(repository, tip)) return shallow ? fetch + shell_quote(remote) : "";
   const bool is_hash = tip.size() >= 7 && tip.find_first_not_of("0123456789abcdef") == std::string::npos;
+  const bool is_version = tip.find_first_of("0123456789") <= (tip.starts_with('v') ? 1 : 0);
+  if (!is_hash && is_version) return fetch + shell_join({remote, "tag", tip});
   if (!is_hash) return fetch + shell_join({remote, fmt::format("{0}:{0}", tip)});
   if (tip.size() >= 40) return fetch + shell_join({remote, tip});
   // A server hands out a commit by its whole hash only.

@@ -128,6 +128,9 @@ Cache inherit_cache(const UserTree& user, const fs::path& source, const fs::path
   // It holds the dependencies' build trees too.
   cache["FETCHCONTENT_BASE_DIR"] = {"PATH", build / "_deps"};
   cache["VCPKG_MANIFEST_INSTALL"] = {"BOOL", "OFF"};
+  // Or export(PACKAGE) would offer the variant to the user's other projects.
+  cache["CMAKE_EXPORT_NO_PACKAGE_REGISTRY"] = {"BOOL", "ON"};
+  cache["CMAKE_EXPORT_PACKAGE_REGISTRY"] = {"BOOL", "OFF"};
   return cache;
 }
 

@@ -20,7 +20,11 @@ Manifest::Manifest(std::string_view text) {
     const std::size_t end_of_key = record.find(kUnitSeparator);
     if (end_of_key == std::string::npos)
       fail("a value of cppbench_add holds the control character 0x1e, which CppBench cannot pass on");
-    add(record.substr(0, end_of_key), record.substr(end_of_key + 1));
+    std::string value;
+    for (std::size_t at = end_of_key + 1; at < record.size(); ++at) {
+      if (record[at] != kUnitSeparator || record[at - 1] != '\r') value += record[at];
+    }
+    add(record.substr(0, end_of_key), std::move(value));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "project/build_tool.h"
+#include "project/downloads.h"
 #include "project/file_api.h"
 #include "support/console.h"
 #include "support/error.h"
@@ -24,12 +25,24 @@ std::set<fs::path> cmake_files_in(const fs::path& folder) {
   return files;
 }
 
+/// Time stamps cannot tell that another version of CppBench was installed: a package keeps old ones.
+std::string edition_of_our_sources() {
+  std::set<fs::path> files;
+  for (const char* folder : {"cmake", "runtime"}) {
+    for (const auto& entry : fs::recursive_directory_iterator(installation::resource(folder))) {
+      if (entry.is_regular_file()) files.insert(entry.path());
+    }
+  }
+  std::string text;
+  for (const fs::path& file : files) text += read_file(file);
+  return fingerprint(text);
+}
+
 }  // namespace
 
 NestedTree::NestedTree(const UserTree& user, Plan plan) : user_(user), plan_(std::move(plan)) {
-  const std::string generator = user_.value("CMAKE_GENERATOR");
-  if (generator != "Unix Makefiles" && !generator.starts_with("Ninja"))
-    fail("CppBench works with Unix Makefiles, Ninja and Ninja Multi-Config, not with {}", generator);
+  static const std::string edition = edition_of_our_sources();
+  plan_.cache["_CPPBENCH_EDITION"] = {"INTERNAL", edition};
   const char* variable = user_.multi_config() ? "CMAKE_CONFIGURATION_TYPES" : "CMAKE_BUILD_TYPE";
   plan_.cache[variable] = {"STRING", plan_.configuration};
   if (plan_.inherits_compilers) plan_.cache["CMAKE_PLATFORM_INFO_INITIALIZED"] = {"INTERNAL", "1"};
@@ -55,10 +68,7 @@ std::string NestedTree::compiler_identity() const {
 }
 
 std::string NestedTree::script() const {
-  // Makefiles cannot tell that a newly installed version of our modules, with old time stamps, is new.
-  const auto installed = fs::last_write_time(installation::resource("cmake/modules")).time_since_epoch();
-  return fmt::format("# CppBench {} {}, compilers {}\n{}", CPPBENCH_VERSION, installed.count(),
-                     compiler_identity(), cache_script(plan_.cache));
+  return fmt::format("# Compilers {}\n{}", compiler_identity(), cache_script(plan_.cache));
 }
 
 bool NestedTree::is_configured() const {
@@ -75,6 +85,7 @@ void NestedTree::configure() const {
   fs::remove(plan_.build / "CMakeCache.txt");
   write_file(own_file("initial.cmake"), script());
   request_code_model(plan_.build);
+  copy_fetched_scripts(user_, plan_.build);
   if (plan_.inherits_compilers) {
     for (const fs::path& file : cmake_files_in(compiler_records(user_.build)))
       write_file_if_changed(compiler_records(plan_.build) / file.filename(), read_file(file));
@@ -87,22 +98,16 @@ void NestedTree::configure() const {
 }
 
 void NestedTree::regenerate() const {
-  const bool make = user_.value("CMAKE_GENERATOR") == "Unix Makefiles";
-  const std::string ninja_file =
-      user_.multi_config() ? "build-" + plan_.configuration + ".ninja" : "build.ninja";
-  run_make_program({make ? "cmake_check_build_system" : ninja_file}, "configure");
+  MakeProgram make = user_.make_program(plan_.build, plan_.configuration);
+  make.command.push_back(make.regeneration_target);
+  run_build_tool(make.command, "configure", plan_.subject, own_file("configure.log"));
 }
 
-void NestedTree::build(const std::vector<std::string>& targets) const { run_make_program(targets, "build"); }
-
-// Not through `cmake --build`, which would leave the build running if we were killed.
-void NestedTree::run_make_program(const std::vector<std::string>& targets, const std::string& verb) const {
-  std::string program = user_.value("CMAKE_MAKE_PROGRAM");
-  if (program.empty()) program = user_.value("CMAKE_GENERATOR").starts_with("Ninja") ? "ninja" : "make";
-  std::vector<std::string> command{program, "-C", plan_.build, "-j", std::to_string(parallel_jobs())};
-  if (user_.multi_config()) command.insert(command.end(), {"-f", "build-" + plan_.configuration + ".ninja"});
+void NestedTree::build(const std::vector<std::string>& targets) const {
+  std::vector<std::string> command = user_.make_program(plan_.build, plan_.configuration).command;
+  command.push_back(fmt::format("-j{}", parallel_jobs()));
   command.insert(command.end(), targets.begin(), targets.end());
-  run_build_tool(std::move(command), verb, plan_.subject, own_file(verb + ".log"));
+  run_build_tool(std::move(command), "build", plan_.subject, own_file("build.log"));
 }
 
 }  // namespace cppbench::project

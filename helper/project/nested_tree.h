@@ -22,8 +22,6 @@ class NestedTree {
 
   NestedTree(const UserTree& user, Plan plan);
 
-  const Plan& plan() const { return plan_; }
-
   /// Whether the tree was configured to the end with this very plan.
   bool is_configured() const;
   /// Starts from a fresh cache, so that no earlier plan lingers. What was compiled is kept where it is valid.
@@ -37,7 +35,6 @@ class NestedTree {
   fs::path compiler_records(const fs::path& build) const;
   std::string compiler_identity() const;
   std::string script() const;
-  void run_make_program(const std::vector<std::string>& targets, const std::string& verb) const;
 
   const UserTree& user_;
   Plan plan_;

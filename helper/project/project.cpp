@@ -35,7 +35,7 @@ struct Project::State {
   std::map<std::string, Sources> baselines;  // by revision, so that it cannot move while we run
 
   explicit State(const ProjectRequest& request) : user(open_user_tree(request)) {
-    if (fs::exists(Manifest::project_file(user.build))) {
+    if (user.declares_benchmarks()) {
       manifest = Manifest::of_project(user.build);
       for (const std::string& name : manifest.all("benchmark"))
         declared.emplace_back(

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "project/build_tool.h"
-#include "project/manifest.h"
 #include "project/paths.h"
 #include "support/console.h"
 #include "support/error.h"
@@ -20,7 +19,7 @@ Cache read_user_cache(const fs::path& build) {
 
 /// A configure that failed leaves a cache but no build files.
 bool is_generated(const fs::path& build) {
-  return fs::exists(build / "CMakeCache.txt") && fs::exists(build / "cmake_install.cmake");
+  return fs::exists(build / "CMakeCache.txt") && fs::exists(build / "CMakeFiles/TargetDirectories.txt");
 }
 
 bool same_folder(const fs::path& first, const fs::path& second) {
@@ -33,18 +32,8 @@ bool changes_cache(const std::string& definition, const Cache& cache) {
   return entry == cache.end() || entry->second.value != definition.substr(definition.find('=') + 1);
 }
 
-/// The build tool notices this before it runs our targets, but ctest and the command line come here directly.
-bool manifest_is_stale(const fs::path& build) {
-  if (!fs::exists(Manifest::project_file(build))) return false;
-  const auto written = fs::last_write_time(Manifest::project_file(build));
-  const std::vector<std::string> inputs = Manifest::of_project(build).all("input");
-  return std::any_of(inputs.begin(), inputs.end(), [&](const std::string& input) {
-    return !fs::exists(input) || fs::last_write_time(input) > written;
-  });
-}
-
 bool needs_configure(const ProjectRequest& request, const Cache& cache) {
-  return !is_generated(request.build) || manifest_is_stale(request.build) ||
+  return !is_generated(request.build) ||
          std::any_of(request.definitions.begin(), request.definitions.end(),
                      [&](const std::string& definition) { return changes_cache(definition, cache); });
 }
@@ -69,10 +58,6 @@ void check_request(const ProjectRequest& request, const Cache& cache) {
 }
 
 void configure_user_tree(const ProjectRequest& request, const Cache& cache) {
-  const fs::path manifest = Manifest::project_file(request.build);
-  std::error_code missing;
-  const auto written_before = fs::last_write_time(manifest, missing);
-
   const std::string cmake = cache_value(cache, "CMAKE_COMMAND");
   const std::string source = cache_value(cache, "CMAKE_HOME_DIRECTORY");
   std::vector<std::string> command{cmake.empty() ? "cmake" : cmake, "-S",
@@ -82,9 +67,6 @@ void configure_user_tree(const ProjectRequest& request, const Cache& cache) {
   for (const std::string& definition : request.definitions) command.push_back("-D" + definition);
   console::status("Configuring " + request.build.string());
   run_build_tool(command, "configure", request.build, request.build / "cppbench/configure.log");
-
-  const bool lines_were_removed = fs::last_write_time(manifest, missing) == written_before;
-  if (lines_were_removed) fs::remove(manifest);
 }
 
 std::string chosen_configuration(const UserTree& tree, const std::string& requested) {
@@ -104,21 +86,54 @@ std::string chosen_configuration(const UserTree& tree, const std::string& reques
   fail("{} has no configuration \"{}\". It has {}.", tree.build.string(), asked, join(offered, ", "));
 }
 
-}  // namespace
-
-UserTree open_user_tree(const ProjectRequest& request) {
+UserTree read_user_tree(const ProjectRequest& request) {
   UserTree tree{.cache = read_user_cache(request.build)};
-  check_request(request, tree.cache);
-  if (needs_configure(request, tree.cache)) {
-    const FileLock lock = lock_build_tree(request.build);
-    tree.cache = read_user_cache(request.build);
-    if (needs_configure(request, tree.cache)) configure_user_tree(request, tree.cache);
-    tree.cache = read_user_cache(request.build);
-  }
   tree.source = tidy(tree.value("CMAKE_HOME_DIRECTORY"));
   tree.build = tidy(tree.value("CMAKE_CACHEFILE_DIR"));
   tree.configuration = chosen_configuration(tree, request.configuration);
   return tree;
+}
+
+}  // namespace
+
+bool UserTree::declares_benchmarks() const {
+  // The manifest would outlive the lines that wrote it.
+  const fs::path targets = build / "CMakeFiles/TargetDirectories.txt";
+  return fs::exists(targets) && read_file(targets).find("/cppbench_all.dir\n") != std::string::npos;
+}
+
+MakeProgram UserTree::make_program(const fs::path& tree, const std::string& tree_configuration) const {
+  const std::string generator = value("CMAKE_GENERATOR");
+  const bool ninja = generator.starts_with("Ninja");
+  if (!ninja && generator != "Unix Makefiles")
+    fail("CppBench works with Unix Makefiles, Ninja and Ninja Multi-Config, not with {}", generator);
+  const std::string program = value("CMAKE_MAKE_PROGRAM");
+  MakeProgram make{{program.empty() ? (ninja ? "ninja" : "make") : program, "-C", tree},
+                   "cmake_check_build_system"};
+  if (ninja) {
+    make.regeneration_target = multi_config() ? "build-" + tree_configuration + ".ninja" : "build.ninja";
+    make.command.insert(make.command.end(), {"-f", make.regeneration_target});
+  }
+  return make;
+}
+
+UserTree open_user_tree(const ProjectRequest& request) {
+  // Our targets set this. The build tool that runs them is at work in the tree, and has brought it up to
+  // date.
+  if (environment_variable("_CPPBENCH_CURRENT_TREE") == request.build.string())
+    return read_user_tree(request);
+
+  check_request(request, read_user_cache(request.build));
+  const FileLock lock = lock_build_tree(request.build);
+  if (const Cache cache = read_user_cache(request.build); needs_configure(request, cache))
+    configure_user_tree(request, cache);
+
+  // ctest and the command line come here without the build tool having looked at the CMake files.
+  const UserTree tree = read_user_tree(request);
+  MakeProgram make = tree.make_program(tree.build, tree.configuration);
+  make.command.push_back(make.regeneration_target);
+  run_build_tool(make.command, "configure", tree.build, tree.workspace() / "configure.log");
+  return read_user_tree(request);
 }
 
 FileLock lock_build_tree(const fs::path& build) {

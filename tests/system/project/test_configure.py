@@ -5,7 +5,7 @@ import json
 import pytest
 
 from consumer import HELPER, ROOT, Consumer, run
-from project_cases import EMPTY_MAIN, QUICK, copy_program, flat
+from project_cases import EMPTY_MAIN, QUICK, copy_program, flat, result
 
 
 @pytest.fixture(scope="module")
@@ -109,7 +109,7 @@ def test_added_inside_a_function_of_a_sibling_directory_of_a_subproject(consumer
     copy_program(consumer, "witness.c")
     consumer.write("CMakeLists.txt", """
         cmake_minimum_required(VERSION 3.22)
-        project(super C)
+        project(super NONE)
         add_subdirectory(deps)
         add_subdirectory(inner)
         """)
@@ -136,8 +136,9 @@ def test_added_inside_a_function_of_a_sibling_directory_of_a_subproject(consumer
     properties = {entry["name"]: entry["value"] for entry in test["properties"]}
     assert (test["name"], properties["LABELS"], properties["RUN_SERIAL"]) == ("bench_foo", ["bench", "quick"], True)
     run("ctest", "-L", "bench", "--no-tests=error", "--output-on-failure", cwd=consumer.build, env=QUICK)
-    assert all(map(lambda file: (consumer.build / file).exists(), properties["ATTACHED_FILES"]))
+    assert all((consumer.build / file).exists() for file in properties["ATTACHED_FILES"])
     assert not list(consumer.build.glob("bench_*"))
+    assert result(consumer, "foo")["build"]["compiler"].split()[0] in ("GNU", "Clang")
 
 
 def test_a_project_may_have_a_target_called_test(consumer):

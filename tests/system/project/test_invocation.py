@@ -10,7 +10,7 @@ from project_cases import QUICK, copy_program, result, snapshot
 LISTS = r"""
     add_executable(foo witness.c)
     add_library(plugin MODULE witness.c)
-    cppbench_add(foo ARGS "" "a;b" "say \"hi\" 'x'" "$HOME" "\${x}" "back\\slash\\" "[" "]]" "größe" "two\nlines"
+    cppbench_add(foo ARGS "" "a;b" "say \"hi\" 'x'" "$HOME" "\${x}" "back\\slash\\" "[" "]]" "größe" "two\r\nlines"
                           "$<" ">" "$<1:a>" "$<TARGET_FILE:plugin>" ""
                  ENVIRONMENT "VALUE=x;y $z" INPUT_FILE in.txt WORKING_DIRECTORY "sub dir" RUNS 4)
     add_custom_command(OUTPUT made.txt COMMAND ${CMAKE_COMMAND} -E echo generated > made.txt)
@@ -23,7 +23,7 @@ LISTS = r"""
 
 
 def witnessed(file):
-    return file.read_text().split("\0")[:-1]
+    return file.read_bytes().decode().split("\0")[:-1]
 
 
 @pytest.fixture(scope="module", params=["Ninja", "Unix Makefiles"])
@@ -45,7 +45,7 @@ def test_arguments_arrive_byte_for_byte(project, witness):
     directory, line, value, *arguments, plugin, last = witnessed(witness)
     assert (directory, line, value) == (str(project.source / "sub dir"), "input", "x;y $z")
     assert arguments + [last] == ["", "a;b", "say \"hi\" 'x'", "$HOME", "${x}", "back\\slash\\", "[", "]]", "größe",
-                                  "two\nlines", "$<", ">", "a", ""]
+                                  "two\r\nlines", "$<", ">", "a", ""]
     assert plugin.startswith(str(project.build / "cppbench")) and plugin.endswith("libplugin.so")
 
 
@@ -77,9 +77,16 @@ def test_a_setting_in_the_cache_builds_nothing_again(project):
 
 
 def test_the_command_line_notices_an_edited_list_file(project):
-    project.write("CMakeLists.txt", (project.source / "CMakeLists.txt").read_text() + "cppbench_add(foo NAME new)")
-    names = [line.split()[0] for line in cppbench("list", "-B", project.build).stdout.splitlines()]
-    assert names[-4:] == ["foo", "generated", "missing", "new"]
+    project.write("more.cmake", "cppbench_add(foo NAME new)")
+    names = [line.split()[0] for line in cppbench("list", "-B", project.build).stdout.splitlines() if line[0] != "-"]
+    assert names == ["foo", "generated", "missing", "new"]
+
+
+def test_benchmarks_go_with_the_lines_that_declared_them(consumer):
+    copy_program(consumer, "witness.c")
+    consumer.lists("add_executable(foo witness.c)\ncppbench_add(foo NAME gone)", languages="C").configure()
+    consumer.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(p C)\nadd_executable(foo witness.c)")
+    assert cppbench("list", "-B", consumer.build).stdout.splitlines()[-1] == "foo"
 
 
 def generator_of(consumer):

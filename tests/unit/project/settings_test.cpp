@@ -1,0 +1,103 @@
+#include "project/settings.h"
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+#include "support/error.h"
+
+namespace cppbench::project {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class SettingsTest : public testing::Test {
+ protected:
+  void SetUp() override { keywords.add("directory", "/project"); }
+  void TearDown() override { unsetenv("CPPBENCH_RUNS"); }
+
+  Benchmark read() const { return read_benchmark("foo", keywords, cache); }
+
+  std::string refusal(const std::string& name, const std::string& value) const {
+    try {
+      read_benchmark("foo", keywords, {{"CPPBENCH_" + name, {"STRING", value}}});
+      return "accepted";
+    } catch (const Error& error) {
+      return error.what();
+    }
+  }
+
+  Manifest keywords;
+  Cache cache;
+};
+
+TEST_F(SettingsTest, TheEnvironmentBeatsTheCacheWhichBeatsTheKeyword) {
+  EXPECT_EQ(read().runs.fixed_runs, std::nullopt);
+  keywords.add("RUNS", "3");
+  EXPECT_EQ(read().runs.fixed_runs, 3);
+  cache["CPPBENCH_RUNS"].value = "4";
+  EXPECT_EQ(read().runs.fixed_runs, 4);
+  setenv("CPPBENCH_RUNS", "", 1);
+  EXPECT_EQ(read().runs.fixed_runs, 4);
+  setenv("CPPBENCH_RUNS", "5", 1);
+  EXPECT_EQ(read().runs.fixed_runs, 5);
+}
+
+TEST_F(SettingsTest, ABadValueIsNamedWithItsOrigin) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"RUNS", "0"},         {"RUNS", "3.5"},         {"RUNS", "99999999999"}, {"WARMUP", "-1"},
+      {"TIMEOUT", "nan"},    {"MAX_TIME", "inf"},     {"PRECISION", "0"},      {"MAX_REGRESSION", "-5"},
+      {"MAX_MEDIAN", "250"}, {"MAX_MEDIAN", "0ms"},   {"EXPECT_EXIT", "256"},  {"PASSES", "samples,cuonts"},
+      {"SAMPLER", "fast"},   {"TIMELINE", "on"},      {"RUNNER", "ssh"},       {"CORES", "7-4"},
+      {"CORES", "-1"},       {"CORES", "0-99999999"}, {"BASELINE", "--all"}};
+  for (const auto& [name, value] : cases) {
+    EXPECT_THAT(refusal(name, value), HasSubstr("the cache variable CPPBENCH_" + name));
+    EXPECT_THAT(refusal(name, value), HasSubstr('"' + value + '"'));
+  }
+}
+
+TEST_F(SettingsTest, UnitsAndLists) {
+  keywords.add("MAX_MEDIAN", "1.5ms");
+  keywords.add("PRECISION", "0.5%");
+  keywords.add("CORES", "6,0-2,1");
+  keywords.add("PASSES", "counts");
+  keywords.add("PASSES", "timeline");
+  const Benchmark benchmark = read();
+  EXPECT_EQ(benchmark.gate.max_median_ns, 1.5e6);
+  EXPECT_EQ(benchmark.runs.precision_percent, 0.5);
+  EXPECT_THAT(benchmark.cores, ElementsAre(0, 1, 2, 6));
+  EXPECT_TRUE(benchmark.profile.counts && benchmark.profile.timeline);
+  EXPECT_FALSE(benchmark.profile.samples || benchmark.profile.syscalls);
+}
+
+TEST_F(SettingsTest, TheStrongerRunLimitMovesTheOther) {
+  cache["CPPBENCH_MAX_RUNS"].value = "5";
+  EXPECT_EQ(read().runs.min_runs, 5);
+  keywords.add("MIN_RUNS", "50");
+  EXPECT_EQ(read().runs.min_runs, 5);
+  cache["CPPBENCH_MIN_RUNS"].value = "3000";
+  EXPECT_THROW(read(), Error);
+  cache.erase("CPPBENCH_MAX_RUNS");
+  EXPECT_EQ(read().runs.max_runs, 3000);
+}
+
+TEST_F(SettingsTest, PathsStartAtTheCallingDirectory) {
+  keywords.add("INPUT_FILE", "../in.txt");
+  keywords.add("DATA", "/data/");
+  const Invocation invocation = read().invocation;
+  EXPECT_EQ(invocation.working_directory, "/project");
+  EXPECT_EQ(invocation.input_file, "/in.txt");
+  EXPECT_THAT(invocation.data, ElementsAre("/data"));
+}
+
+TEST_F(SettingsTest, ARevisionTakesThePlaceOfTheOtherTarget) {
+  keywords.add("COMPARE", "old");
+  EXPECT_EQ(read().gate.compare_target, "old");
+  cache["CPPBENCH_BASELINE"].value = "HEAD~1";
+  EXPECT_EQ(read().gate.compare_target, std::nullopt);
+  EXPECT_EQ(read().gate.baseline_revision, "HEAD~1");
+}
+
+}  // namespace
+}  // namespace cppbench::project
