@@ -42,11 +42,17 @@ function split(name) {
 }
 
 /**
- * The parts of a name for a line of a table.
+ * The parts of a name for a line of a table. A long scope loses its templates, then its outer names.
  * @param {string} name
+ * @param {number} longestScope
  */
-export function nameParts(name) {
-  return split(name.length > 64 ? elideTemplates(name, LONGEST_TEMPLATE_ARGUMENTS) : name);
+export function nameParts(name, longestScope) {
+  const parts = split(name.length > 64 ? elideTemplates(name, LONGEST_TEMPLATE_ARGUMENTS) : name);
+  if (parts.scope.length <= longestScope) return parts;
+  const scopes = elideTemplates(parts.scope, 1).split("::");
+  const whole = scopes.length;
+  while (scopes.length > 1 && scopes.join("::").length > longestScope) scopes.shift();
+  return { ...parts, scope: (scopes.length < whole ? "…" : "") + scopes.join("::") };
 }
 
 /**

@@ -95,7 +95,7 @@ export function flameView(report) {
     choose();
     const [flame, summary] = searched(profile, whole);
     const zoom = contextAt(whole.zoom, setting("zoom")).path.findLast((context) => flame.weigh(context) > 0);
-    graph.show({ ...flame, zoom: zoom ?? whole.zoom });
+    graph.show({ ...flame, zoom: zoom ?? whole.zoom, chosen: Number(setting("fn") || -1) });
     found.textContent = summary;
     reset.hidden = !zoom?.parent;
   };

@@ -48,11 +48,11 @@ function identityColumns(profile, figure) {
     const [caller] = callers;
     if (!caller) return shortPlace(fn);
     const others = callers.size > 1 ? ` and ${callers.size - 1} more` : "";
-    return html("span", { title: caller.name }, `from ${fitName(caller.name, 24)}${others}`);
+    return html("span", { title: caller.name }, `from ${fitName(caller.name, 32)}${others}`);
   };
   return [
     textColumn("Function", ({ fn }) => fn.name, { cell: ({ fn }) => functionLink(fn) }),
-    { title: "Where", cell, width: 260, style: "muted extra" },
+    { title: "Where", cell, width: 290, style: "muted extra" },
   ];
 }
 
@@ -62,8 +62,8 @@ function identityColumns(profile, figure) {
  */
 function profileSections(report, profile) {
   const rows = profile.functionRows(showsInternals());
-  const { self, calls } = figureColumns(profile);
   const hottest = rows.filter((row) => row.selfSamples > 0).sort((a, b) => b.self - a.self);
+  const { self, calls } = figureColumns(profile, hottest[0].self);
   const waiting = rows.filter((row) => row.selfWait > (profile.facts.median_ns ?? profile.total) / 50);
   waiting.sort((a, b) => b.selfWait - a.selfWait);
   const stale = profileIsStale(report) && badge("earlier build", "warn");

@@ -18,14 +18,7 @@ export function systemCallTable(label, calls, functions) {
   const maker = (/** @type {SystemCall} */ call) => functions?.[call.function ?? -1];
   /** @type {(Column<SystemCall> | false)[]} */
   const columns = [
-    textColumn("Call", (call) => call.name, { width: functions && 130, style: "mono" }),
-    functions !== undefined &&
-      textColumn("Made by", (call) => maker(call)?.name ?? "", {
-        cell: (call) => {
-          const fn = maker(call);
-          return fn && functionLink(fn);
-        },
-      }),
+    textColumn("Call", (call) => call.name, { width: functions && 140, style: "mono" }),
     numberColumn("Count", (call) => call.count, count, { width: 84 }),
     numberColumn("Errors", (call) => call.errors, count, {
       cell: ({ errors }) => (errors > 0 ? html("span", "warn", count(errors)) : muted("0")),
@@ -34,6 +27,13 @@ export function systemCallTable(label, calls, functions) {
     }),
     numberColumn("Time", (call) => call.time_ns, duration, { width: 80, style: functions && "minor" }),
     numberColumn("Per call", (call) => call.time_ns / call.count, duration, { width: 80, style: "minor" }),
+    functions !== undefined &&
+      textColumn("Made by", (call) => maker(call)?.name ?? "", {
+        cell: (call) => {
+          const fn = maker(call);
+          return fn && functionLink(fn);
+        },
+      }),
   ];
   return table(label, columns, calls, { limit: 15 });
 }

@@ -28,9 +28,10 @@ export const CATEGORY_NAMES = {
 /**
  * A name with its scope and parameters set back.
  * @param {string} name
+ * @param {number} [longestScope] in characters
  */
-export function styledName(name) {
-  const { scope, base, rest } = nameParts(name);
+export function styledName(name, longestScope = innerWidth < 700 ? 14 : 48) {
+  const { scope, base, rest } = nameParts(name, longestScope);
   return html("span", { class: "name", title: name }, scope, html("b", {}, base), rest);
 }
 
@@ -42,10 +43,11 @@ export function categoryMark(category) {
 /**
  * Opens the function in the inspector.
  * @param {Fn} fn
+ * @param {number} [longestScope]
  */
-export function functionLink(fn) {
+export function functionLink(fn, longestScope) {
   const link = { class: "function", href: linkWith({ fn: fn.id }), onclick: goOnClick({ fn: fn.id }) };
-  return html("a", link, categoryMark(fn.category), styledName(fn.name));
+  return html("a", link, categoryMark(fn.category), styledName(fn.name, longestScope));
 }
 
 /**
@@ -59,7 +61,7 @@ export function shareWithError(profile, weight) {
 }
 
 /** @param {number} share */
-export function bar(share) {
+function bar(share) {
   return html("span", "bar", html("i", { style: `width: ${Math.min(share, 1) * 100}%` }));
 }
 
@@ -81,9 +83,10 @@ export function callCount(calls) {
  * The columns that the tables of functions and of contexts share. Those that the profile lacks are left out.
  * @template {Figures} Row
  * @param {Profile} profile
+ * @param {number} [fullBar] the weight that fills a bar
  * @returns {Record<"self" | "total" | "calls" | "perCall" | "wait", Column<Row>[]>}
  */
-export function figureColumns(profile) {
+export function figureColumns(profile, fullBar = profile.total) {
   /**
    * @param {string} title
    * @param {(row: Row) => [weight: number, samples: number]} read
@@ -96,8 +99,7 @@ export function figureColumns(profile) {
       key: (row) => read(row)[0],
       cell: (row) => {
         const [weight, samples] = read(row);
-        if (samples > 0)
-          return html("span", "share", bar(weight / profile.total), shareWithError(profile, weight));
+        if (samples > 0) return html("span", "share", bar(weight / fullBar), shareWithError(profile, weight));
         return row.samples > 0
           ? html("span", { class: "muted", title: "No samples" }, "·")
           : unsampled(profile);

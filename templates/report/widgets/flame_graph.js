@@ -12,6 +12,7 @@ const NARROWEST = 1.5;
 /**
  * @typedef {object} Flame
  * @property {Context} zoom the frame that fills the width
+ * @property {number} [chosen] the id of a function whose frames are underlined
  * @property {string} rootName
  * @property {(context: Context) => number} weigh
  * @property {(context: Context) => string} fill
@@ -112,7 +113,7 @@ export class FlameGraph {
   /** @param {CanvasRenderingContext2D} pen */
   #paint(pen) {
     if (!this.#flame) return;
-    const { zoom, fill, rootName } = this.#flame;
+    const { zoom, fill, rootName, chosen = -1 } = this.#flame;
     const last = Math.min(this.#rows.length, Math.ceil(this.#surface.bottom / ROW));
     for (let depth = Math.floor(this.#surface.top / ROW); depth < last; ++depth) {
       const y = depth * ROW;
@@ -120,9 +121,11 @@ export class FlameGraph {
       for (const { context, x, width, crowd } of this.#rows[depth]) {
         pen.fillStyle = crowd || !context.fn ? colour("neutral", 0.6) : fill(context);
         const left = Math.round(x);
-        pen.fillRect(left, y, Math.max(1, Math.round(x + width) - left - 1), ROW - 1);
-        if (width < 32) continue;
+        const drawn = Math.max(1, Math.round(x + width) - left - 1);
+        pen.fillRect(left, y, drawn, ROW - 1);
         pen.fillStyle = colour(crowd ? "muted" : "ink");
+        if (context.fn?.id === chosen && !crowd) pen.fillRect(left, y + ROW - 3, drawn, 2);
+        if (width < 32) continue;
         const name = crowd ? "narrower frames" : (context.fn?.name ?? rootName);
         drawLabel(pen, (room) => fitName(name, room), { x: left + 5, y: y + ROW / 2, width: width - 9 });
       }

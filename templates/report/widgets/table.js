@@ -2,6 +2,8 @@
 import { html, refill } from "../dom.js";
 import { count } from "../format.js";
 
+const MORE_ROWS = 250;
+
 /**
  * @template Row
  * @typedef {object} Column
@@ -120,10 +122,10 @@ export function table(label, offered, rows, { limit = 25, sortable = true } = {}
       sorted.slice(0, limit).map((row) => tableRow(columns, row)),
     );
     more.hidden = rows.length <= limit;
-    more.textContent = `Show more of ${count(rows.length)}`;
+    more.textContent = `Show ${rows.length > limit + MORE_ROWS ? "more of" : "all"} ${count(rows.length)}`;
   };
   more.addEventListener("click", () => {
-    limit += 250;
+    limit += MORE_ROWS;
     draw();
   });
   const onSort = (/** @type {Order} */ order) => {

@@ -38,6 +38,7 @@ const COLUMNS = [
 function whyNoCode(profile, fn) {
   if (!profile.sampled) return "Nothing was sampled.";
   if (fn.samples === 0) return "No sample fell in this function.";
+  if (fn.name === "[kernel]") return "This is time in the kernel: system calls, page faults and interrupts.";
   return "This page does not hold its code. `cppbench annotate` shows any function whose machine code was found.";
 }
 

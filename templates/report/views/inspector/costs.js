@@ -53,17 +53,17 @@ function neighbours(profile, fn, side) {
       heading,
       (edge) => (edge.samples > 0 ? Math.min(edge.total / whole(edge), 1) : null),
       percent,
-      { width: 64, hint },
+      { width: 62, hint },
     );
   /** @type {(Column<Edge> | false)[]} */
   const columns = [
     textColumn("Function", (edge) => edge.fn.name, {
-      cell: (edge) => (edge.fn === fn ? muted("itself") : functionLink(edge.fn)),
+      cell: (edge) => (edge.fn === fn ? muted("itself") : functionLink(edge.fn, 14)),
     }),
     profile.counted &&
       numberColumn("Calls", (edge) => edge.calls, count, {
         cell: (edge) => callCount(edge.calls),
-        width: 86,
+        width: 78,
       }),
     profile.sampled &&
       numberColumn(profile.facts.event_is_time ? "Time" : "Events", (edge) => edge.total, String, {
@@ -71,7 +71,7 @@ function neighbours(profile, fn, side) {
           edge.samples > 0
             ? profile.amount(edge.total)
             : html("span", { class: "muted", title: "Below resolution" }, "·"),
-        width: 68,
+        width: 62,
         style: "least",
       }),
     shareColumn("Of this", "These calls as a share of the chosen function's total", () => fn.total),

@@ -136,7 +136,7 @@ export class Listing {
         "span",
         "aside",
         total ? `${this.#profile.amount(total)} in ` : "",
-        fn ? functionLink(fn) : styledName(name),
+        fn ? functionLink(fn, 14) : styledName(name, 14),
       );
     });
     return [

@@ -16,7 +16,7 @@ import { numberColumn, table, textColumn } from "../../widgets/table.js";
 function markedUp(title, macro, columns, rows) {
   if (rows.length === 0)
     return section(title, html("span", {}, prose(`None: the program reached no \`${macro}\``)));
-  return section(title, null, table(title, columns, rows, { limit: 12 }));
+  return section(title, "From the traced run", table(title, columns, rows, { limit: 12 }));
 }
 
 /** @param {Thread[]} threads */
@@ -69,11 +69,11 @@ function frameTable(frames) {
   /** @type {Column<FrameKind>[]} */
   const columns = [
     textColumn("Kind", (frame) => frame.kind),
-    numberColumn("Frames", (frame) => frame.frames, count, { style: "minor" }),
+    numberColumn("Frames", (frame) => frame.frames, count, { width: 72, style: "least" }),
     numberColumn("p50", (frame) => frame.p50_ns, duration, { width: 80 }),
     numberColumn("p95", (frame) => frame.p95_ns, duration, { width: 80 }),
     numberColumn("p99", (frame) => frame.p99_ns, duration, { width: 80 }),
-    numberColumn("Slowest", (frame) => frame.max_ns, duration, { style: "minor" }),
+    numberColumn("Slowest", (frame) => frame.max_ns, duration, { width: 80, style: "least" }),
   ];
   return markedUp("Frames", "CPPBENCH_FRAME", columns, frames);
 }
@@ -87,10 +87,10 @@ function counterTable(counters) {
   /** @type {Column<Counter>[]} */
   const columns = [
     textColumn("Counter", (counter) => counter.name, { cell: name }),
-    numberColumn("Updates", (counter) => counter.updates, count, { style: "minor" }),
-    numberColumn("Lowest", (counter) => counter.min, quantity, { width: 120, style: "minor" }),
-    numberColumn("Highest", (counter) => counter.max, quantity, { width: 120 }),
-    numberColumn("Last", (counter) => counter.last, quantity, { width: 120 }),
+    numberColumn("Updates", (counter) => counter.updates, count, { style: "least" }),
+    numberColumn("Lowest", (counter) => counter.min, quantity, { width: 104, style: "least" }),
+    numberColumn("Highest", (counter) => counter.max, quantity, { width: 104 }),
+    numberColumn("Last", (counter) => counter.last, quantity, { width: 104 }),
   ];
   return markedUp("Counters", "CPPBENCH_COUNTER", columns, counters);
 }
@@ -115,8 +115,7 @@ function leftOutTable({ function_count: functionCount, calls, functions }) {
 export function traceTables({ threads, zones, frames, counters, timeline }) {
   return [
     zoneTable(zones),
-    frameTable(frames),
-    counterTable(counters),
+    html("div", "pair", frameTable(frames), counterTable(counters)),
     threadTable(threads),
     leftOutTable(timeline.left_out),
   ];

@@ -14,7 +14,7 @@ function caption({ picture, files, partial, lost_events: lost, alignment }) {
   const sentences = [
     "Drag to pan; Ctrl and the wheel zoom. This is one run of the instrumented build, which is slower than the real one.",
     picture.resolution_ns > 0 &&
-      `Paler spans stand for several that are shorter than ${duration(picture.resolution_ns)}.`,
+      `Fainter spans stand for several that are shorter than ${duration(picture.resolution_ns)}.`,
     picture.omitted_threads > 0 && `${plural(picture.omitted_threads, "more thread")} not drawn.`,
     partial && "The trace was cut short.",
     lost > 0 && `${plural(lost, "event")} lost.`,
@@ -38,6 +38,7 @@ function timelineLegend({ picture: { threads } }) {
   return legend([
     has("calls") && ["user", "Your code"],
     has("calls") && ["std_direct", "Standard library"],
+    has("calls") && ["std_internal", "Internals"],
     has("zones") && ["zone", "Zone"],
     has("marks") && ["mark", "Mark"],
     has("states") && ["running", "Running"],
