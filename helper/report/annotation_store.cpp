@@ -14,11 +14,8 @@ constexpr std::size_t kMostPageAnnotations = 200;
 std::vector<std::uint32_t> functions_worth_annotating(const analysis::KeptCode& code) {
   std::vector<std::uint64_t> own(code.functions.size());
   for (const analysis::KeptBody& body : code.bodies) {
-    const auto& spans = body.code.spans;
-    auto span = spans.begin();
     for (const auto& [address, tally] : body.samples) {
-      while (span != spans.end() && span->address <= address) ++span;
-      const auto& context = body.code.contexts[span == spans.begin() ? 0 : span[-1].context];
+      const auto& context = body.code.contexts[analysis::span_holding(body.code, address).context];
       own[context.function] += tally.samples;
       if (context.parent >= 0) own[body.code.contexts[0].function] += tally.samples;
     }
@@ -49,10 +46,11 @@ Json annotations_for_page(const FolderUpdate& update) {
   const std::optional<fs::path> file = update.find(kCodeFile);
   if (!file) return annotations;
   const analysis::KeptCode code = read_code(*file);
+  analysis::DecodedCode decoded(code);
   std::size_t room = kPageAnnotationBytes;
   for (const std::uint32_t function : functions_worth_annotating(code)) {
     constexpr std::size_t kLeastInstructionBytes = 160;
-    const analysis::Annotation annotation = analysis::annotate(code, function);
+    const analysis::Annotation annotation = analysis::annotate(decoded, function);
     if (annotation.hosts.empty() || annotation.instructions.size() * kLeastInstructionBytes > room) continue;
     Json json = annotation_to_json(annotation, AnnotationDetail::indexed);
     const std::size_t size = dump_json(json, -1).size();

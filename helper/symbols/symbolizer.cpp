@@ -11,17 +11,6 @@
 namespace cppbench::symbols {
 namespace {
 
-/// Of a constructor's or destructor's symbols at one address, the one with the highest kind: C2 over C1.
-std::string_view innermost_twin(Module& module, std::uint64_t address) {
-  const Symbol* symbol = module.symbols().find(address);
-  if (!symbol) return "";
-  std::string_view name = symbol->name;
-  for (const Symbol& alias : module.symbols().aliases(*symbol)) {
-    if (alias.name.size() == name.size()) name = std::max(name, alias.name);
-  }
-  return name;
-}
-
 /// Another function that the compiler or the linker folded into the code at a location.
 std::optional<std::string> folded_into(const Location& location, const Function& charged) {
   // Destructors that add nothing share their base's code, and the C library gives its functions several
@@ -72,16 +61,6 @@ std::span<const FunctionId> Symbolizer::functions_at(LocationId location) {
 
 FunctionId Symbolizer::hooked_function(const recording::HookedFunction& hooked) {
   return catalog_->namer().at(catalog_->module(hooked.module_path, hooked.build_id), hooked.address);
-}
-
-bool Symbolizer::passes_on(const recording::HookedFunction& caller, const recording::HookedFunction& callee) {
-  if (hooked_function(caller) != hooked_function(callee)) return false;
-  const std::string_view from =
-      innermost_twin(catalog_->module(caller.module_path, caller.build_id), caller.address);
-  const std::string_view to =
-      innermost_twin(catalog_->module(callee.module_path, callee.build_id), callee.address);
-  // Twins differ in one digit, and calls go from D0 to D1 to D2, and from C1 to C2.
-  return is_thunk(from) ? !is_thunk(to) : source_symbol(from) < source_symbol(to) && !is_thunk(to);
 }
 
 std::vector<std::string> Symbolizer::warnings() const {

@@ -81,7 +81,8 @@ void annotate_function(const AnnotateRequest& request) {
   const report::AnnotationView view = annotation_view(request.view);
   const analysis::KeptCode code = read_kept_code(request.folder);
   const std::uint32_t function = choose_function(code, request);
-  const analysis::Annotation annotation = analysis::annotate(code, function);
+  analysis::DecodedCode decoded(code);
+  const analysis::Annotation annotation = analysis::annotate(decoded, function);
   if (annotation.hosts.empty()) explain_missing_code(code, code.functions[function]);
   if (request.json) {
     console::print(dump_json(report::annotation_to_json(annotation, report::AnnotationDetail::spelled_out)) +

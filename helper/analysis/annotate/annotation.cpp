@@ -4,7 +4,6 @@
 
 #include <unordered_map>
 
-#include "analysis/annotate/load_stalls.h"
 #include "analysis/annotate/source_text.h"
 
 namespace cppbench::analysis {
@@ -14,54 +13,10 @@ using symbols::CodeBody;
 
 constexpr double kHotInstructionShare = 0.01;
 
-/// A body's instructions, with the samples on and below each.
-struct DecodedBody {
-  const KeptBody& kept;
-  std::vector<symbols::Instruction> instructions;
-  std::vector<SampleTally> own;
-  std::vector<std::map<std::uint32_t, SampleTally>> below;  // by callee
-
-  explicit DecodedBody(const KeptBody& body) : kept(body) {
-    decode(symbols::span_starts(body.code));
-    const auto is_unknown = [](const auto& one) { return one.mnemonic == symbols::Instruction::kUnknown; };
-    if (std::any_of(instructions.begin(), instructions.end(), is_unknown)) decode(starts_with_samples());
-    own.resize(instructions.size());
-    below.resize(instructions.size());
-    for (const auto& [address, tally] : body.samples) {
-      if (const auto index = instruction_at(instructions, address)) own[*index] += tally;
-    }
-    for (const auto& [call, tally] : body.calls) {
-      if (const auto index = instruction_at(instructions, call.first)) below[*index][call.second] += tally;
-    }
-  }
-
-  void decode(const std::vector<std::uint64_t>& starts) {
-    instructions.clear();
-    for (const CodeBody::Part& part : kept.code.parts) {
-      for (auto& one : symbols::disassemble(kept.code.architecture, part.bytes, part.address, starts)) {
-        instructions.push_back(std::move(one));
-      }
-    }
-  }
-
-  std::vector<std::uint64_t> starts_with_samples() const {
-    std::vector<std::uint64_t> starts = symbols::span_starts(kept.code);
-    for (const auto& [address, tally] : kept.samples) starts.push_back(address);
-    std::sort(starts.begin(), starts.end());
-    return starts;
-  }
-};
-
-CodeBody::Span span_holding(const CodeBody& body, std::uint64_t address) {
-  const auto next = std::partition_point(body.spans.begin(), body.spans.end(),
-                                         [&](const CodeBody::Span& span) { return span.address <= address; });
-  return next == body.spans.begin() ? CodeBody::Span{} : next[-1];
-}
-
 class Annotator {
  public:
-  Annotator(const KeptCode& code, std::uint32_t function)
-      : code_(code), function_(function), subject_(code.functions[function]) {}
+  Annotator(DecodedCode& code, std::uint32_t function)
+      : decoded_(code), code_(code.kept()), function_(function), subject_(code_.functions[function]) {}
 
   Annotation annotate() && {
     result_ = {.function = subject_.name, .event = code_.event, .event_is_time = code_.event_is_time};
@@ -119,8 +74,7 @@ class Annotator {
     result_.hosts.push_back({code_.functions[body.contexts[0].function].name, body.module, body.architecture,
                              body.contexts[0].function != function_, share.own.samples});
     contexts_.clear();
-    const DecodedBody decoded(*share.body);
-    const LoadStalls stalls(body.architecture, decoded.instructions);
+    const DecodedBody& decoded = decoded_.body(*share.body);
     for (std::size_t index = 0; index < decoded.instructions.size(); ++index) {
       const symbols::Instruction& code = decoded.instructions[index];
       const CodeBody::Span span = span_holding(body, code.address);
@@ -134,7 +88,8 @@ class Annotator {
                                   .own_line = own_line(body, span),
                                   .callees = callees(body, code, decoded.below[index])};
       if (is_stall_event() && result_.share(row.own) >= kHotInstructionShare) {
-        if (const auto load = stalls.load_before(index)) row.stalled_on = decoded.instructions[*load].address;
+        if (const auto load = decoded.stalls.load_before(index))
+          row.stalled_on = decoded.instructions[*load].address;
       }
       if (code.target && code.flow != symbols::Flow::call &&
           instruction_at(decoded.instructions, *code.target)) {
@@ -194,7 +149,7 @@ class Annotator {
       using State = Annotation::Source::State;
       const KeptSource& kept = code_.sources[file];
       State state = kept.is_newer_than_binary ? State::newer_than_binary : State::same;
-      if (kept.fingerprint.empty() || has_changed(kept))
+      if (kept.fingerprint.empty() || decoded_.has_changed(kept))
         state = kept.fingerprint.empty() ? State::missing : State::changed;
       result_.sources.push_back({kept.path, state});
       kept_sources_.push_back(&kept);
@@ -262,6 +217,7 @@ class Annotator {
     }
   }
 
+  DecodedCode& decoded_;
   const KeptCode& code_;
   std::uint32_t function_;
   const KeptFunction& subject_;
@@ -273,7 +229,7 @@ class Annotator {
 
 }  // namespace
 
-Annotation annotate(const KeptCode& code, std::uint32_t function) {
+Annotation annotate(DecodedCode& code, std::uint32_t function) {
   return Annotator(code, function).annotate();
 }
 

@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/annotate/kept_code.h"
-#include "symbols/code/disassembler.h"
+#include "analysis/annotate/decoded_code.h"
 
 namespace cppbench::analysis {
 
@@ -79,6 +78,6 @@ struct Annotation {
 };
 
 /// It has no hosts if none of the function's code was kept.
-Annotation annotate(const KeptCode& code, std::uint32_t function);
+Annotation annotate(DecodedCode& code, std::uint32_t function);
 
 }  // namespace cppbench::analysis

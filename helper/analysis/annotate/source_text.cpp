@@ -85,7 +85,7 @@ std::vector<KeptSource> keep_sources(const KeptCode& code,
   return sources;
 }
 
-bool has_changed(const KeptSource& source) {
+bool differs_from_file(const KeptSource& source) {
   const std::optional<std::string> text = read_source(source.path);
   return text && fingerprint(*text) != source.fingerprint;
 }

@@ -17,6 +17,6 @@ std::vector<KeptSource> keep_sources(const KeptCode& code,
                                      std::span<const symbols::CodeBodies::SourceFile> files);
 
 /// False for a file that is no longer there, as when the report was moved to another machine.
-bool has_changed(const KeptSource& source);
+bool differs_from_file(const KeptSource& source);
 
 }  // namespace cppbench::analysis

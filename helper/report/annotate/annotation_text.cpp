@@ -111,8 +111,8 @@ class AnnotationText {
       add_line(
           fmt::format("{}:{}", printable(annotation_.sources[*source].file), annotation_.definition.line));
     }
-    add_line(fmt::format("{} samples in its own and inlined code: {}",
-                         format_count(annotation_.total.samples), cost(annotation_.total)));
+    add_line(fmt::format("{} in its own and inlined code: {}", sample_count(annotation_.total.samples),
+                         cost(annotation_.total)));
   }
 
   void add_heading(std::string_view title, std::string_view columns) {
@@ -175,8 +175,7 @@ class AnnotationText {
   void add_host_heading(const Annotation::Host& host) {
     const std::string where =
         host.inlined ? "Inlined into " + fit_name(printable(host.function), width_ - 50) + ", in " : "In ";
-    add_heading(fmt::format("{}{}: {} samples", where, printable(host.module), format_count(host.samples)),
-                "");
+    add_heading(fmt::format("{}{}: {}", where, printable(host.module), sample_count(host.samples)), "");
   }
 
   static bool is_same_line(const Annotation::Instruction& a, const Annotation::Instruction& b) {

@@ -66,14 +66,14 @@ DebugInfo::Unit& DebugInfo::unit_of(Dwarf_CU* handle) {
   Dwarf_Die root{};
   Dwarf_Die partner{};
   dwarf_cu_info(handle, nullptr, &type, &root, &partner, nullptr, nullptr, nullptr);
-  if (type == DW_UT_skeleton) {
-    if (partner.addr) return unit_of(partner.cu);
-    const Die skeleton(root);
-    if (missing_split_file_.empty()) {
-      missing_split_file_ = skeleton.text(skeleton.has(DW_AT_dwo_name) ? DW_AT_dwo_name : DW_AT_GNU_dwo_name);
-    }
+  const Die skeleton(root);
+  if (type == DW_UT_skeleton && partner.addr) {
+    return units_.try_emplace(partner.cu, Unit{Die(partner), skeleton}).first->second;
   }
-  return units_[handle] = {.root = Die(root), .skeleton = Die(type == DW_UT_split_compile ? partner : root)};
+  if (type == DW_UT_skeleton && missing_split_file_.empty()) {
+    missing_split_file_ = skeleton.text(skeleton.has(DW_AT_dwo_name) ? DW_AT_dwo_name : DW_AT_GNU_dwo_name);
+  }
+  return units_[handle] = {skeleton, skeleton};
 }
 
 UnitIndex& DebugInfo::index_of(const Die& die) {

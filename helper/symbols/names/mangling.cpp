@@ -31,6 +31,10 @@ std::string_view without_clone_suffixes(std::string_view symbol) {
   return stem.empty() ? symbol : stem;
 }
 
+bool is_thunk(std::string_view symbol) {
+  return symbol.starts_with("_ZTh") || symbol.starts_with("_ZTv") || symbol.starts_with("_ZTc");
+}
+
 /// Skips "h<offset>_" or "v<offset>_<offset>_".
 std::string_view after_call_offset(std::string_view text) {
   for (int numbers = text.starts_with('v') ? 2 : 1; numbers > 0; --numbers)
@@ -55,10 +59,6 @@ std::optional<std::string_view> coroutine_of_body(std::string_view symbol) {
 }  // namespace
 
 bool stands_for_another(std::string_view symbol) { return is_thunk(symbol) || coroutine_of_body(symbol); }
-
-bool is_thunk(std::string_view symbol) {
-  return symbol.starts_with("_ZTh") || symbol.starts_with("_ZTv") || symbol.starts_with("_ZTc");
-}
 
 std::string source_symbol(std::string_view symbol) {
   // The dots of a Java method, or of a name that arrived demangled, are no suffixes.

@@ -11,7 +11,6 @@ std::string source_symbol(std::string_view symbol);
 
 /// A thunk, or the body of a coroutine under GCC: debug information does not tie these to their function.
 bool stands_for_another(std::string_view symbol);
-bool is_thunk(std::string_view symbol);
 
 /// Nothing for a name that is not a valid mangled one.
 std::optional<std::string> demangle(const std::string& symbol);
