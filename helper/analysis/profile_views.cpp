@@ -108,6 +108,35 @@ Profile fold_internals(const Profile& profile) {
   return folded;
 }
 
+std::vector<HotContext> hot_contexts(const Profile& profile, double least_share, std::size_t most) {
+  constexpr double kNearlyAll = 0.97;
+  const std::vector<TreeNode>& tree = profile.tree;
+  // The heaviest child follows its parent at once.
+  const auto hands_on = [&](std::size_t node) {
+    return node + 1 < tree.size() && tree[node + 1].parent == node &&
+           tree[node + 1].figures.total >= kNearlyAll * tree[node].figures.total;
+  };
+  const auto is_link = [&](std::uint32_t node) {
+    const std::uint32_t parent = tree[node].parent;
+    return parent != TreeNode::kRoot && tree[parent].parent != TreeNode::kRoot && node == parent + 1 &&
+           hands_on(parent) && hands_on(node);
+  };
+
+  std::vector<HotContext> hot;
+  for (std::uint32_t node = 0; node < tree.size(); ++node) {
+    if (tree[node].figures.total <= least_share * profile.total || is_link(node)) continue;
+    std::uint32_t under = tree[node].parent;
+    while (under != TreeNode::kRoot && is_link(under)) under = tree[under].parent;
+    hot.push_back({node, under});
+  }
+  // An ancestor is at least as heavy and comes first, so the heaviest still form a tree.
+  std::stable_sort(hot.begin(), hot.end(),
+                   [&](auto& a, auto& b) { return tree[a.node].figures.total > tree[b.node].figures.total; });
+  hot.resize(std::min(hot.size(), most));
+  std::sort(hot.begin(), hot.end(), [](auto& a, auto& b) { return a.node < b.node; });
+  return hot;
+}
+
 std::vector<GeneratedTotal> generated_by_domain(const Profile& profile) {
   return sum_generated(profile, false);
 }

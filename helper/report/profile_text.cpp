@@ -78,33 +78,24 @@ class ProfileText {
   }
 
   void add_tree() {
-    const std::vector<analysis::TreeNode>& tree = profile_.tree;
-    std::vector<std::uint32_t> shown;
-    for (std::uint32_t node = 0; node < tree.size(); ++node)
-      if (tree[node].figures.total > kHotShare * profile_.total) shown.push_back(node);
-    if (shown.empty()) return;
-    // A parent is at least as heavy as its child and comes first, so the heaviest nodes form a tree.
-    std::stable_sort(shown.begin(), shown.end(),
-                     [&](auto a, auto b) { return tree[a].figures.total > tree[b].figures.total; });
-    shown.resize(std::min(shown.size(), kTreeRows));
-    std::sort(shown.begin(), shown.end());
-
+    const std::vector<analysis::HotContext> rows = analysis::hot_contexts(profile_, kHotShare, kTreeRows);
+    if (rows.empty()) return;
     add_header(fmt::format("{:>7} {:>9} {:>9} {:>13}  Hot call tree", "total", "total", "self", "calls"));
     std::map<std::uint32_t, std::string> indents;
-    for (auto node = shown.begin(); node != shown.end(); ++node) {
-      const analysis::TreeNode& entry = tree[*node];
+    for (auto row = rows.begin(); row != rows.end(); ++row) {
+      const analysis::TreeNode& node = profile_.tree[row->node];
       const bool last =
-          std::none_of(node + 1, shown.end(), [&](auto n) { return tree[n].parent == entry.parent; });
+          std::none_of(row + 1, rows.end(), [&](auto& later) { return later.under == row->under; });
       std::string branch;
-      if (entry.parent != analysis::TreeNode::kRoot) {
-        branch = indents[entry.parent] + (last ? "└ " : "├ ");
-        indents[*node] = indents[entry.parent] + (last ? "  " : "│ ");
+      if (row->under != analysis::TreeNode::kRoot) {
+        branch = indents[row->under] + (last ? "└" : "├") + (row->under == node.parent ? " " : "⋯ ");
+        indents[row->node] = indents[row->under] + (last ? "  " : "│ ");
       }
-      add_row(fmt::format("{:>7} {:>9} {:>9} {:>13}  {}", percent(entry.figures.total),
-                          weight(entry.figures.total),
-                          entry.figures.self_samples > 0 ? weight(entry.figures.self) : "-",
-                          calls(entry.figures), branch),
-              profile_.functions[entry.function]);
+      add_row(
+          fmt::format("{:>7} {:>9} {:>9} {:>13}  {}", percent(node.figures.total), weight(node.figures.total),
+                      node.figures.self_samples > 0 ? weight(node.figures.self) : "-", calls(node.figures),
+                      branch),
+          profile_.functions[node.function]);
     }
   }
 

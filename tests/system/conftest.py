@@ -6,7 +6,7 @@ from consumer import Consumer
 
 # A developer's own settings must not reach the projects under test, nor their results a CI page.
 for variable in list(os.environ):
-    if variable.startswith("CPPBENCH_") and variable != "CPPBENCH_HELPER" or variable == "GITHUB_STEP_SUMMARY":
+    if variable.startswith("CPPBENCH_") and not variable.startswith(("CPPBENCH_HELPER", "CPPBENCH_TEST_")) or variable == "GITHUB_STEP_SUMMARY":
         del os.environ[variable]
 
 

@@ -44,7 +44,7 @@ std::string_view sized_string(ByteReader& reader) {
 }
 
 std::string default_event_name(const perf_event_attr& attributes) {
-  constexpr std::array kHardware{"cycles",       "instructions", "cache-references",
+  constexpr std::array kHardware{"cpu-cycles",   "instructions", "cache-references",
                                  "cache-misses", "branches",     "branch-misses"};
   constexpr std::array kSoftware{"cpu-clock",      "task-clock",   "page-faults", "context-switches",
                                  "cpu-migrations", "minor-faults", "major-faults"};

@@ -28,11 +28,11 @@ def test_counts_equal_the_reference_report(name, tmp_path):
     assert profile["sampler"] == "simpleperf"
     assert f"Samples: {profile['quality']['samples']}\n" in reference
     assert f"Event count: {profile['total']:.0f}\n" in reference
-    assert f"Event: {profile['event']} " in reference
+    assert f"Event: {profile['event']}" in reference
 
     expected, found = Counter(), Counter()
     for count, module, symbol in re.findall(r"^[\d.]+% +(\d+) +\S+ +\d+ +\d+ +(\S+) +(.*)$", reference, re.M):
-        expected[Path(module).name, None if "[+" in symbol else bare(symbol)] += int(count)
+        expected[Path(module).name.replace(".kallsyms", ""), None if "[+" in symbol else bare(symbol)] += int(count)
     for entry in profile["functions"]:
         key = (entry["module"], bare(entry["full_name"]))
         found[key if key in expected else (entry["module"], None)] += entry["self_samples"]

@@ -159,6 +159,17 @@ TEST_F(LedgerTest, InternalsFoldIntoTheirDirectCallAndCallbacksStay) {
   EXPECT_EQ(outline(fold_internals(profile_)), (Lines{"m - 0/7", "mS - 4/7", "mSc - 3/3"}));
 }
 
+TEST_F(LedgerTest, TheHotTreeSkipsTheMiddleOfAChainAndWhatIsCold) {
+  sample("mabcd", 60);
+  sample("me", 39);
+  sample("mf", 1);
+  finish();
+  std::string rows;
+  for (const HotContext& hot : hot_contexts(profile_, 0.05, 10))
+    rows += profile_.functions[profile_.tree[hot.node].function].function.name;
+  EXPECT_EQ(rows, "made");
+}
+
 TEST_F(LedgerTest, RandomStacksBalanceAndGiveEachFunctionItsOwnTotal) {
   std::mt19937 random(20);
   std::map<char, double> totals;
