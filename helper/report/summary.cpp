@@ -128,7 +128,8 @@ std::string combined_summary(const std::vector<StoredResult>& results) {
     if (notes.empty()) continue;
     details += fmt::format("### {} on {}\n\n{}", markdown_text(result.name),
                            markdown_text(result.machine.name), notes);
-    if (fs::exists(folder / "diff.json")) details += changes_markdown(folder / "diff.json");
+    if (gate_has_failed(result) && fs::exists(folder / "diff.json"))
+      details += changes_markdown(folder / "diff.json");
   }
   const auto failed = std::count_if(results.begin(), results.end(),
                                     [](const auto& stored) { return gate_has_failed(stored.result); });
