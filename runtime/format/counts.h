@@ -57,7 +57,8 @@ inline constexpr uint32_t kUnknownParent = 1;
 
 struct alignas(8) Context {
   Kind kind;
-  uint8_t unused[3];
+  uint8_t claimed;
+  uint8_t unused[2];
   uint32_t parent;
   uint32_t function;
   uint32_t recurses_into;  // the ancestor that is the same function, or 0

@@ -22,13 +22,15 @@ def record(command, folder, settings=(), **options):
     control = CONTROL.pack(0x43424301, CONTROL.size + len(text), CONTROL.size, 0, 0, 0, COUNTS_PASS, *[0] * 11)
     (folder / "control").write_bytes(control + text)
     env = {"CPPBENCH_PROBE": str(folder / "control"), **options.pop("env", {})}
-    return run(*command, env=env, cwd=folder, timeout=300, **options), Recording(folder)
+    return run(*command, env=env, cwd=folder, timeout=120, **options), Recording(folder)
 
 
 @functools.lru_cache(maxsize=None)
 def symbols_of(path):
     """Demangled names by address, less the parts that GCC splits off a function and the helper discounts."""
     names = {}
+    if not Path(path).exists():  # it lies in an emulator's root
+        return names
     thumb_bit = int(" ARM\n" in run("readelf", "--file-header", path).stdout)
     plain, demangled = (run("readelf", "--syms", "--wide", *more, path).stdout.splitlines() for more in ([], ["-C"]))
     for symbol, line in zip(plain, demangled):

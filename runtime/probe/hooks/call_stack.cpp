@@ -33,7 +33,7 @@ bool CallStack::reset() {
   if (bottom_ == nullptr) {
     bottom_ = static_cast<Frame*>(map_memory(kFirstFrames * sizeof(Frame)));
     if (bottom_ == nullptr) return false;
-    bottom_->call.stack = UINTPTR_MAX;
+    bottom_->call.stack = UINTPTR_MAX - kHookArguments;
     bottom_->call.call_site = UINTPTR_MAX;
     last_ = bottom_ + kFirstFrames - 1;
   }
@@ -92,7 +92,7 @@ void CallStack::drop_abandoned(const Call& next, uint32_t reach, trace::Writer* 
   const uintptr_t caller_stack = next.stack + reach;
   const Frame* active = top_;
   const bool inlined = reach == kLeastReach;
-  while (active->call.stack < caller_stack && !(inlined && active->holds(next))) --active;
+  while (!active->lies_above(caller_stack) && !(inlined && active->holds(next))) --active;
   if (active == bottom_ && caller_stack - active[1].call.stack > kLargestFrame) {
     // A fiber whose stack lies above the thread's own. Only the calls of other such fibers go.
     while (active != top_ && active[1].call.stack <= active->call.stack) ++active;

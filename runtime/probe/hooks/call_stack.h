@@ -17,6 +17,13 @@ struct Call {
   uintptr_t stack;
 };
 
+/// On x86 the hook's own arguments lie on the stack, with their padding.
+#ifdef __i386__
+inline constexpr uintptr_t kHookArguments = 16;
+#else
+inline constexpr uintptr_t kHookArguments = 0;
+#endif
+
 struct Frame {
   Call call;
   uint32_t context;
@@ -31,9 +38,11 @@ struct Frame {
     return next.call_site == call.call_site;
   }
 
+  bool lies_above(uintptr_t address) const { return call.stack + kHookArguments >= address; }
+
   /// Whether this call can still be active while `next` is entered.
   bool encloses(const Call& next, uint32_t reach) const {
-    return __builtin_expect(next.stack + reach <= call.stack, true) || holds(next);
+    return __builtin_expect(lies_above(next.stack + reach), true) || holds(next);
   }
 };
 

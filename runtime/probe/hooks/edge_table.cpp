@@ -82,9 +82,13 @@ Edge* EdgeTable::insert(const Edge& edge) {
 }
 
 bool EdgeTable::add_cell(Edge& edge) {
-  if (next_cell_ % kBlockCells == 0) next_cell_ = allocate_cells(kBlockCells);
-  if (next_cell_ == 0) return false;
-  const uint32_t index = next_cell_++;
+  uint32_t index = 0;
+  do {
+    if (next_cell_ % kBlockCells == 0) next_cell_ = allocate_cells(kBlockCells);
+    if (next_cell_ == 0) return false;
+    index = next_cell_++;
+    // After a fork that ran no handlers, two processes believe that they own this block.
+  } while (__atomic_exchange_n(&cell_at(index).context.claimed, 1, __ATOMIC_RELAXED) != 0);
   const uint32_t ancestor = active_ancestor(edge.parent, edge.function_id);
   Cell& cell = cell_at(index);
   cell.context.parent = edge.parent;

@@ -6,7 +6,9 @@ from counts_cases import SEEDS, TREES, Build, Toolchain, assert_own_counts, tree
 
 
 def cross(triple, emulator):
-    return {"emulator": [emulator, "-L", f"/usr/{triple}"], "options": ["-DCMAKE_SYSTEM_NAME=Linux"]}
+    # The loader's cache would offer the host's own libraries for x86.
+    return {"emulator": [emulator, "-L", f"/usr/{triple}", "-E", f"LD_LIBRARY_PATH=/usr/{triple}/lib"],
+            "options": ["-DCMAKE_SYSTEM_NAME=Linux"]}
 
 
 # An executable at a fixed address gives library functions the addresses of its PLT entries.

@@ -40,7 +40,7 @@ class CountsFile : public testing::Test {
   }
 
   std::uint32_t context(std::uint32_t parent, std::uint32_t function, std::uint32_t recurses_into = 0) {
-    return add({.context = {Kind::context, {}, parent, function, recurses_into, {5, 2}}});
+    return add({.context = {Kind::context, 1, {}, parent, function, recurses_into, {5, 2}}});
   }
 
   void add_recursive_program() {
