@@ -40,12 +40,14 @@ struct alignas(8) Control {
   /// From the start of the file: the recording folder, then NAME=value settings up to an empty one. Each
   /// ends with a zero byte.
   uint32_t text_offset;
-  uint32_t ring_offset;  // see probe_ring.h
-  uint32_t ring_size;    // a power of two, or 0 where the agent does not listen
-  uint32_t stagger_ns;   // how long to spin before main, to move it against the sampler's beat
+  uint32_t ring_offset;        // see probe_ring.h
+  uint32_t ring_size;          // a power of two, or 0 where the agent does not listen
+  uint32_t stagger_period_ns;  // perf's period, or 0; see stagger.h
   Pass pass;
   TimerClock timer;
-  uint8_t unused[6];
+  uint8_t staggers_threads;
+  uint8_t unused;
+  uint32_t staggers;  // how many there have been, over all runs
   RunState run;
   uint64_t ring_head;
   uint64_t ring_tail;

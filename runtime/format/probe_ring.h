@@ -11,8 +11,9 @@ namespace cppbench::format {
 
 enum class EntryKind : uint8_t {
   unfinished,
-  padding,  // up to the ring's end, so that no entry wraps
-  stagger_begins,
+  padding,         // up to the ring's end, so that no entry wraps
+  stagger_begins,  // the thread spins for the sampler's sake
+  stagger_ends,
   main_begins,
   main_ends,
   region_begins,
@@ -20,6 +21,7 @@ enum class EntryKind : uint8_t {
   code_loaded,    // CodeEntry, then the name and the domain, each ending with a zero byte
   code_unloaded,  // CodeEntry
   thread_begins,  // ThreadEntry; for a process's first thread, after fork and after exec
+  thread_ends,    // ThreadEntry; the first thread's comes at the end of main
   sample,         // SampleEntry, then the stack from its pointer upwards
   maps_text,      // a piece of /proc/self/maps; an empty piece ends it
 };
@@ -46,8 +48,9 @@ struct alignas(8) CodeEntry {
 };
 
 struct alignas(8) ThreadEntry {
-  uint64_t cpu_time_ns;  // since the thread began, counted in the kernel's ticks
-  uint64_t stack_top;    // 0 if it is not known
+  uint64_t ticked_ns;  // CPU time since the thread began, counted in the kernel's ticks
+  uint64_t exact_ns;   // the same from the scheduler
+  uint64_t stack_top;  // 0 if it is not known
   char name[16];
 };
 

@@ -49,6 +49,8 @@ class SampledRuns {
     if (plan.perf) {
       watchers_.push_back(&perf_.emplace(*plan.perf, PerfTarget{}, recording_, probe_));
       had_wait_stacks_ = perf_->has_waits();
+      if (plan.perf->event->is_time()) control_.shared().stagger_period_ns = plan.perf->period;
+      control_.shared().staggers_threads = plan.staggers_threads ? 1 : 0;
     } else {
       control_.shared().timer = safe_timer_clock();
     }
@@ -64,7 +66,7 @@ class SampledRuns {
 
   std::optional<SamplingPlan> better_plan() const {
     if (!perf_ || failed_) return std::nullopt;
-    return agent::better_plan(*plan_.perf, trial(), sampler_wish(job_.request));
+    return agent::better_plan(plan_, trial(), sampler_wish(job_.request));
   }
 
   void finish() {
@@ -105,12 +107,6 @@ class SampledRuns {
   }
 
   void run_once() {
-    if (plan_.perf && plan_.perf->event->is_time()) {
-      // Steps of the golden ratio cover the period evenly after any number of runs.
-      const double fraction = std::fmod(0.6180339887 * static_cast<double>(replies_.size() + 1), 1.0);
-      control_.shared().stagger_ns =
-          static_cast<std::uint32_t>(fraction * static_cast<double>(plan_.perf->period));
-    }
     const Run run = runner_.run(program_, control_, watchers_);
     replies_.push_back(run.to_message());
     failed_ = run.failure.has_value();
@@ -129,7 +125,7 @@ class SampledRuns {
 
   void describe_perf() {
     perf_->describe();
-    const double missed = share_missed_in_short_tasks(*plan_.perf, trial());
+    const double missed = share_missed_in_short_tasks(plan_, trial());
     if (plan_.perf->event->is_time() && missed > 0.03) {
       recording_.note("The program starts many short threads or processes. perf missed about " +
                       as_percent(missed) + " of the CPU time, at their beginnings and ends.");
@@ -144,6 +140,12 @@ class SampledRuns {
         .add("is_time", 1)
         .add("samples_kernel", sees_kernel ? 1 : 0);
     if (!plan_.why_timer.empty()) recording_.note("The timer sampler was used: " + plan_.why_timer + ".");
+
+    if (probe_.time_between_ticks() > cpu_time_ / 4) {
+      recording_.note(
+          "The program often ran between two of the kernel's ticks, as happens on a busy machine, so the "
+          "timer sampler's shares are coarser than usual.");
+    }
 
     // Ticks account for the time only on average, and none fall after a process has begun to exit.
     Nanoseconds missing = cpu_time_ - probe_.time_before_announcements() - time_after_main_;

@@ -7,8 +7,7 @@ namespace cppbench::agent {
 namespace {
 
 /// A shorter period would slow the program down noticeably.
-constexpr std::uint64_t kShortestGentlePeriod = 100'003;
-constexpr std::uint64_t kShortestPeriod = 25'013;
+constexpr std::uint64_t kPeriodForShortTasks = 100'003;
 
 double share_of(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
@@ -25,27 +24,15 @@ std::optional<std::string> reason_for_timer(const PerfPlan& plan, const Sampling
     return "perf may not sample the kernel here, and the program spends time in it";
   if (findings.stacks_cut_short >= 3 && share_of(findings.stacks_cut_short, trial.samples) > 0.03)
     return "perf could not copy the program's stacks whole";
-  PerfPlan gentle = plan;
-  gentle.period = std::max(kShortestGentlePeriod, shortest_perf_period());
-  if (findings.threads_started > findings.processes_started &&
-      share_missed_in_short_tasks(gentle, trial) > 0.03)
-    return "the program's threads are too short for perf";
   return std::nullopt;
 }
 
-std::uint64_t better_period(const PerfPlan& plan, const SamplingTrial& trial, SamplerWish wish) {
+std::uint64_t period_without_losses(const PerfPlan& plan, const SamplingTrial& trial) {
+  // An event such as a page fault comes in bursts, which must fit into the ring.
+  constexpr std::uint64_t kCountedSamples = 2000;
   const std::uint64_t offered = trial.samples + trial.lost_samples;
-  if (share_of(trial.lost_samples, offered) > 0.02) {
-    // An event such as a page fault comes in bursts, which must fit into the ring.
-    constexpr std::uint64_t kCountedSamples = 2000;
-    return plan.period * (plan.event->is_time() ? 2 : std::max<std::uint64_t>(4, offered / kCountedSamples)) |
-           1;
-  }
-  const double missed = plan.event->is_time() ? share_missed_in_short_tasks(plan, trial) : 0;
-  if (missed <= 0.01 || plan.period != std::max(kUsualPeriod, shortest_perf_period())) return plan.period;
-  const std::uint64_t shortest =
-      std::max(wish == SamplerWish::perf ? kShortestPeriod : kShortestGentlePeriod, shortest_perf_period());
-  return std::max(static_cast<std::uint64_t>(static_cast<double>(plan.period) * 0.01 / missed), shortest);
+  return plan.period * (plan.event->is_time() ? 2 : std::max<std::uint64_t>(4, offered / kCountedSamples)) |
+         1;
 }
 
 }  // namespace
@@ -64,20 +51,29 @@ PerfPlan first_perf_plan(const PerfEvent& event) {
   return plan;
 }
 
-double share_missed_in_short_tasks(const PerfPlan& plan, const SamplingTrial& trial) {
-  const std::uint64_t tasks = trial.findings.threads_started + trial.findings.processes_started;
-  return share_of(tasks * plan.period / 2, trial.cpu_time);
+double share_missed_in_short_tasks(const SamplingPlan& plan, const SamplingTrial& trial) {
+  const std::uint64_t threads = plan.staggers_threads ? 0 : trial.findings.threads_started;
+  return share_of((threads + trial.findings.processes_started) * plan.perf->period / 2, trial.cpu_time);
 }
 
-std::optional<SamplingPlan> better_plan(const PerfPlan& plan, const SamplingTrial& trial, SamplerWish wish) {
-  if (wish == SamplerWish::either && plan.event->is_time()) {
-    if (auto reason = reason_for_timer(plan, trial)) return SamplingPlan{std::nullopt, std::move(*reason)};
+std::optional<SamplingPlan> better_plan(const SamplingPlan& plan, const SamplingTrial& trial,
+                                        SamplerWish wish) {
+  const PerfPlan& perf = *plan.perf;
+  if (wish == SamplerWish::either && perf.event->is_time()) {
+    if (auto reason = reason_for_timer(perf, trial)) return SamplingPlan{std::nullopt, std::move(*reason)};
   }
-  PerfPlan better = plan;
-  better.period = better_period(plan, trial, wish);
-  better.wait_stacks = plan.wait_stacks && !trial.gave_up_waits;
-  if (better.period == plan.period && better.wait_stacks == plan.wait_stacks) return std::nullopt;
-  return SamplingPlan{std::move(better), {}};
+  SamplingPlan better = plan;
+  const double missed = perf.event->is_time() ? share_missed_in_short_tasks(plan, trial) : 0;
+  if (perf.period != 0 && share_of(trial.lost_samples, trial.samples + trial.lost_samples) > 0.02) {
+    better.perf->period = period_without_losses(perf, trial);
+  } else if (missed > 0.05 && perf.period == kUsualPeriod) {
+    better.perf->period = std::max(kPeriodForShortTasks, shortest_perf_period());
+  }
+  better.staggers_threads = plan.staggers_threads || (missed > 0.01 && trial.findings.threads_started > 0);
+  better.perf->wait_stacks = perf.wait_stacks && !trial.gave_up_waits;
+  const bool is_same = better.perf->period == perf.period && better.perf->wait_stacks == perf.wait_stacks &&
+                       better.staggers_threads == plan.staggers_threads;
+  return is_same ? std::nullopt : std::optional(std::move(better));
 }
 
 }  // namespace cppbench::agent

@@ -15,8 +15,9 @@ inline constexpr std::uint64_t kUsualPeriod = 251'003;
 
 /// How to sample. The first runs put a plan on trial, and it is replaced if it does not suit the program.
 struct SamplingPlan {
-  std::optional<PerfPlan> perf;  // otherwise the timer sampler
-  std::string why_timer;         // for the report
+  std::optional<PerfPlan> perf;   // otherwise the timer sampler
+  std::string why_timer;          // for the report
+  bool staggers_threads = false;  // see probe/common/stagger.h
 };
 
 /// The runs so far, under a plan that uses perf.
@@ -31,10 +32,12 @@ struct SamplingTrial {
 
 PerfPlan first_perf_plan(const PerfEvent& event);
 
-/// perf takes its first sample of a thread after a whole period, and so misses half a period of each.
-double share_missed_in_short_tasks(const PerfPlan& plan, const SamplingTrial& trial);
+/// perf takes its first sample of a thread after a whole period, and so misses half a period of each that
+/// is not staggered.
+double share_missed_in_short_tasks(const SamplingPlan& plan, const SamplingTrial& trial);
 
 /// Nothing if the plan is good, or cannot be bettered.
-std::optional<SamplingPlan> better_plan(const PerfPlan& plan, const SamplingTrial& trial, SamplerWish wish);
+std::optional<SamplingPlan> better_plan(const SamplingPlan& plan, const SamplingTrial& trial,
+                                        SamplerWish wish);
 
 }  // namespace cppbench::agent

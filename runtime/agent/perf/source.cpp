@@ -46,7 +46,8 @@ PerfSource::PerfSource(const PerfPlan& plan, const PerfTarget& target, Recording
 PerfFindings PerfSource::findings() const {
   const format::RunPhase phase = recording_.measured_phase();
   const std::uint64_t accounted =
-      recording_.weights()[phase] + recording_.lost_samples() * streams_.attributes().sample_period;
+      recording_.weights()[phase] +
+      (recording_.lost_samples() + staggered_[phase]) * streams_.attributes().sample_period;
   return {threads_started_[phase], processes_started_[phase], stacks_cut_short_[phase],
           std::max<Nanoseconds>(on_cpu_.total()[phase] - static_cast<Nanoseconds>(accounted), 0)};
 }
@@ -156,7 +157,11 @@ void PerfSource::handle_wait(const PerfRecord& record) {
 }
 
 void PerfSource::handle_sample(const Moment& at, const PerfRecord& record) {
-  if (probe_.staggering()) return;
+  const ProbeFeed::Thread* thread = probe_.find_thread(at.task.tid);
+  if (thread != nullptr && thread->staggering) {
+    ++staggered_[recording_.phases().phase()];
+    return;
+  }
   const perf_event_attr& attributes = streams_.attributes();
   PerfSample sample = parse_perf_sample(record, attributes.sample_type);
   StackView& stack = sample.stack;

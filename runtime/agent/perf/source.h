@@ -59,6 +59,7 @@ class PerfSource final : public Watcher {
   ByPhase<std::uint64_t> threads_started_;
   ByPhase<std::uint64_t> processes_started_;
   ByPhase<std::uint64_t> stacks_cut_short_;
+  ByPhase<std::uint64_t> staggered_;
   Nanoseconds began_ = now_ns();
   std::int64_t wait_stacks_ = 0;
   bool waits_overflowed_ = false;

@@ -1,6 +1,7 @@
 #include "agent/record/probe_feed.h"
 
 #include <cstring>
+#include <ctime>
 
 namespace cppbench::agent {
 namespace {
@@ -21,6 +22,12 @@ std::string_view take_terminated(std::string_view& payload) {
   return text;
 }
 
+Nanoseconds tick_length() {
+  timespec resolution{};
+  clock_getres(CLOCK_MONOTONIC_COARSE, &resolution);
+  return std::max<Nanoseconds>(resolution.tv_nsec, kMillisecond);
+}
+
 std::string_view thread_name(const format::ThreadEntry& entry) {
   return {entry.name, strnlen(entry.name, sizeof entry.name)};
 }
@@ -29,7 +36,7 @@ std::string_view thread_name(const format::ThreadEntry& entry) {
 
 void ProbeFeed::run_starting() {
   threads_.clear();
-  staggering_ = in_main_ = main_ended_ = false;
+  in_main_ = main_ended_ = false;
   recording_.run_started();
   if (!follows_phases_) recording_.enter_phase(format::RunPhase::in_main, now_ns());
 }
@@ -88,6 +95,13 @@ void ProbeFeed::handle(const format::EntryHeader& header, std::string_view paylo
       return recording_.code_unloaded(at, take_part<format::CodeEntry>(payload));
     case format::EntryKind::thread_begins:
       return begin_thread(at, take_part<format::ThreadEntry>(payload));
+    case format::EntryKind::thread_ends:
+      return end_thread(at, take_part<format::ThreadEntry>(payload));
+    case format::EntryKind::stagger_begins:
+    case format::EntryKind::stagger_ends:
+      if (Thread* thread = find_thread(at.task.tid))
+        thread->staggering = kind == format::EntryKind::stagger_begins;
+      return;
     case format::EntryKind::sample: {
       const auto entry = take_part<format::SampleEntry>(payload);
       return take_sample(at, entry, payload);
@@ -102,9 +116,8 @@ void ProbeFeed::handle(const format::EntryHeader& header, std::string_view paylo
 void ProbeFeed::change_phase(format::EntryKind kind, Nanoseconds time) {
   using format::EntryKind;
   using format::RunPhase;
-  if (kind == EntryKind::stagger_begins) staggering_ = true;
+
   if (kind == EntryKind::main_begins) {
-    staggering_ = false;
     in_main_ = true;
     if (recording_.phases().phase() == RunPhase::before_main) recording_.enter_phase(RunPhase::in_main, time);
   } else if (kind == EntryKind::main_ends) {
@@ -119,15 +132,19 @@ void ProbeFeed::change_phase(format::EntryKind kind, Nanoseconds time) {
 }
 
 void ProbeFeed::begin_thread(const Moment& at, const format::ThreadEntry& entry) {
-  const auto [known, is_new] = threads_.try_emplace(at.task.tid);
+  Thread& thread = threads_[at.task.tid];
   // After an exec, the thread's clock goes on from its last sample.
-  const bool goes_on =
-      !is_new && at.task.tid == at.task.pid && entry.cpu_time_ns >= known->second.cpu_time_ns;
+  const Nanoseconds accounted = at.task.tid == at.task.pid ? thread.weights.given() : 0;
   time_before_announcements_ +=
-      static_cast<Nanoseconds>(entry.cpu_time_ns - (goes_on ? known->second.cpu_time_ns : 0));
-  known->second = {entry.stack_top, entry.cpu_time_ns, std::string(thread_name(entry)), {}};
+      std::max<Nanoseconds>(static_cast<Nanoseconds>(entry.exact_ns) - accounted, 0);
+  thread = {};
+  thread.stack_top = entry.stack_top;
+  thread.name = thread_name(entry);
 
   if (control_.shared().timer == format::TimerClock::off) return;
+  // Ticks of user time are not meant to keep up with the exact time.
+  const bool ticks_are_whole = control_.shared().timer == format::TimerClock::user_and_system;
+  thread.weights = TickWeights(entry, ticks_are_whole ? tick_length() * 5 / 4 : kNever);
   // A process sends its own mappings with its first sample, so a fork counts as a fresh start.
   at.task.tid == at.task.pid ? recording_.executed(at) : recording_.forked(at, {at.task.pid, at.task.pid});
   recording_.named(at, thread_name(entry));
@@ -140,9 +157,27 @@ void ProbeFeed::take_sample(const Moment& at, const format::SampleEntry& entry, 
     thread->name = thread_name(entry.thread);
     recording_.named(at, thread->name);
   }
-  const std::uint64_t before = std::exchange(thread->cpu_time_ns, entry.thread.cpu_time_ns);
-  if (entry.thread.cpu_time_ns > before)
-    recording_.sample(at, {entry.registers, stack, {}, false, {}}, entry.thread.cpu_time_ns - before);
+  const TickWeights::Weight weight = thread->weights.weigh(entry.thread);
+  time_between_ticks_ += weight.unseen;
+  const Nanoseconds earlier = has_last_stack(*thread) ? weight.unseen / 2 : 0;
+  if (earlier > 0) recording_.sample(at, thread->last_stack.view(), earlier);
+  if (weight.total > 0)
+    recording_.sample(at, {entry.registers, stack, {}, false, {}}, weight.total - earlier);
+  thread->last_stack.registers = entry.registers;
+  thread->last_stack.memory = stack;
+  thread->last_phase = recording_.phases().phase();
+}
+
+bool ProbeFeed::has_last_stack(const Thread& thread) const {
+  return thread.last_stack.registers && thread.last_phase == recording_.phases().phase();
+}
+
+void ProbeFeed::end_thread(const Moment& at, const format::ThreadEntry& entry) {
+  Thread* thread = find_thread(at.task.tid);
+  if (thread == nullptr) return;
+  const Nanoseconds weight = has_last_stack(*thread) ? thread->weights.settle(entry) : 0;
+  if (weight > 0) recording_.sample(at, thread->last_stack.view(), weight);
+  thread->last_stack = {};
 }
 
 void ProbeFeed::add_maps_text(const Moment& at, std::string_view piece) {

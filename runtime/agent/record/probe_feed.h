@@ -5,6 +5,7 @@
 
 #include "agent/control_file.h"
 #include "agent/record/recording.h"
+#include "agent/record/tick_weights.h"
 #include "agent/watcher.h"
 
 namespace cppbench::agent {
@@ -22,12 +23,12 @@ class ProbeFeed final : public Watcher {
 
   void drain_until(Nanoseconds time);
 
-  /// The probe is spinning before main, which is none of the program's time.
-  bool staggering() const { return staggering_; }
-
   struct Thread {
     std::uint64_t stack_top = 0;
-    std::uint64_t cpu_time_ns = 0;
+    bool staggering = false;  // the probe is spinning, which is none of the program's time
+    TickWeights weights;
+    StackCopy last_stack;
+    format::RunPhase last_phase{};
     std::string name;
     std::string maps;  // while its pieces arrive
   };
@@ -37,6 +38,9 @@ class ProbeFeed final : public Watcher {
 
   /// CPU time that threads had used before the probe announced them.
   Nanoseconds time_before_announcements() const { return time_before_announcements_; }
+
+  /// CPU time that the timer's ticks missed, and that was given to the samples around it.
+  Nanoseconds time_between_ticks() const { return time_between_ticks_; }
 
   void run_starting() override;
   Nanoseconds collect() override;
@@ -48,6 +52,8 @@ class ProbeFeed final : public Watcher {
   void change_phase(format::EntryKind kind, Nanoseconds time);
   void begin_thread(const Moment& at, const format::ThreadEntry& entry);
   void take_sample(const Moment& at, const format::SampleEntry& entry, std::string_view stack);
+  void end_thread(const Moment& at, const format::ThreadEntry& entry);
+  bool has_last_stack(const Thread& thread) const;
   void add_maps_text(const Moment& at, std::string_view piece);
 
   const ControlFile& control_;
@@ -55,10 +61,11 @@ class ProbeFeed final : public Watcher {
   bool self_paced_;
   bool follows_phases_ = true;
   std::uint64_t tail_ = 0;
-  bool staggering_ = false;
+
   bool in_main_ = false;
   bool main_ended_ = false;
   Nanoseconds time_before_announcements_ = 0;
+  Nanoseconds time_between_ticks_ = 0;
   std::unordered_map<pid_t, Thread> threads_;
 };
 

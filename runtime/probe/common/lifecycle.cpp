@@ -5,6 +5,7 @@
 #include "probe/common/peak_memory.h"
 #include "probe/common/ring_writer.h"
 #include "probe/common/session.h"
+#include "probe/common/stagger.h"
 #include "probe/common/system_call.h"
 #include "probe/common/timer_sampler.h"
 
@@ -51,19 +52,10 @@ bool is_timed_process() { return control().run.owner == process_id(); }
   if (pass() == Pass::samples) start_sampling(environ);
 }
 
-/// perf takes a process's first sample one whole period after its start. Without a random delay, a short
-/// program would be hit at the same few places in every run.
-void stagger() {
-  if (control().stagger_ns == 0) return;
-  const uint64_t start = now_ns();
-  RingEntry(0).send(EntryKind::stagger_begins, start);
-  while (now_ns() - start < control().stagger_ns) {
-  }
-}
-
 void end_main(void* /*unused*/ = nullptr) {
   if (pass() == Pass::none) return;
   const uint64_t now = now_ns();
+  report_thread_end();
   int process = process_id();
   if (!__atomic_compare_exchange_n(&process_in_main, &process, 0, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     return;

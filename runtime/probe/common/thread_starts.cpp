@@ -7,6 +7,8 @@
 #include <sys/mman.h>
 
 #include "probe/common/memory.h"
+#include "probe/common/session.h"
+#include "probe/common/stagger.h"
 #include "probe/common/system_call.h"
 #include "probe/common/timer_sampler.h"
 
@@ -44,6 +46,7 @@ void* run_sampled_thread(void* slot) {
   claim_timer_signal();
   constexpr uintptr_t kLibraryFrames = 1024;
   sample_this_thread(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) + kLibraryFrames);
+  if (control().staggers_threads != 0) stagger();
   return start.routine(start.argument);
 }
 

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <time.h>
 #include <ucontext.h>
 
 #include "probe/common/loaded_modules.h"
@@ -66,9 +67,17 @@ int tick_clock_of_this_thread() {
 }
 
 format::ThreadEntry describe_this_thread(uintptr_t stack_top) {
-  format::ThreadEntry thread{read_clock_ns(tick_clock_of_this_thread()), stack_top, {}};
+  format::ThreadEntry thread{
+      read_clock_ns(tick_clock_of_this_thread()), read_clock_ns(CLOCK_THREAD_CPUTIME_ID), stack_top, {}};
   system_call(SYS_prctl, PR_GET_NAME, thread.name);
   return thread;
+}
+
+void send_thread(format::EntryKind kind, uintptr_t stack_top) {
+  const format::ThreadEntry thread = describe_this_thread(stack_top);
+  const RingEntry entry(sizeof thread);
+  if (entry) memcpy(entry.payload(), &thread, sizeof thread);
+  entry.send_from_thread(kind);
 }
 
 /// A fiber or a signal's own stack has no known top, so it is copied as far as memory can be read.
@@ -102,6 +111,7 @@ void take_sample(int signal, siginfo_t* cause, void* context) {
 
 void delete_timer(void* timer_plus_one) {
   system_call(SYS_timer_delete, reinterpret_cast<uintptr_t>(timer_plus_one) - 1);
+  report_thread_end();
 }
 
 void start_timer(uintptr_t stack_top) {
@@ -150,11 +160,12 @@ void claim_timer_signal() {
 
 void sample_this_thread(uintptr_t stack_top) {
   pthread_setspecific(stack_top_key, reinterpret_cast<void*>(stack_top));
-  const format::ThreadEntry thread = describe_this_thread(stack_top);
-  const RingEntry entry(sizeof thread);
-  if (entry) memcpy(entry.payload(), &thread, sizeof thread);
-  entry.send_from_thread(format::EntryKind::thread_begins);
+  send_thread(format::EntryKind::thread_begins, stack_top);
   if (control().timer != format::TimerClock::off) start_timer(stack_top);
+}
+
+void report_thread_end() {
+  if (control().timer != format::TimerClock::off) send_thread(format::EntryKind::thread_ends, 0);
 }
 
 void start_sampling(char** environment) {

@@ -18,6 +18,9 @@ void start_sampling(char** environment);
 /// The same for a new thread, until it ends.
 void sample_this_thread(uintptr_t stack_top);
 
+/// Tells the agent of the CPU time since the calling thread's last sample.
+void report_thread_end();
+
 /// Glibc sets its own handler for our signal when it creates its first thread.
 void claim_timer_signal();
 

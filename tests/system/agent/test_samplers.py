@@ -115,8 +115,9 @@ def test_the_timer_samples_it_too(cases):
     assert 30_000 < function(profile, "brief_rest")["total_ns"] < 600_000
 
 
-def test_short_threads_are_not_missed(cases):
-    assert_times(cases.sampled("brief_threads", SAMPLES=400), {"brief_thread": 80, "main_work": 80}, points=15)
+def test_short_threads_are_not_missed(cases, perf):
+    profile = cases.sampled("brief_threads", SAMPLER="perf")
+    assert_times(profile, {"brief_thread": 80, "main_work": 80}, points=6)
 
 
 def test_only_the_region_is_sampled(cases, sampler):

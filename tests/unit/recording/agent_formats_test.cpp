@@ -5,6 +5,7 @@
 
 #include "agent/record/phases.h"
 #include "agent/record/thinning.h"
+#include "agent/record/tick_weights.h"
 #include "format/events.h"
 #include "format/message.h"
 #include "recording/agent_recording.h"
@@ -74,6 +75,21 @@ TEST(SampleThinning, KeepsTheTotalWeightInLogarithmicSpace) {
   EXPECT_LT(kept, 50'000U);
   EXPECT_NEAR(static_cast<double>(total) / (250 * kSamples), 1, 0.03);
   EXPECT_EQ(thinning.admit(1'000'000'000), 1'000'000'000U);
+}
+
+TEST(TimerWeights, FollowTheTicksWhileThoseStayNearTheExactTime) {
+  agent::TickWeights weights({0, 0}, 50);
+  EXPECT_EQ(weights.weigh({40, 3}).total, 40);
+  EXPECT_EQ(weights.weigh({120, 115}).total, 80);  // delayed by a system call
+  EXPECT_EQ(weights.weigh({160, 123}).total, 40);
+  EXPECT_EQ(weights.settle({160, 162}), 0);
+}
+
+TEST(TimerWeights, AddUpToTheExactTimeOfAThreadThatDodgesTicks) {
+  agent::TickWeights weights({0, 0}, 50);
+  std::int64_t total = 0;
+  for (std::uint64_t tick = 1; tick <= 7; ++tick) total += weights.weigh({tick * 40, tick * 75}).total;
+  EXPECT_EQ(total + weights.settle({280, 560}), 560);
 }
 
 TEST(RunPhaseClock, SplitsAnIntervalByPhase) {

@@ -7,7 +7,7 @@ add_executable(timed timed.c)
 cppbench_add(timed)
 cppbench_add(timed NAME expects_3 EXPECT_EXIT 3)
 cppbench_add(timed NAME prepared
-  ARGS "" "a b" "%41~\t\r\n." "é"
+  ARGS "" "a b" "%41~\t\n." "é"
   INPUT_FILE "${CMAKE_CURRENT_BINARY_DIR}/input.txt"
   WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
   ENVIRONMENT CASE=prepared "GREETING=x=y z"

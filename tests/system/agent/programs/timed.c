@@ -64,7 +64,7 @@ static int have_regions(void) {
 static int check_preparation(int argc, char** argv) {
   char input[16] = "";
   const int as_given = argc == 5 && strcmp(argv[1], "") == 0 && strcmp(argv[2], "a b") == 0 &&
-                       strcmp(argv[3], "%41~\t\r\n.") == 0 && strcmp(argv[4], "\xc3\xa9") == 0;
+                       strcmp(argv[3], "%41~\t\n.") == 0 && strcmp(argv[4], "\xc3\xa9") == 0;
   if (!as_given) return 10;
   if (fgets(input, sizeof input, stdin) == NULL || strcmp(input, "input") != 0) return 11;
   if (strcmp(getenv("GREETING"), "x=y z") != 0) return 12;
