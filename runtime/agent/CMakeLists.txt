@@ -7,6 +7,8 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(cppbench-agent ${sources})
 set_target_properties(cppbench-agent PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
+# One source compiles in a fraction of the time, and a user's first run waits for it.
+set_target_properties(cppbench-agent PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(cppbench-agent PRIVATE .. "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_options(cppbench-agent PRIVATE -fexceptions)
 # A device need not have the toolchain's C++ library. The NDK's is chosen with ANDROID_STL.

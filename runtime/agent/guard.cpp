@@ -16,7 +16,18 @@ struct OpenGroups {
 };
 OpenGroups* open_groups;
 
-void adopt_orphans() { prctl(PR_SET_CHILD_SUBREAPER, 1); }
+bool adopts_orphans;
+
+void adopt_orphans() { adopts_orphans = prctl(PR_SET_CHILD_SUBREAPER, 1) == 0; }
+
+/// Each generation is listed while its parent still holds it.
+void kill_family_of(pid_t parent) {
+  for (const pid_t child : children_of(parent)) {
+    kill(child, SIGSTOP);
+    kill_family_of(child);
+    kill(child, SIGKILL);
+  }
+}
 
 [[noreturn]] void work_under_guard(const std::function<int()>& work, pid_t guard) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -80,6 +91,7 @@ int run_guarded(const std::function<int()>& work) {
 void remember_group(pid_t group) { open_groups->ids[open_groups->ids[0] == 0 ? 0 : 1] = group; }
 
 void end_descendants() {
+  if (!adopts_orphans && waitpid(-1, nullptr, WNOHANG | __WALL) >= 0) kill_family_of(getpid());
   for (pid_t& group : open_groups->ids) {
     if (group != 0) kill(-std::exchange(group, 0), SIGKILL);
   }

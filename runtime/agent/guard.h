@@ -20,7 +20,7 @@ void prepare_guard();
 int run_guarded(const std::function<int()>& work);
 
 /// A process group of ours, which end_descendants() ends too. An emulated agent inherits no orphans, and can
-/// reach them only this way.
+/// reach only those in such a group.
 void remember_group(pid_t group);
 
 /// Kills and reaps every process that we started, and every process that those started.

@@ -144,7 +144,7 @@ void ProbeFeed::begin_thread(const Moment& at, const format::ThreadEntry& entry)
   if (control_.shared().timer == format::TimerClock::off) return;
   // Ticks of user time are not meant to keep up with the exact time.
   const bool ticks_are_whole = control_.shared().timer == format::TimerClock::user_and_system;
-  thread.weights = TickWeights(entry, ticks_are_whole ? tick_length() * 5 / 4 : kNever);
+  thread.weights = TickWeights(entry, ticks_are_whole ? tick_length() : 0);
   // A process sends its own mappings with its first sample, so a fork counts as a fresh start.
   at.task.tid == at.task.pid ? recording_.executed(at) : recording_.forked(at, {at.task.pid, at.task.pid});
   recording_.named(at, thread_name(entry));

@@ -18,8 +18,9 @@ namespace cppbench::agent {
 class TickWeights {
  public:
   TickWeights() = default;
-  TickWeights(const format::ThreadEntry& start, Nanoseconds tolerance)
-      : tolerance_(tolerance),
+  /// With a `tick` of 0 the ticks are always trusted.
+  TickWeights(const format::ThreadEntry& start, Nanoseconds tick)
+      : tick_(tick),
         ticked_(static_cast<Nanoseconds>(start.ticked_ns)),
         given_(static_cast<Nanoseconds>(start.exact_ns)) {}
 
@@ -32,8 +33,9 @@ class TickWeights {
   Weight weigh(const format::ThreadEntry& now) {
     const auto ticked = static_cast<Nanoseconds>(now.ticked_ns);
     const Nanoseconds by_ticks = ticked - std::exchange(ticked_, ticked);
-    const Nanoseconds owed = static_cast<Nanoseconds>(now.exact_ns) - given_;
-    const bool drifted = std::abs(owed - by_ticks) > tolerance_;
+    // A sample stands for the time on both its sides.
+    const Nanoseconds owed = static_cast<Nanoseconds>(now.exact_ns) + tick_ / 2 - given_;
+    const bool drifted = tick_ != 0 && std::abs(owed - by_ticks) > (was_corrected_ ? tick_ : tick_ * 3 / 2);
     was_corrected_ = was_corrected_ || drifted;
     if (!drifted) return {give(by_ticks), 0};
     return {give(owed), std::max<Nanoseconds>(owed - by_ticks, 0)};
@@ -42,7 +44,7 @@ class TickWeights {
   /// What is left for the thread's last sample. Ticks that can be trusted make up for that time on average.
   Nanoseconds settle(const format::ThreadEntry& end) {
     const Nanoseconds owed = static_cast<Nanoseconds>(end.exact_ns) - given_;
-    return was_corrected_ || owed > tolerance_ ? give(owed) : 0;
+    return was_corrected_ || (tick_ != 0 && owed > tick_ * 3 / 2) ? give(owed) : 0;
   }
 
   /// The thread's CPU time up to which its samples account.
@@ -55,7 +57,7 @@ class TickWeights {
     return weight;
   }
 
-  Nanoseconds tolerance_ = kNever;
+  Nanoseconds tick_ = 0;
   Nanoseconds ticked_ = 0;
   Nanoseconds given_ = 0;
   bool was_corrected_ = false;

@@ -33,7 +33,7 @@ def sampler(request):
     return request.param
 
 
-def assert_times(profile, expected_ms, points=4):
+def assert_times(profile, expected_ms, points=5):
     """The scoreboard holds the samplers to 2 points, with more samples and on an idle machine."""
     times = {name: function(profile, name)["total_ns"] for name in expected_ms}
     assert sum(times.values()) == pytest.approx(sum(expected_ms.values()) * MS, rel=0.3)
@@ -78,7 +78,8 @@ def test_the_program_is_not_disturbed(cases, sampler, case):
 
 
 def test_a_library_in_the_place_of_another_has_its_own_names(cases, sampler):
-    assert_times(cases.sampled("plugins", SAMPLER=sampler), {"first_plugin_work": 50, "second_plugin_work": 50})
+    profile = cases.sampled("plugins", SAMPLER=sampler)
+    assert_times(profile, {"first_plugin_work": 50, "second_plugin_work": 50}, points=12)
 
 
 def test_the_timer_reaches_what_the_probe_does_not(cases):

@@ -78,7 +78,7 @@ TEST(SampleThinning, KeepsTheTotalWeightInLogarithmicSpace) {
 }
 
 TEST(TimerWeights, FollowTheTicksWhileThoseStayNearTheExactTime) {
-  agent::TickWeights weights({0, 0}, 50);
+  agent::TickWeights weights({0, 0}, 40);
   EXPECT_EQ(weights.weigh({40, 3}).total, 40);
   EXPECT_EQ(weights.weigh({120, 115}).total, 80);  // delayed by a system call
   EXPECT_EQ(weights.weigh({160, 123}).total, 40);
@@ -86,7 +86,7 @@ TEST(TimerWeights, FollowTheTicksWhileThoseStayNearTheExactTime) {
 }
 
 TEST(TimerWeights, AddUpToTheExactTimeOfAThreadThatDodgesTicks) {
-  agent::TickWeights weights({0, 0}, 50);
+  agent::TickWeights weights({0, 0}, 40);
   std::int64_t total = 0;
   for (std::uint64_t tick = 1; tick <= 7; ++tick) total += weights.weigh({tick * 40, tick * 75}).total;
   EXPECT_EQ(total + weights.settle({280, 560}), 560);
