@@ -81,12 +81,10 @@ void record_with_agent(device::Device& device, std::optional<device::Launch> com
   const auto host_copy = [&](const std::string& path, const std::string& build_id) {
     return device.host_copy(path, build_id);
   };
-  const analysis::Profile profile =
-      profile_recording({.name = report_name(options),
-                         .replay = replay,
-                         .search = {.host_copy = host_copy, .folders = options.library_folders}},
-                        update);
-  publish_profile(profile, update);
+  report_recording({.name = report_name(options),
+                    .replay = replay,
+                    .search = {.host_copy = host_copy, .folders = options.library_folders}},
+                   update);
 }
 
 void record_with_device_agent(std::unique_ptr<device::Connection> connection, const RecordOptions& options,

@@ -66,12 +66,10 @@ void record_with_simpleperf(device::Connection& connection, const RecordOptions&
   const auto host_copy = [&](const std::string& path, const std::string& build_id) {
     return device::cached_library(connection, path, build_id);
   };
-  const analysis::Profile profile =
-      profile_recording({.name = report_name(options),
-                         .replay = [&](recording::EventSink& sink) { import::read_recording(file, sink); },
-                         .search = {.host_copy = host_copy, .folders = options.library_folders}},
-                        update);
-  publish_profile(profile, update);
+  report_recording({.name = report_name(options),
+                    .replay = [&](recording::EventSink& sink) { import::read_recording(file, sink); },
+                    .search = {.host_copy = host_copy, .folders = options.library_folders}},
+                   update);
 }
 
 }  // namespace cppbench::workflow

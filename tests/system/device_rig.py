@@ -18,11 +18,11 @@ FIRST, SECOND = "127.0.0.1:5601", "127.0.0.1:5602"
 CANNOT_START = 77
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.05)
+        time.sleep(0.2)
     return result
 
 
@@ -64,9 +64,8 @@ class Rig:
         shutil.copy(RIG / "android.toolchain.cmake", self.toolchain)
 
         self.cache = self.folder / "cache"
-        self.env = {name: value for name, value in os.environ.items() if not name.startswith(("ANDROID", "ADB"))}
-        self.env.update(PATH=f"{logger.parent}:{os.environ['PATH']}", XDG_CACHE_HOME=str(self.cache),
-                        HOME=str(self.folder), ANDROID_SERIAL=FIRST, ADB_MDNS="0", ADB_USB="0", ADB_EMU="0")
+        self.env = {"PATH": f"{logger.parent}:{os.environ['PATH']}", "XDG_CACHE_HOME": self.cache, "HOME": self.folder,
+                    "ANDROID_SERIAL": FIRST, "ADB_MDNS": 0, "ADB_USB": 0, "ADB_EMU": 0}
 
     def __enter__(self):
         return self
@@ -75,8 +74,10 @@ class Rig:
         self.process.communicate(timeout=60)
 
     def _inside(self, command, env):
+        dropped = [f"--unset={name}" for name in os.environ if name.startswith(("ANDROID", "ADB"))]
         variables = [f"{name}={value}" for name, value in {**self.env, **(env or {})}.items()]
-        return ["nsenter", f"--net=/proc/{self.process.pid}/ns/net", "env", "-i", *variables, *map(str, command)]
+        return ["nsenter", f"--net=/proc/{self.process.pid}/ns/net", "env", *dropped, *variables,
+                *map(str, command)]
 
     def run(self, *command, env=None, **options):
         return run(*self._inside(command, env), **options)
@@ -116,7 +117,7 @@ class DeviceConsumer(Consumer):
         super().__init__(folder)
         self.rig = rig
         shutil.copytree(PROJECT, self.source)
-        self.configure(f"-DCMAKE_TOOLCHAIN_FILE={rig.toolchain}", f"-DTESTS={ROOT / 'tests'}", *options)
+        self.configure(f"-DCMAKE_TOOLCHAIN_FILE={rig.toolchain}", *options)
 
     def make(self, target, status=0, **settings):
         env = {f"CPPBENCH_{name}": value for name, value in settings.items()}

@@ -11,32 +11,24 @@
 namespace cppbench::device {
 namespace {
 
-using project::is_inside;
-
 constexpr std::size_t kMostDataEntries = 200'000;
-
-/// Without dots or a final slash.
-fs::path tidied(const fs::path& path) {
-  const fs::path normal = path.lexically_normal();
-  return normal.has_filename() ? normal : normal.parent_path();
-}
 
 /// An argument that leads here means the device's own file, and not the host's.
 bool is_system_path(const fs::path& path) {
   static constexpr std::array kFolders{"/dev", "/proc",    "/sys",      "/etc",    "/bin",       "/sbin",
                                        "/lib", "/usr/bin", "/usr/sbin", "/system", "/data/local"};
   return std::any_of(kFolders.begin(), kFolders.end(),
-                     [&](const char* root) { return is_inside(path, root); });
+                     [&](const char* root) { return project::is_inside(path, root); });
 }
 
 /// A repository, a build tree, or a link that leads back up.
 bool is_no_data(const fs::directory_entry& folder) {
   const fs::path& path = folder.path();
   return path.filename() == ".git" || fs::exists(path / "CMakeCache.txt") ||
-         (folder.is_symlink() && is_inside(fs::canonical(path.parent_path()), fs::canonical(path)));
+         (folder.is_symlink() && project::is_inside(fs::canonical(path.parent_path()), fs::canonical(path)));
 }
 
-std::string mirrored_name(const fs::path& host_path) { return tidied(host_path).relative_path(); }
+std::string mirrored_name(const fs::path& host_path) { return project::tidy(host_path).relative_path(); }
 
 /// One letter each, so that the two sides of a comparison get paths of one length.
 const char* variant_folder(const project::Variant& variant) {
@@ -47,12 +39,8 @@ const char* variant_folder(const project::Variant& variant) {
 
 /// The build tree, or as much more as holds every output folder.
 fs::path code_root(const project::Variant& variant) {
-  fs::path root = tidied(variant.build_root);
-  const auto widen_for = [&](const fs::path& file) {
-    while (root.has_filename() && !is_inside(file, root)) root = root.parent_path();
-  };
-  widen_for(variant.executable);
-  std::for_each(variant.libraries.begin(), variant.libraries.end(), widen_for);
+  fs::path root = project::common_ancestor(variant.build_root, variant.executable);
+  for (const fs::path& library : variant.libraries) root = project::common_ancestor(root, library);
   return root;
 }
 
@@ -61,7 +49,7 @@ class Planner {
   Planner(const project::Variant& variant, const fs::path& folder)
       : executable_(variant.executable),
         code_root_(code_root(variant)),
-        working_directory_(tidied(variant.invocation.working_directory)) {
+        working_directory_(project::tidy(variant.invocation.working_directory)) {
     plan_.code_folder = folder / variant_folder(variant);
     plan_.data_folder = folder / "data";
     plan_.code.is_code = true;
@@ -91,12 +79,12 @@ class Planner {
 
   /// One that does not exist is for SETUP to make.
   void add_data(const fs::path& path) {
-    const auto holds_it = [&](const fs::path& root) { return is_inside(tidied(path), root); };
+    const auto holds_it = [&](const fs::path& root) { return project::is_inside(project::tidy(path), root); };
     const bool is_new = std::none_of(data_roots_.begin(), data_roots_.end(), holds_it);
-    data_roots_.push_back(tidied(path));
-    add_data_entry(fs::exists(path) ? path : tidied(path).parent_path());
+    data_roots_.push_back(project::tidy(path));
+    add_data_entry(fs::exists(path) ? path : project::tidy(path).parent_path());
     if (fs::is_directory(path)) add_folder_content(path);
-    if (is_new) link_near_executable(tidied(path));
+    if (is_new) link_near_executable(project::tidy(path));
   }
 
   /// A word that is a path, or ends in "=path". A file that it names is pushed, and an absolute path to what
@@ -111,12 +99,13 @@ class Planner {
  private:
   /// The build tree's layout is kept, for programs that look for plugins beside themselves.
   fs::path code_name(const fs::path& file) const {
-    return is_inside(file, code_root_) ? file.lexically_relative(code_root_) : ".libs" / file.filename();
+    return project::is_inside(file, code_root_) ? file.lexically_relative(code_root_)
+                                                : ".libs" / file.filename();
   }
 
   bool holds_code(const fs::path& host_path) const {
     return std::any_of(plan_.code.files.begin(), plan_.code.files.end(),
-                       [&](const auto& code) { return is_inside(code.second, host_path); });
+                       [&](const auto& code) { return project::is_inside(code.second, host_path); });
   }
 
   void add_data_entry(const fs::path& path) {
@@ -164,29 +153,29 @@ class Planner {
     if (text.empty()) return std::nullopt;
     const bool is_absolute = text.starts_with('/');
     const fs::path path = working_directory_ / text;
-    const fs::path tidy = tidied(path);
+    const fs::path plain = project::tidy(path);
     std::error_code no_path;
-    const bool is_file = fs::is_regular_file(path, no_path) && !is_system_path(tidy);
-    if (is_absolute && is_inside(tidy, code_root_)) {
-      if (is_file && project::is_elf_file(path)) return add_code(tidy);
-      if (holds_code(tidy)) return plan_.code_folder / code_name(tidy);
+    const bool is_file = fs::is_regular_file(path, no_path) && !is_system_path(plain);
+    if (is_absolute && project::is_inside(plain, code_root_)) {
+      if (is_file && project::is_elf_file(path)) return add_code(plain);
+      if (holds_code(plain)) return plan_.code_folder / code_name(plain);
     }
-    if (!is_file && !is_on_device(tidy)) return std::nullopt;
+    if (!is_file && !is_on_device(plain)) return std::nullopt;
     if (is_file || fs::is_directory(path, no_path)) {
       add_data_entry(path);
-    } else if (fs::is_directory(tidy.parent_path(), no_path)) {
-      add_data_entry(tidy.parent_path());  // for a file that the program writes
+    } else if (fs::is_directory(plain.parent_path(), no_path)) {
+      add_data_entry(plain.parent_path());  // for a file that the program writes
     } else if (!is_absolute) {
       return std::nullopt;
     }
-    return is_absolute ? plan_.data_folder.string() + text : text;
+    return is_absolute ? mirrored(plain).string() + (text.ends_with('/') ? "/" : "") : text;
   }
 
   bool is_on_device(const fs::path& path) const {
     if (!path.has_filename()) return false;
-    if (working_directory_.has_filename() && is_inside(path, working_directory_)) return true;
+    if (working_directory_.has_filename() && project::is_inside(path, working_directory_)) return true;
     return std::any_of(data_roots_.begin(), data_roots_.end(), [&](const fs::path& root) {
-      return is_inside(path, root) || path == root.parent_path();
+      return project::is_inside(path, root) || path == root.parent_path();
     });
   }
 
@@ -217,7 +206,7 @@ void place_invocation(Planner& planner, project::Invocation& invocation) {
     planner.add_data(data);
     data = planner.mirrored(data);
   }
-  if (invocation.input_file && !is_inside(*invocation.input_file, "/dev")) {
+  if (invocation.input_file && !project::is_inside(*invocation.input_file, "/dev")) {
     planner.add_data(*invocation.input_file);
     invocation.input_file = planner.mirrored(*invocation.input_file);
   }

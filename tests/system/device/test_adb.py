@@ -21,7 +21,7 @@ def rig(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def project(rig, tmp_path_factory):
-    return DeviceConsumer(rig, tmp_path_factory.mktemp("a phone's project"))
+    return DeviceConsumer(rig, tmp_path_factory.mktemp("a project for phones"))
 
 
 @pytest.fixture(scope="module")

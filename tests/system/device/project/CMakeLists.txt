@@ -23,7 +23,20 @@ cppbench_add(
 add_executable(sleeper sleeper.cpp)
 add_executable(twin sleeper.cpp)
 cppbench_add(sleeper NAME forever ARGS 600000 TIMEOUT 900 WARMUP 0 RUNS 1)
+cppbench_add(sleeper NAME detached ARGS 600000 detached TIMEOUT 2)
 cppbench_add(sleeper NAME pair ARGS 0 COMPARE twin MAX_REGRESSION 1000)
 cppbench_add(sleeper NAME left ARGS 300 WARMUP 0 RUNS 3 LABELS spread)
 cppbench_add(sleeper NAME right ARGS 300 WARMUP 0 RUNS 3 LABELS spread)
 cppbench_add(sleeper NAME host_setup ARGS 0 SETUP "${CMAKE_COMMAND}" -E true)
+
+# The programs that test the hooks and the agent on the host.
+if(CPPBENCH_ROOT)
+  set(PROFILED_CASES
+      exception jumps jump_from_handler deep_recursion plugins forked executed busy_threads signals fibers coroutines
+      twins arguments_and_errno hostile_housekeeping regions ends_by_abort)
+  add_subdirectory("${CPPBENCH_ROOT}/tests/system/counts/programs" counts)
+  add_subdirectory("${CPPBENCH_ROOT}/tests/system/agent/programs" agent)
+  foreach(case IN ITEMS calm loader deep system_calls waits)
+    cppbench_add(sampled NAME ${case} ENVIRONMENT CASE=${case})
+  endforeach()
+endif()

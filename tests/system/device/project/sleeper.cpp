@@ -1,4 +1,4 @@
-// sleeper MILLISECONDS: sleeps beside a child in a session of its own, and logs its beginning and end.
+// sleeper MILLISECONDS [detached]: a child sleeps, and logs its beginning and end.
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
   const int milliseconds = argc > 1 ? std::atoi(argv[1]) : 0;
   if (milliseconds == 0) return 0;
   if (fork() == 0) {
-    setsid();
+    if (argc > 2) setsid();
     note("begin");
     usleep(milliseconds * 1000U);
     note("end");
