@@ -60,24 +60,19 @@ void CountedCalls::restore_outer_frames(CallPath& path) const {
 }
 
 const CountedCalls::Route& CountedCalls::only_route(ContextId from, FunctionId to) {
-  // Chains of tail calls are short. A distant match is more likely a call that the counted run did not make.
-  constexpr int kLongestRoute = 4;
+  // One tail call can take several inlined frames with it, such as the five with which std::thread starts. A
+  // more distant match is more likely a call that the counted run did not make.
+  constexpr int kLongestRoute = 8;
   const auto [route, added] = routes_.try_emplace({from, to});
   if (!added) return route->second;
 
-  std::vector<ContextId> level{from};
-  std::vector<ContextId> callers;
-  for (int length = 0; length < kLongestRoute && callers.size() < 2; ++length) {
-    std::vector<ContextId> next;
-    for (const ContextId context : level) {
-      for (const ContextId child : tree_.children(context)) {
-        next.push_back(child);
-        if (tree_.function(child) != to && tree_.find(child, to)) callers.push_back(child);
-      }
-    }
-    level = std::move(next);
+  std::vector<ContextId> reached;
+  for (const ContextId context : contexts_[to]) {
+    ContextId above = tree_.parent(context);
+    for (int length = 0; length < kLongestRoute && above != from; ++length) above = tree_.parent(above);
+    if (above == from) reached.push_back(context);
   }
-  if (callers.size() == 1) route->second = functions_between(from, callers.front());
+  if (reached.size() == 1) route->second = functions_between(from, tree_.parent(reached.front()));
   return route->second;
 }
 

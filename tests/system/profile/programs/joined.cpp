@@ -43,7 +43,10 @@ int compare_ints(const void* a, const void* b) {
 
 [[gnu::noinline]] void nap() { usleep(20'000); }
 
-[[gnu::noinline]] void before_main() { spin(4'000'000); }
+[[gnu::noinline]] void before_main() {
+  spin(4'000'000);
+  sink = 0;
+}
 const bool started = (before_main(), true);
 
 int main(int argc, char** /*argv*/) {
