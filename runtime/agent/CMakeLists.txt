@@ -25,7 +25,8 @@ add_custom_command(
   OUTPUT system_call_names.inc
   COMMAND "${CMAKE_COMMAND}" "-DMACROS=$<TARGET_OBJECTS:cppbench-system-call-macros>"
           -DOUTPUT=system_call_names.inc -P "${CMAKE_CURRENT_SOURCE_DIR}/trace/SystemCallNames.cmake"
-  DEPENDS cppbench-system-call-macros "$<TARGET_OBJECTS:cppbench-system-call-macros>" trace/SystemCallNames.cmake
+  DEPENDS cppbench-system-call-macros "$<TARGET_OBJECTS:cppbench-system-call-macros>"
+          trace/SystemCallNames.cmake
   COMMENT "Listing the system calls"
   VERBATIM)
 target_sources(cppbench-agent PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/system_call_names.inc")

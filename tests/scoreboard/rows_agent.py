@@ -39,7 +39,8 @@ def seconds(work: Callable[[int], object], count: int) -> float:
     return time.perf_counter() - start
 
 
-def marginal_microseconds(tools: list[Callable[[int], object]], few: int, many: int, rounds: int) -> list[float]:
+def marginal_microseconds(tools: list[Callable[[int], object]], few: int, many: int,
+                          rounds: int) -> list[float]:
     """What one more of something costs with each tool, from whole commands that take turns."""
     for tool in tools:
         tool(few)
@@ -104,8 +105,9 @@ def system_call_cost(project: Consumer, table: Path) -> Row:
     counts: dict[str, int] = {}
     for call in calls["by_call"] + calls["startup"]:
         counts[call["name"]] = counts.get(call["name"], 0) + call["count"]
+    agreement = "equal" if counts == theirs else "differ"
     return Row("A system call with its stack, on `writes.cpp`",
-               f"{ours:.1f} µs, {peer / ours:.0f} times cheaper; counts {'equal' if counts == theirs else 'differ'}",
+               f"{ours:.1f} µs, {peer / ours:.0f} times cheaper; counts {agreement}",
                f"`strace -f -k` {peer:.0f} µs", "10 times cheaper, with the counts of `strace -c`",
                peer >= 10 * ours and counts == theirs)
 

@@ -83,7 +83,7 @@ Nanoseconds PerfSource::collect() {
 
 void PerfSource::run_ended() {
   drain_until(now_ns());
-  on_cpu_.forget_threads();
+  on_cpu_.all_leave(now_ns());
   waits_.forget_threads();
 }
 
@@ -163,6 +163,8 @@ void PerfSource::handle_sample(const Moment& at, const PerfRecord& record) {
     return;
   }
   const perf_event_attr& attributes = streams_.attributes();
+  // A thread may have been on its CPU since before we attached.
+  if (attributes.context_switch != 0) on_cpu_.arrives(at);
   PerfSample sample = parse_perf_sample(record, attributes.sample_type);
   StackView& stack = sample.stack;
   if (!trim_stack(at.task.tid, stack)) ++stacks_cut_short_[recording_.phases().phase()];

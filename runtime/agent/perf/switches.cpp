@@ -11,6 +11,10 @@ void TimeOnCpu::leaves(const Moment& at) {
   since_.erase(found);
 }
 
+void TimeOnCpu::all_leave(Nanoseconds time) {
+  while (!since_.empty()) leaves({time, {}, since_.begin()->first});
+}
+
 void SwitchWaits::save_stack(pid_t tid, const StackView& stack) {
   StackCopy& copy = threads_[tid].stack;
   copy.registers = stack.registers;

@@ -15,7 +15,7 @@ class TimeOnCpu {
 
   void arrives(const Moment& at) { since_.try_emplace(at.cpu, phases_.read(at.time)); }
   void leaves(const Moment& at);
-  void forget_threads() { since_.clear(); }
+  void all_leave(Nanoseconds time);
 
   const PhaseTimes& total() const { return total_; }
 

@@ -34,7 +34,7 @@ bool read_part(const Descriptor& file, std::uint64_t offset, Part& part) {
 Descriptor open_elf(const std::string& path, Elf32_Ehdr& header) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
-  Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_LARGEFILE));
+  Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file || !read_part(file, 0, header) || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) return {};
   return file;
 }

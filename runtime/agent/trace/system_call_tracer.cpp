@@ -91,7 +91,7 @@ SystemCallTracer::Thread& SystemCallTracer::thread_for(pid_t tid, Nanoseconds no
 
 void SystemCallTracer::enter_call(Thread& thread, Nanoseconds now) {
   const pid_t tid = thread.id.tid;
-  Call& call = thread.call.emplace();
+  Call& call = thread.call.emplace(Call{});
   const std::optional<TraceeState> state = read_tracee(tid);
   if (state && !is_call_of_probe(tid, state->registers.pc)) {
     if (stale_maps_.erase(thread.id.pid) != 0) recording_.refresh_maps({now, thread.id, -1}, 0);

@@ -92,7 +92,8 @@ def test_counters_cover_each_run_alone(executable, tmp_path):
 
 
 @pytest.mark.parametrize("case, cause", [
-    ("fails_by_status", "exited with code 3"), ("fails_by_abort", "SIGABRT"), ("fails_by_hanging", "timed out")])
+    ("fails_by_status", "exited with code 3"), ("fails_by_abort", "SIGABRT"),
+    ("fails_by_hanging", "timed out")])
 def test_a_failure_names_its_cause_and_the_end_of_stderr(cases, case, cause):
     output = cases.command("bench", "timed", case, status=2, TIMEOUT=2 if "hanging" in case else 60).stdout
     assert cause in output and "line 4999" in output and "last words" in output

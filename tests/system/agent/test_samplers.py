@@ -172,7 +172,8 @@ def unprivileged(cases):
             (shutil.copytree if source.is_dir() else shutil.copy)(source, folder / part)
         project = NobodysCases(folder, folder / "bin" / "cppbench")
         run("cmake", "-S", project.source, "-B", project.build, f"-DCPPBENCH_HELPER={project.helper}",
-            f"-DCMAKE_MODULE_PATH={folder / 'share' / 'cppbench' / 'cmake'}", "-GNinja", **project.run_options())
+            f"-DCMAKE_MODULE_PATH={folder / 'share' / 'cppbench' / 'cmake'}", "-GNinja",
+            **project.run_options())
         yield project
 
 

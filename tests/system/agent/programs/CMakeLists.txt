@@ -23,7 +23,9 @@ add_executable(unprobed unprobed.c)
 add_executable(sampled sampled.cpp)
 target_compile_features(sampled PRIVATE cxx_std_17)
 target_compile_definitions(sampled PRIVATE
-  FIRST_PLUGIN="$<TARGET_FILE:first>" SECOND_PLUGIN="$<TARGET_FILE:second>" UNPROBED="$<TARGET_FILE:unprobed>")
+  FIRST_PLUGIN="$<TARGET_FILE:first>"
+  SECOND_PLUGIN="$<TARGET_FILE:second>"
+  UNPROBED="$<TARGET_FILE:unprobed>")
 target_link_libraries(sampled PRIVATE pthread dl)
 add_dependencies(sampled first second unprobed)
 cppbench_add(sampled)

@@ -104,6 +104,8 @@ void calm() {
     spin(700);
     require(epoll_wait(set, &event, 1, 1) == 0);
   }
+  // The C library does this by signalling every thread.
+  require(setuid(getuid()) == 0);
   done = true;
   busy.join();
 
