@@ -2,6 +2,9 @@ format:
   line_width: 110
   tab_size: 2
 lint:
+  # The linter's grammar is older than CMake 3.22. It takes a variable named `length` or `directory` for a keyword
+  # (E1122), and knows neither foreach(RANGE <stop>) (E1120) nor file(CONFIGURE) (E1126).
+  disabled_codes: [E1120, E1122, E1126]
   function_pattern: "[a-z_][a-z0-9_]*"
   macro_pattern: "[a-z_][a-z0-9_]*"
   # A variable that stands for a keyword or a property carries its name: arg_NAME, its_COMPILER.

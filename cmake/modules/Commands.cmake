@@ -38,12 +38,12 @@ endfunction()
 
 # Adds a target that runs the command that follows.
 function(_cppbench_add_target target comment)
-  set(environment "")
+  set(prefix "")
   _cppbench_obstacle(reason)
   if(reason STREQUAL "")
-    set(environment env "_CPPBENCH_CURRENT_TREE=${CMAKE_BINARY_DIR}") # spares the helper a second look
+    set(prefix env "_CPPBENCH_CURRENT_TREE=${CMAKE_BINARY_DIR}") # spares the helper a second look
   endif()
-  add_custom_target(${target} COMMAND ${environment} ${ARGN} USES_TERMINAL VERBATIM
+  add_custom_target(${target} COMMAND ${prefix} ${ARGN} USES_TERMINAL VERBATIM
                     COMMENT "CppBench: ${comment}")
   set_target_properties(${target} PROPERTIES FOLDER CppBench)
 endfunction()

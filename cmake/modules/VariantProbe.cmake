@@ -113,5 +113,6 @@ function(_cppbench_link_probe executable)
   file(CONFIGURE OUTPUT "${exports}" CONTENT "{ cppbench_*; __cyg_profile_func_*; };\n")
   set(wrapped main exit _exit _Exit quick_exit pthread_create)
   list(TRANSFORM wrapped PREPEND "LINKER:--wrap=")
-  target_link_options(${executable} PRIVATE -pthread ${wrapped} "SHELL:-Xlinker \"--dynamic-list=${exports}\"")
+  target_link_options(${executable} PRIVATE -pthread ${wrapped}
+                      "SHELL:-Xlinker \"--dynamic-list=${exports}\"")
 endfunction()

@@ -7,8 +7,12 @@ cmake=$1 source=$2 build=$3 quiet=${4:-}
 stamp=$build/built-from
 log=$build.log
 
+same_source() {
+  [ -f "$stamp" ] && [ "$(cat "$stamp")" = "$source" ]
+}
+
 up_to_date() {
-  [ -x "$build/bin/cppbench" ] && [ -f "$stamp" ] && [ "$(cat "$stamp")" = "$source" ] &&
+  [ -x "$build/bin/cppbench" ] && same_source &&
     [ -z "$(find "$source/CMakeLists.txt" "$source/helper" "$source/runtime" -newer "$stamp" -print -quit)" ]
 }
 
@@ -33,7 +37,7 @@ export CMAKE_PREFIX_PATH="${CPPBENCH_HOST_PREFIX_PATH:-}" PKG_CONFIG_PATH=
 
 [ -n "$quiet" ] || echo "-- Building CppBench's helper, once for this build tree; this takes a few minutes" >&2
 # A cache from a failed attempt would remember that a library is missing.
-[ -f "$stamp" ] && [ "$(cat "$stamp")" = "$source" ] || rm -rf "$build/CMakeCache.txt"
+same_source || rm -f "$build/CMakeCache.txt"
 mkdir -p "$build"
 printf '%s\n' "$source" >"$stamp.partial"
 
@@ -41,7 +45,8 @@ if [ ! -f "$build/CMakeCache.txt" ]; then
   generator='Unix Makefiles'
   ! command -v ninja >/dev/null || generator=Ninja
   step -S "$source" -B "$build" -G "$generator" -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF \
-    -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG' -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
+    -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG' -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
+    -DCMAKE_OPTIMIZE_DEPENDENCIES=ON # or make would compile the stages one after the other
 fi
 step --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 mv "$stamp.partial" "$stamp"

@@ -42,7 +42,7 @@ def first_result_row(folder: Path) -> Row:
     no_helper = {"CPPBENCH_HELPER": ""}
     start = time.perf_counter()
     run("git", "clone", "--quiet", ROOT, folder / "clone")
-    run("cmake", "-S", consumer.source, "-B", consumer.build, f"-DCMAKE_MODULE_PATH={folder / 'clone' / 'cmake'}",
+    run("cmake", "-S", consumer.source, "-B", consumer.build, f"-DCMAKE_MODULE_PATH={folder}/clone/cmake",
         env=no_helper)
     run(*two_cores, "cmake", "--build", consumer.build, "--target", "bench_foo", env=no_helper, timeout=3600)
     seconds = time.perf_counter() - start

@@ -61,7 +61,8 @@ def history(tmp_path_factory):
 
     git(repository, "submodule", "add", "--quiet", top / "vendor", "source/vendor")
     git(consumer.source / "vendor", "checkout", "--quiet", vendored[0])
-    consumer.write("CMakeLists.txt", LISTS.format(pinned=top / "pinned", tag=pinned[0])).write("main.c", "broken")
+    consumer.write("CMakeLists.txt", LISTS.format(pinned=top / "pinned", tag=pinned[0]))
+    consumer.write("main.c", "broken")
     commit(repository)
     consumer.write("main.c", MAIN.replace("SIDE", "old"))
     commit(repository)
@@ -109,10 +110,11 @@ def test_a_new_benchmark_has_no_baseline(history, log, name, revision):
     assert result(history, name)["comparison"] is None
 
 
-@pytest.mark.parametrize("revision, message", [("HEAD~2", "cannot build the baseline's"), ("nope", "not a commit")])
+@pytest.mark.parametrize("revision, message", [("HEAD~2", "cannot build the baseline's"),
+                                               ("nope", "not a commit")])
 def test_a_baseline_that_cannot_be_had_fails(history, log, revision, message):
-    output = cppbench("bench", "-B", history.build, "foo", env={"CPPBENCH_BASELINE": revision}, status=2).stdout
-    assert message in output
+    output = cppbench("bench", "-B", history.build, "foo", env={"CPPBENCH_BASELINE": revision}, status=2)
+    assert message in output.stdout
 
 
 @pytest.mark.parametrize("revision", ["origin/release", "HEAD~1", "v1"])
@@ -136,5 +138,6 @@ def test_a_shallow_clone_is_told_the_fetch_that_mends_it(tmp_path, revision):
 def test_outside_a_repository_the_cause_is_named(consumer, tmp_path):
     consumer.write("main.c", "int main(void) { return 0; }")
     consumer.lists("add_executable(foo main.c)\ncppbench_add(foo BASELINE HEAD)", languages="C").configure()
-    output = cppbench("bench", "-B", consumer.build, "foo", env={"GIT_CEILING_DIRECTORIES": str(tmp_path)}, status=2)
+    ceiling = {"GIT_CEILING_DIRECTORIES": str(tmp_path)}
+    output = cppbench("bench", "-B", consumer.build, "foo", env=ceiling, status=2)
     assert "needs a git repository" in output.stdout

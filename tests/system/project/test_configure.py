@@ -67,16 +67,18 @@ def test_good_values_pass_without_a_warning(configure_with):
 
 
 def test_the_users_binaries_are_the_same_with_and_without_the_lines(consumer):
+    head = "cmake_minimum_required(VERSION 3.22)\nproject(p C)\n"
     targets = "add_library(lib SHARED lib.c)\nadd_executable(foo main.c)\ntarget_link_libraries(foo lib)\n"
-    consumer.write("main.c", "int f(void);\nint main(void) { return f(); }").write("lib.c", "int f(void) { return 0; }")
+    consumer.write("main.c", "int f(void);\nint main(void) { return f(); }")
+    consumer.write("lib.c", "int f(void) { return 0; }")
     binaries = []
     for lines in ("", "include(CppBench)\ncppbench_add(foo)\n"):
-        consumer.write("CMakeLists.txt", f"cmake_minimum_required(VERSION 3.22)\nproject(p C)\n{targets}{lines}")
+        consumer.write("CMakeLists.txt", head + targets + lines)
         consumer.configure("-DCMAKE_BUILD_TYPE=Debug", "-DCPPBENCH_HELPER=")
         run("cmake", "--build", consumer.build, "--clean-first")
         binaries.append([(consumer.build / name).read_bytes() for name in ("foo", "liblib.so")])
     assert binaries[0] == binaries[1]
-    assert not (consumer.build / "cppbench" / "host").exists(), "neither configure nor `all` builds the helper"
+    assert not (consumer.build / "cppbench" / "host").exists(), "the helper was built for nothing"
 
 
 def test_including_changes_no_variable_and_no_policy(consumer):
@@ -86,7 +88,7 @@ def test_including_changes_no_variable_and_no_policy(consumer):
         add_executable(foo main.c)
         function(describe file)
           get_cmake_property(names VARIABLES)
-          list(FILTER names EXCLUDE REGEX "^(ARG|file$|CPPBENCH_HELPER$|CMAKE_PARENT_LIST_FILE$)")
+          list(FILTER names EXCLUDE REGEX "^(ARG|file$|CPPBENCH_HELPER$|CMAKE_(PARENT|CURRENT)_)")
           foreach(name IN LISTS names)
             file(APPEND ${CMAKE_BINARY_DIR}/${file} "${name}=${${name}}\\n")
           endforeach()
@@ -100,9 +102,7 @@ def test_including_changes_no_variable_and_no_policy(consumer):
         describe(after)
         """)
     consumer.configure()
-    before, after = ([line for line in (consumer.build / name).read_text().splitlines() if "CURRENT_" not in line]
-                     for name in ("before", "after"))
-    assert before == after
+    assert (consumer.build / "before").read_text() == (consumer.build / "after").read_text()
 
 
 def test_added_inside_a_function_of_a_sibling_directory_of_a_subproject(consumer):
@@ -134,7 +134,8 @@ def test_added_inside_a_function_of_a_sibling_directory_of_a_subproject(consumer
     listing = run("ctest", "-L", "bench", "--show-only=json-v1", cwd=consumer.build).stdout
     (test,) = json.loads(listing)["tests"]
     properties = {entry["name"]: entry["value"] for entry in test["properties"]}
-    assert (test["name"], properties["LABELS"], properties["RUN_SERIAL"]) == ("bench_foo", ["bench", "quick"], True)
+    assert test["name"] == "bench_foo"
+    assert properties["LABELS"] == ["bench", "quick"] and properties["RUN_SERIAL"]
     run("ctest", "-L", "bench", "--no-tests=error", "--output-on-failure", cwd=consumer.build, env=QUICK)
     assert all((consumer.build / file).exists() for file in properties["ATTACHED_FILES"])
     assert not list(consumer.build.glob("bench_*"))
@@ -142,7 +143,8 @@ def test_added_inside_a_function_of_a_sibling_directory_of_a_subproject(consumer
 
 
 def test_a_project_may_have_a_target_called_test(consumer):
-    consumer.write("main.c", EMPTY_MAIN).lists("add_executable(test main.c)\ncppbench_add(test)", languages="C")
+    consumer.write("main.c", EMPTY_MAIN)
+    consumer.lists("add_executable(test main.c)\ncppbench_add(test)", languages="C")
     consumer.configure()
     assert "bench_test" in run("ctest", "-L", "bench", "-N", cwd=consumer.build).stdout
 
@@ -156,7 +158,8 @@ def test_an_app_library_gets_only_a_profile(consumer):
 
 
 def test_an_unsupported_platform_builds_and_explains(consumer):
-    copy_program(consumer, "witness.c").lists("add_executable(foo witness.c)\ncppbench_add(foo)", languages="C")
+    copy_program(consumer, "witness.c")
+    consumer.lists("add_executable(foo witness.c)\ncppbench_add(foo)", languages="C")
     consumer.configure("-DCMAKE_SYSTEM_NAME=Generic")
     consumer.make("all")
     for target in ("bench_foo", "profile_foo", "cppbench_all"):

@@ -28,7 +28,8 @@ def no_prebuilt_helper(monkeypatch):
 
 
 def consumer_of(folder, getting, *options, **run_options):
-    consumer = copy_program(Consumer(folder), "witness.c").write("CMakeLists.txt", LISTS.format(getting=getting))
+    consumer = copy_program(Consumer(folder), "witness.c")
+    consumer.write("CMakeLists.txt", LISTS.format(getting=getting))
     run("cmake", "-S", consumer.source, "-B", consumer.build, *options, **run_options)
     return consumer
 
@@ -56,7 +57,8 @@ def prefix(tmp_path_factory):
 
 
 def assert_does_the_main_job(prefix, folder):
-    consumer = consumer_of(folder, "find_package(CppBench 0.1 REQUIRED)", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}")
+    consumer = consumer_of(folder, "find_package(CppBench 0.1 REQUIRED)", "-GNinja",
+                           f"-DCMAKE_PREFIX_PATH={prefix}")
     assert function(consumer.profile("foo", SAMPLES=10), "main")["calls"] == 1
     assert (consumer.report("foo") / "report.html").exists()
     run("ctest", "-L", "bench", "--no-tests=error", cwd=consumer.build, env=QUICK)
@@ -80,7 +82,8 @@ def test_the_package_is_found_under_the_ndks_find_modes(prefix, tmp_path, findin
     consumer = consumer_of(tmp_path, f"find_package(CppBench REQUIRED {finding})", option.format(prefix),
                            f"-DCMAKE_FIND_ROOT_PATH={tmp_path}", "-DCMAKE_FIND_ROOT_PATH_MODE_PACKAGE=ONLY",
                            "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY")
-    assert run(consumer.build / "cppbench" / "cppbench", "list", "-B", consumer.build).stdout.startswith("foo")
+    launcher = consumer.build / "cppbench" / "cppbench"
+    assert run(launcher, "list", "-B", consumer.build).stdout.startswith("foo")
 
 
 def commands():
@@ -92,7 +95,8 @@ def test_the_manuals_name_every_command(prefix):
     page = (prefix / "share/man/man1/cppbench.1").read_text()
     manual = (ROOT / "docs" / "command-line.md").read_text()
     assert len(commands()) > 5
-    assert [name for name in commands() if f"\n.B {name}" not in page or f"cppbench {name}" not in manual] == []
+    for name in commands():
+        assert f"\n.B {name}" in page and f"cppbench {name}" in manual
 
 
 def test_bash_completion(prefix, tmp_path):
@@ -126,8 +130,8 @@ def test_fetch_content_builds_the_helper_once_and_for_the_host(tmp_path):
         FetchContent_MakeAvailable(CppBench)
         """)
     shutil.rmtree(checkout)
-    for_another_machine = {"CXX": "/no/such/compiler", "CXXFLAGS": "-mno-such-flag", "PKG_CONFIG_LIBDIR": "/none"}
-    output = run("make", "-C", consumer.build, "-j2", "both", env={**QUICK, **for_another_machine}, timeout=3600)
+    foreign = {"CXX": "/no/such/compiler", "CXXFLAGS": "-mno-such-flag", "PKG_CONFIG_LIBDIR": "/none"}
+    output = run("make", "-C", consumer.build, "-j2", "both", env={**QUICK, **foreign}, timeout=3600)
     assert output.stdout.count("Building CppBench's helper") == 1
     assert len(result(consumer, "foo")["samples_ns"]) == len(result(consumer, "again")["samples_ns"]) == 2
     assert "Building" not in consumer.make("bench_foo", RUNS=1).stdout

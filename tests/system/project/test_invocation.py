@@ -10,8 +10,8 @@ from project_cases import QUICK, copy_program, result, snapshot
 LISTS = r"""
     add_executable(foo witness.c)
     add_library(plugin MODULE witness.c)
-    cppbench_add(foo ARGS "" "a;b" "say \"hi\" 'x'" "$HOME" "\${x}" "back\\slash\\" "[" "]]" "größe" "two\r\nlines"
-                          "$<" ">" "$<1:a>" "$<TARGET_FILE:plugin>" ""
+    cppbench_add(foo ARGS "" "a;b" "say \"hi\" 'x'" "$HOME" "\${x}" "back\\slash\\" "[" "]]" "größe"
+                          "two\r\nlines" "$<" ">" "$<1:a>" "$<TARGET_FILE:plugin>" ""
                  ENVIRONMENT "VALUE=x;y $z" INPUT_FILE in.txt WORKING_DIRECTORY "sub dir" RUNS 4)
     add_custom_command(OUTPUT made.txt COMMAND ${CMAKE_COMMAND} -E echo generated > made.txt)
     add_custom_target(input DEPENDS made.txt)
@@ -29,7 +29,8 @@ def witnessed(file):
 @pytest.fixture(scope="module", params=["Ninja", "Unix Makefiles"])
 def project(request, tmp_path_factory):
     consumer = Consumer(tmp_path_factory.mktemp("invocation") / "my prøject")
-    copy_program(consumer, "witness.c").write("in.txt", "input").write("sub dir/keep", "").write("more.cmake", "")
+    copy_program(consumer, "witness.c")
+    consumer.write("in.txt", "input").write("sub dir/keep", "").write("more.cmake", "")
     consumer.lists(LISTS, languages="C").configure(generator=request.param)
     return consumer
 
@@ -44,8 +45,8 @@ def test_arguments_arrive_byte_for_byte(project, witness):
     project.bench("foo")
     directory, line, value, *arguments, plugin, last = witnessed(witness)
     assert (directory, line, value) == (str(project.source / "sub dir"), "input", "x;y $z")
-    assert arguments + [last] == ["", "a;b", "say \"hi\" 'x'", "$HOME", "${x}", "back\\slash\\", "[", "]]", "größe",
-                                  "two\r\nlines", "$<", ">", "a", ""]
+    assert arguments + [last] == ["", "a;b", "say \"hi\" 'x'", "$HOME", "${x}", "back\\slash\\", "[", "]]",
+                                  "größe", "two\r\nlines", "$<", ">", "a", ""]
     assert plugin.startswith(str(project.build / "cppbench")) and plugin.endswith("libplugin.so")
 
 
@@ -78,14 +79,15 @@ def test_a_setting_in_the_cache_builds_nothing_again(project):
 
 def test_the_command_line_notices_an_edited_list_file(project):
     project.write("more.cmake", "cppbench_add(foo NAME new)")
-    names = [line.split()[0] for line in cppbench("list", "-B", project.build).stdout.splitlines() if line[0] != "-"]
+    names = [line.split()[0] for line in cppbench("list", "-B", project.build).stdout.splitlines()]
     assert names == ["foo", "generated", "missing", "new"]
 
 
 def test_benchmarks_go_with_the_lines_that_declared_them(consumer):
     copy_program(consumer, "witness.c")
     consumer.lists("add_executable(foo witness.c)\ncppbench_add(foo NAME gone)", languages="C").configure()
-    consumer.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.22)\nproject(p C)\nadd_executable(foo witness.c)")
+    consumer.write("CMakeLists.txt",
+                   "cmake_minimum_required(VERSION 3.22)\nproject(p C)\nadd_executable(foo witness.c)")
     assert cppbench("list", "-B", consumer.build).stdout.splitlines()[-1] == "foo"
 
 

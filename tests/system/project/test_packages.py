@@ -1,7 +1,11 @@
 """A variant finds the packages that the user's configure found, offline, and installs nothing again."""
 
+import os
 import shutil
 
+import pytest
+
+from consumer import tool
 from project_cases import commit
 
 
@@ -15,7 +19,10 @@ def write_package(prefix, name, definition):
     return config.parent
 
 
-def test_packages_from_every_kind_of_place(consumer, tmp_path):
+@pytest.mark.parametrize("cmake", [None, "cmake-newest"])
+def test_packages_from_every_kind_of_place(consumer, tmp_path, monkeypatch, cmake):
+    if cmake:
+        monkeypatch.setenv("PATH", str(tool(cmake) / "bin"), prepend=os.pathsep)
     write_package(tmp_path / "second", "listed", "LISTED=1")
     write_package(tmp_path / "environment", "ambient", "AMBIENT=1")
     write_package(consumer.build / "vcpkg_installed", "managed", "MANAGED=1")
@@ -40,6 +47,7 @@ def test_packages_from_every_kind_of_place(consumer, tmp_path):
         int main(void) { return LISTED + AMBIENT + MANAGED + PKG + INJECTED + fetched() + placed() - 7; }
         """)
     consumer.lists(f"""
+        cmake_policy(VERSION 3.22...4.1)
         foreach(package listed ambient managed)
           find_package(${{package}} REQUIRED)
           link_libraries(${{package}}::${{package}})
@@ -58,7 +66,7 @@ def test_packages_from_every_kind_of_place(consumer, tmp_path):
     consumer.configure(f"-DCMAKE_PREFIX_PATH={tmp_path}/first;{tmp_path}/second",
                        f"-DCMAKE_TOOLCHAIN_FILE={consumer.build}/toolchain.cmake",
                        f"-DCMAKE_PROJECT_INCLUDE={tmp_path}/injected.cmake",
-                       env={name: str(tmp_path / "environment") for name in ("CMAKE_PREFIX_PATH", "PKG_CONFIG_PATH")})
+                       env=dict.fromkeys(["CMAKE_PREFIX_PATH", "PKG_CONFIG_PATH"], f"{tmp_path}/environment"))
     installs = (tmp_path / "installs").read_text()
     shutil.rmtree(tmp_path / "fetched")
     shutil.rmtree(tmp_path / "placed")

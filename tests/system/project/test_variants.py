@@ -7,7 +7,7 @@ import pytest
 from consumer import Consumer, cppbench, function, run
 from project_cases import EMPTY_MAIN, QUICK, copy_program, result, snapshot
 
-PARTS = ["in_objects", "in_hidden", "in_archive", "in_shared", "in_module", "in_loaded", "generated", "vendored"]
+PARTS = "in_objects in_hidden in_archive in_shared in_module in_loaded generated vendored".split()
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +88,8 @@ def test_a_static_c_program_with_a_forced_debug_build(consumer):
 def test_an_output_name_that_leaves_the_variant_is_refused(consumer, tmp_path):
     consumer.write("main.c", EMPTY_MAIN).lists(f"""
         add_executable(foo main.c)
-        set_target_properties(foo PROPERTIES PLACE "{tmp_path}" RUNTIME_OUTPUT_DIRECTORY $<TARGET_PROPERTY:foo,PLACE>)
+        set_target_properties(foo PROPERTIES PLACE "{tmp_path}"
+                              RUNTIME_OUTPUT_DIRECTORY $<TARGET_PROPERTY:foo,PLACE>)
         cppbench_add(foo)
         """, languages="C").configure()
     assert "would overwrite" in cppbench("bench", "-B", consumer.build, "foo", status=2).stdout
