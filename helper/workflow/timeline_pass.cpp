@@ -53,7 +53,8 @@ class TimelinePass {
     warn_of_losses(kept.trace, timeline, failure);
 
     workbench_.stages().begin("timeline export");
-    TimelineResult result = stage_timeline(kept, std::move(timeline), functions, update, members);
+    TimelineResult result =
+        stage_timeline(kept, std::move(timeline), functions, symbolizer_, update, members);
     result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
     return result;
   }

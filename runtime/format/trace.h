@@ -101,15 +101,22 @@ enum class Tag : uint8_t {
   enter,       // 4 bytes, the last two a function's id
   zone_begin,  // 4 bytes, the last two a name's id
   zone_end,
-  advance,  // 4 bytes: 29 bits of ticks
-  skipped,  // 4 bytes: 29 bits that count calls of left-out functions
-  other,    // a LongRecord
+  enter_again,  // 2 bytes: the function that the lane entered last
+  count,        // 4 bytes: a bit for what is counted, then 28 bits
+  other,        // a LongRecord
 };
 
 inline constexpr unsigned kTagBits = 3;
 inline constexpr uint64_t kShortTicks = uint64_t{1} << 13;
-inline constexpr uint64_t kLongCount = uint64_t{1} << 29;
 inline constexpr uint32_t kShortIds = uint32_t{1} << 16;
+
+enum class Counted : uint8_t { ticks, left_out_calls };
+inline constexpr unsigned kCountShift = kTagBits + 1;
+inline constexpr uint64_t kLongCount = uint64_t{1} << (32 - kCountShift);
+
+constexpr uint32_t count_record(Counted what, uint64_t count) {
+  return static_cast<uint32_t>(count) << kCountShift | uint32_t(what) << kTagBits | uint32_t(Tag::count);
+}
 
 /// The first four equal their Tag.
 enum class Kind : uint8_t {

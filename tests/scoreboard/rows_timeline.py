@@ -84,8 +84,8 @@ def compiled(scratch: Path, name: str, flag: str) -> Path:
 
 def uftrace(program: Path, data: Path, calls: int) -> float:
     shutil.rmtree(data, ignore_errors=True)
-    return printed_cost("env", "-C", data.parent, "uftrace", "record", "--no-libcall", "--no-event", "-d", data,
-                        program, calls)
+    return printed_cost("env", "-C", data.parent, "uftrace", "record", "--no-libcall", "--no-event",
+                        "-d", data, program, calls)
 
 
 def cost_row(project: Consumer, peers: list[Path], data: Path) -> Row:
@@ -115,8 +115,8 @@ def speed_row(measure: str, ours: float, peer: str, theirs: float, bar: int) -> 
 def scale_row(measure: str, large: Traced, small_seconds: float) -> Row:
     peak = max(large.usage.peak_bytes, large.export().peak_bytes)
     growth = large.statistics_seconds / small_seconds
-    return Row(measure, f"{peak / 1e6:.0f} MB resident; {growth:.1f} times the time for 10 times the events", "",
-               "under 256 MB; time grows in proportion", peak < 256e6 and growth <= 15)
+    return Row(measure, f"{peak / 1e6:.0f} MB resident; 10 times the events in {growth:.1f} times the time",
+               "", "under 256 MB; time grows in proportion", peak < 256e6 and growth <= 15)
 
 
 def rows(scratch: Path) -> Iterator[Row]:
@@ -130,7 +130,8 @@ def rows(scratch: Path) -> Iterator[Row]:
         cppbench_add(calls NAME large ARGS {10 * CALLS})
         cppbench_add(crowd ARGS {THREADS} {10 * CALLS // THREADS})
         """)
-    project.configure("-DCMAKE_BUILD_TYPE=RelWithDebInfo", "-DCMAKE_CXX_COMPILER=g++", "-DCMAKE_CXX_STANDARD=17")
+    project.configure("-DCMAKE_BUILD_TYPE=RelWithDebInfo", "-DCMAKE_CXX_COMPILER=g++",
+                      "-DCMAKE_CXX_STANDARD=17")
     peers = [compiled(scratch, "calls", flag) for flag in ("-pg", "-finstrument-functions")]
     data = scratch / "uftrace.data"
     yield cost_row(project, peers, data)
@@ -146,4 +147,5 @@ def rows(scratch: Path) -> Iterator[Row]:
     shutil.rmtree(data)
     yield scale_row("The helper's memory at 400 million events", trace(project, "large", 10 * CALLS),
                     small.statistics_seconds)
-    yield scale_row("The same with 1,000 threads", trace(project, "crowd", 10 * CALLS), small.statistics_seconds)
+    yield scale_row("The same with 1,000 threads", trace(project, "crowd", 10 * CALLS),
+                    small.statistics_seconds)

@@ -2,11 +2,10 @@
 //
 // Runs Perfetto's trace processor, from the web UI's engine_bundle.js and trace_processor.wasm, with no
 // browser and no network. Prints a JSON array of rows for each query.
-"use strict";
 
-const fs = require("node:fs");
-const path = require("node:path");
-const vm = require("node:vm");
+import fs from "node:fs";
+import path from "node:path";
+import vm from "node:vm";
 
 // Field numbers of Perfetto's trace_processor.proto.
 const STREAM = { message: 1 };

@@ -21,7 +21,7 @@ Cell value_cell(std::uint64_t begin_ns, std::uint64_t end_ns, double value) {
 
 }  // namespace
 
-inline bool Sketch::merge(Cell& earlier, const Cell& later) const {
+[[gnu::always_inline]] inline bool Sketch::merge(Cell& earlier, const Cell& later) const {
   if (later.end_ns - earlier.begin_ns > picture_.resolution_ns) return false;
   earlier.end_ns = later.end_ns;
   earlier.count += later.count;
@@ -37,7 +37,7 @@ inline bool Sketch::merge(Cell& earlier, const Cell& later) const {
   return true;
 }
 
-inline void Sketch::add(std::vector<Row>& rows, std::size_t index, const Cell& cell) {
+[[gnu::always_inline]] inline void Sketch::add(std::vector<Row>& rows, std::size_t index, const Cell& cell) {
   if (index >= rows.size()) rows.resize(index + 1);
   Row& row = rows[index];
   if (row.empty()) {
@@ -50,7 +50,8 @@ inline void Sketch::add(std::vector<Row>& rows, std::size_t index, const Cell& c
   while (cells_ > std::min(kMostCells, kCellsForRow * rows_)) coarsen();
 }
 
-inline void Sketch::add_to_thread(std::uint32_t thread, Rows rows, std::size_t depth, const Cell& cell) {
+[[gnu::always_inline]] inline void Sketch::add_to_thread(std::uint32_t thread, Rows rows, std::size_t depth,
+                                                         const Cell& cell) {
   if (thread >= places_.size()) places_.resize(thread + 1);
   std::uint8_t& place = places_[thread];
   if (place == 0) [[unlikely]] {

@@ -46,7 +46,10 @@ struct Event {
 class EventBatch {
  public:
   bool full() const { return size_ == events_.size(); }
-  void add(const Event& event) { events_[size_++] = event; }
+  Event& add(const Event& event) { return events_[size_++] = event; }
+  /// To add many: fill the first of the room, and keep those.
+  std::span<Event> room() { return std::span(events_).subspan(size_); }
+  void keep(std::size_t count) { size_ += count; }
   void clear() { size_ = 0; }
   std::span<const Event> events() const { return {events_.data(), size_}; }
 

@@ -11,7 +11,7 @@
 namespace cppbench::recording::trace {
 
 inline constexpr std::size_t kMostThreads = 500'000;
-/// Calls and zones that are open at one time, over all threads.
+/// Room for open calls and zones, over all threads.
 inline constexpr std::size_t kMostOpen = 3'000'000;
 
 struct Thread {

@@ -147,11 +147,13 @@ class PerfettoWriter final : public TrackWriter {
     });
   }
 
-  static char* put_varint(char* out, std::uint64_t value) {
-    return out + protozero::add_varint_to_buffer(out, value);
+  [[gnu::always_inline]] static char* put_varint(char* out, std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7) *out++ = static_cast<char>(value | 0x80);
+    *out = static_cast<char>(value);
+    return out + 1;
   }
 
-  static char* put_field(char* out, unsigned field, std::uint64_t value) {
+  [[gnu::always_inline]] static char* put_field(char* out, unsigned field, std::uint64_t value) {
     return put_varint(put_varint(out, field << 3), value);
   }
 

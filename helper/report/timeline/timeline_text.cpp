@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "recording/events.h"
 #include "report/fit_name.h"
 #include "support/console.h"
 #include "support/text.h"
@@ -15,22 +16,22 @@ namespace {
 /// Right-aligned figures, then a name that takes the rest of the line.
 class TimelineTable {
  public:
-  static constexpr std::size_t kRows = 8;
-
-  TimelineTable(const std::vector<std::string>& headings, const std::string& title, std::size_t width)
+  TimelineTable(const std::vector<std::string>& headings, const std::string& title, std::size_t width,
+                std::size_t most_rows = 8)
       : width_(std::max<std::size_t>(width, 80)),
+        most_rows_(most_rows),
         heading_('\n' + console::styled(console::Style::bold, cells(headings) + title) + '\n') {}
 
   void add(const std::vector<std::string>& figures, const std::string& name) {
-    if (++rows_ > kRows) return;
+    if (++rows_ > most_rows_) return;
     const std::string line = cells(figures);
     body_ += line + fit_name(printable(name), width_ - std::min(width_ - 20, text_columns(line))) + '\n';
   }
 
   std::string text() const {
     if (rows_ == 0) return "";
-    if (rows_ <= kRows) return heading_ + body_;
-    const std::string more = fmt::format("  and {} more in profile.json", format_count(rows_ - kRows));
+    if (rows_ <= most_rows_) return heading_ + body_;
+    const std::string more = fmt::format("  and {} more", format_count(rows_ - most_rows_));
     return heading_ + body_ + console::styled(console::Style::dim, more) + '\n';
   }
 
@@ -45,6 +46,7 @@ class TimelineTable {
   }
 
   std::size_t width_;
+  std::size_t most_rows_;
   std::string heading_;
   std::string body_;
   std::size_t rows_ = 0;
@@ -79,25 +81,28 @@ std::string timeline_headline(const analysis::timeline::Timeline& timeline) {
   return text;
 }
 
-std::string call_durations_text(const analysis::timeline::Timeline& timeline,
-                                const analysis::timeline::Labels& labels, std::size_t width) {
-  TimelineTable table({"calls", "min", "median", "p99", "max"}, "One call, in the traced run", width);
-  const auto weight = [&](std::size_t label) {
-    const std::optional<analysis::CallDurations>& calls = timeline.calls[label];
-    return calls ? calls->median_ns * static_cast<double>(calls->calls - 1) + calls->max_ns : 0;
+std::string call_durations_text(std::vector<TracedFunction> functions, std::size_t width) {
+  // A function with few calls has no spread to show, and mostly holds others whose hooks stretch it.
+  constexpr std::uint64_t kFewestCalls = 20;
+  constexpr std::size_t kRows = 5;
+  std::erase_if(functions,
+                [](const TracedFunction& function) { return function.durations.calls < kFewestCalls; });
+  const auto weight = [&](std::size_t index) {
+    return functions[index].durations.median_ns * static_cast<double>(functions[index].durations.calls);
   };
-  for (const std::size_t label : by_falling_key(timeline.calls.size(), weight)) {
-    const std::optional<analysis::CallDurations>& calls = timeline.calls[label];
-    if (!calls) continue;
-    table.add({format_count(calls->calls), format_duration(calls->min_ns), format_duration(calls->median_ns),
-               format_duration(calls->p99_ns), format_duration(calls->max_ns)},
-              labels.functions[label]);
+  TimelineTable table({"calls", "min", "median", "p99", "max"}, "One call, in the traced run", width, kRows);
+  for (const std::size_t index : by_falling_key(functions.size(), weight)) {
+    const auto& [name, calls] = functions[index];
+    table.add({format_count(calls.calls), format_duration(calls.min_ns), format_duration(calls.median_ns),
+               format_duration(calls.p99_ns), format_duration(calls.max_ns)},
+              name);
   }
   return table.text();
 }
 
 std::string left_out_text(const analysis::timeline::Timeline& timeline, std::size_t width) {
-  TimelineTable table({"calls"}, "Left out of the trace; CPPBENCH_TIMELINE=full keeps them", width);
+  constexpr std::size_t kRows = 3;
+  TimelineTable table({"calls"}, "Left out of the trace; CPPBENCH_TIMELINE=full keeps them", width, kRows);
   for (const auto& [name, calls] : timeline.left_out) table.add({format_count(calls)}, name);
   return table.text();
 }
@@ -139,6 +144,12 @@ std::string counters_text(const analysis::timeline::Timeline& timeline, std::siz
   return table.text();
 }
 
+bool waits_noticeably(const analysis::timeline::Thread& thread) {
+  constexpr std::uint64_t kPartOfLifetime = 10;
+  const auto blocked = static_cast<std::size_t>(recording::ThreadState::blocked);
+  return thread.state_ns && (*thread.state_ns)[blocked] > (thread.end_ns - thread.begin_ns) / kPartOfLifetime;
+}
+
 /// Adds a warning for each of the first few, and one for the rest.
 void add_few_warnings(std::vector<std::string> found, const char* things,
                       std::vector<std::string>& warnings) {
@@ -152,7 +163,9 @@ void add_few_warnings(std::vector<std::string> found, const char* things,
 }  // namespace
 
 std::string threads_text(const analysis::timeline::Timeline& timeline, std::size_t width) {
-  if (!timeline.has_states && timeline.threads.size() < 2) return "";
+  if (timeline.threads.size() < 2 &&
+      !std::any_of(timeline.threads.begin(), timeline.threads.end(), waits_noticeably))
+    return "";
   TimelineTable table({"running", "runnable", "blocked", "id"}, "Threads", width);
   const auto running = [&](std::size_t index) {
     const analysis::timeline::Thread& thread = timeline.threads[index];
@@ -168,9 +181,9 @@ std::string threads_text(const analysis::timeline::Timeline& timeline, std::size
   return table.text();
 }
 
-std::string timeline_text(const analysis::timeline::Timeline& timeline,
-                          const analysis::timeline::Labels& labels, std::size_t width) {
-  return timeline_headline(timeline) + call_durations_text(timeline, labels, width) +
+std::string timeline_text(const analysis::timeline::Timeline& timeline, std::vector<TracedFunction> functions,
+                          std::size_t width) {
+  return timeline_headline(timeline) + call_durations_text(std::move(functions), width) +
          left_out_text(timeline, width) + zones_text(timeline, width) + frames_text(timeline, width) +
          counters_text(timeline, width) + threads_text(timeline, width);
 }

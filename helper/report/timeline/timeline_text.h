@@ -7,8 +7,14 @@
 
 namespace cppbench::report {
 
-std::string timeline_text(const analysis::timeline::Timeline& timeline,
-                          const analysis::timeline::Labels& labels, std::size_t width);
+struct TracedFunction {
+  std::string name;
+  analysis::CallDurations durations;
+};
+
+/// `functions` are those whose calls may be listed.
+std::string timeline_text(const analysis::timeline::Timeline& timeline, std::vector<TracedFunction> functions,
+                          std::size_t width);
 
 /// Only the table of threads, and nothing where it would say little.
 std::string threads_text(const analysis::timeline::Timeline& timeline, std::size_t width);

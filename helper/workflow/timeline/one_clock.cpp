@@ -219,7 +219,7 @@ TimelineResult replay_with_timeline(const Replay& replay, const std::string& eve
                                  original.left_out};
   analysis::timeline::Timeline timeline = analysis::timeline::analyse(merged.trace, merged.labels);
   timeline.alignment = fit.alignment();
-  TimelineResult result = stage_timeline(merged, std::move(timeline), functions, update, members);
+  TimelineResult result = stage_timeline(merged, std::move(timeline), functions, symbolizer, update, members);
   result.warnings.emplace_back("These samples are of the traced run, whose hooks stretch small functions.");
   if (undrawn != 0) {
     result.warnings.push_back(fmt::format("The timeline had no room for {} samples.", format_count(undrawn)));

@@ -12,7 +12,7 @@
 namespace cppbench::workflow {
 namespace {
 
-/// The viewers' files are 17 times the size of the trace, and past this no viewer opens them with ease.
+/// The viewers' files are some 20 times the size of the trace, and past this no viewer opens them with ease.
 constexpr std::uint64_t kMostEventsDrawnUnasked = 64'000'000;
 
 void stage_viewer_files(const report::KeptTrace& kept, const fs::path& staging) {
@@ -42,7 +42,8 @@ analysis::timeline::Labels label_functions(const recording::trace::Trace& trace,
 
 TimelineResult stage_timeline(const report::KeptTrace& kept, analysis::timeline::Timeline timeline,
                               std::span<const symbols::FunctionId> functions,
-                              const report::FolderUpdate& update, Json& members) {
+                              const symbols::Symbolizer& symbolizer, const report::FolderUpdate& update,
+                              Json& members) {
   TimelineResult result{.warnings = report::marker_warnings(timeline), .partial = kept.trace.unfinished};
   report::store_labels(kept, update.staging());
   if (timeline.events <= kMostEventsDrawnUnasked) {
@@ -56,13 +57,18 @@ TimelineResult stage_timeline(const report::KeptTrace& kept, analysis::timeline:
                     format_count(kMostEventsDrawnUnasked), kPerfettoFile, kParaverFile,
                     shell_quote(update.folder().string()), kPerfettoFile));
   }
+  std::vector<report::TracedFunction> users_functions;
   for (std::size_t index = 0; index < functions.size(); ++index) {
-    if (const auto& calls = timeline.calls[index + 1]) result.durations[functions[index]] = *calls;
+    const std::optional<analysis::CallDurations>& calls = timeline.calls[index + 1];
+    if (!calls) continue;
+    result.durations[functions[index]] = *calls;
+    const symbols::Function& function = symbolizer.function(functions[index]);
+    if (function.origin == symbols::Origin::user) users_functions.push_back({function.name, *calls});
   }
   timeline.mode = kept.mode;
   timeline.left_out = kept.left_out;
   members.update(report::timeline_to_json(timeline));
-  result.text = report::timeline_text(timeline, kept.labels, console::width());
+  result.text = report::timeline_text(timeline, std::move(users_functions), console::width());
   return result;
 }
 

@@ -21,6 +21,7 @@ analysis::timeline::Labels label_functions(const recording::trace::Trace& trace,
 /// profile.json. `functions` is as label_functions() left it.
 TimelineResult stage_timeline(const report::KeptTrace& kept, analysis::timeline::Timeline timeline,
                               std::span<const symbols::FunctionId> functions,
-                              const report::FolderUpdate& update, Json& members);
+                              const symbols::Symbolizer& symbolizer, const report::FolderUpdate& update,
+                              Json& members);
 
 }  // namespace cppbench::workflow

@@ -9,6 +9,7 @@
 namespace cppbench::probe::trace {
 namespace {
 
+using format::trace::Counted;
 using format::trace::kLargeBufferEnd;
 using format::trace::kSmallBufferEnd;
 using format::trace::LaneHeader;
@@ -16,7 +17,7 @@ using format::trace::LongRecord;
 using format::trace::Tag;
 
 /// For one event with all the records that may go before it, and the zeros after it.
-constexpr size_t kRoomForEvent = 192;
+constexpr size_t kRoomForEvent = 256;
 
 FileName lane_name(const Writer& writer) {
   FileName name;
@@ -81,15 +82,6 @@ bool find_room(Writer& writer) {
                                                       : move_buffer_out(writer);
 }
 
-void put_word(Writer& writer, uint32_t word, size_t size) {
-  __builtin_memcpy(writer.cursor, &word, sizeof word);
-  writer.cursor += size;
-}
-
-void put_count(Writer& writer, Tag tag, uint64_t count) {
-  put_word(writer, static_cast<uint32_t>(count) << format::trace::kTagBits | uint32_t(tag), 4);
-}
-
 /// Writes from the end, so that the record is whole once it has a tag.
 void put_long(Writer& writer, Kind kind, uint64_t elapsed, uint32_t id, const uint64_t* payload) {
   const size_t payload_size = format::trace::payload_size(kind);
@@ -113,7 +105,7 @@ uint64_t advance_to(Writer& writer, uint64_t ticks) {
   if (first || elapsed >= format::trace::kLongCount) {
     put_long(writer, Kind::time, 0, 0, &ticks);
   } else if (elapsed >= format::trace::kShortTicks) {
-    put_count(writer, Tag::advance, elapsed);
+    put_word(writer, count_record(Counted::ticks, elapsed), 4);
   } else {
     return elapsed;
   }
@@ -141,7 +133,7 @@ void put_circumstances(Writer& writer) {
   while (writer.skipped != 0) {
     const uint64_t count =
         writer.skipped < format::trace::kLongCount ? writer.skipped : format::trace::kLongCount - 1;
-    put_count(writer, Tag::skipped, count);
+    put_word(writer, count_record(Counted::left_out_calls, count), 4);
     writer.skipped -= static_cast<uint32_t>(count);
   }
 }
@@ -167,9 +159,9 @@ void write_event(Writer& writer, const Event& event) {
   const uint64_t elapsed = advance_to(writer, event.ticks);
   put_circumstances(writer);
   if (event.kind <= Kind::zone_end && event.id < format::trace::kShortIds) {
-    const uint32_t head = static_cast<uint32_t>(elapsed) << format::trace::kTagBits | uint32_t(event.kind);
-    put_word(writer, event.id << 16 | head, event.kind == Kind::leave ? 2 : 4);
+    put_short(writer, event.kind, event.id, elapsed);
   } else {
+    if (event.kind == Kind::enter) writer.last_function = event.id;
     put_long(writer, event.kind, elapsed, event.id, &event.payload);
   }
 }

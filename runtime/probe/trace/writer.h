@@ -28,6 +28,7 @@ struct Writer {
   uint64_t quiet_ticks;  // a longer gap takes the slow path, which looks for a change of CPU
   uint32_t skipped;
   uint32_t deferred_count;
+  uint32_t last_function;
   uintptr_t busy;  // the stack address of the call that is writing
 
   format::trace::LaneHeader* header;
@@ -69,6 +70,24 @@ void refresh_now(Writer& writer);
 /// Writes any event, with the time at which it is called.
 void record(Writer& writer, Kind kind, uint32_t id, uint64_t payload = 0);
 
+/// One store, so that a crash leaves no half record. A short record's upper half is the zeros that follow it.
+__attribute__((always_inline)) inline void put_word(Writer& writer, uint32_t word, size_t size) {
+  uint8_t* cursor = writer.cursor;
+  writer.cursor = cursor + size;
+  __builtin_memcpy(cursor, &word, sizeof word);
+}
+
+/// Without a branch, since no predictor knows whether a function is entered again.
+__attribute__((always_inline)) inline void put_short(Writer& writer, Kind kind, uint32_t id,
+                                                     uint64_t elapsed) {
+  using format::trace::Tag;
+  const uint32_t again = kind == Kind::enter && id == writer.last_function ? ~0U : 0;
+  if (kind == Kind::enter) writer.last_function = id;
+  const uint32_t tag_and_id = ((id << 16 | uint32_t(kind)) & ~again) | (uint32_t(Tag::enter_again) & again);
+  put_word(writer, static_cast<uint32_t>(elapsed) << format::trace::kTagBits | tag_and_id,
+           kind == Kind::leave ? 2 : 4 - (again & 2));
+}
+
 /// The quick way for a kind that has a tag of its own.
 __attribute__((always_inline)) inline void record_short(Writer& writer, Kind kind, uint32_t id) {
   if (__builtin_expect(writer.busy != 0, false)) return record(writer, kind, id);
@@ -78,23 +97,17 @@ __attribute__((always_inline)) inline void record_short(Writer& writer, Kind kin
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
 
   const uint64_t elapsed = now - writer.last_ticks;
-  uint8_t* cursor = writer.cursor;
-  if (__builtin_expect(elapsed >= writer.quiet_ticks || cursor >= writer.room_end ||
+  if (__builtin_expect(elapsed >= writer.quiet_ticks || writer.cursor >= writer.room_end ||
                            writer.deferred_count != 0 || id >= format::trace::kShortIds,
                        false)) {
     writer.busy = 0;
     return record(writer, kind, id);
   }
-  if (const uint32_t skipped = writer.skipped; skipped != 0) {
-    const uint32_t word = skipped << format::trace::kTagBits | uint32_t(format::trace::Tag::skipped);
-    __builtin_memcpy(cursor, &word, sizeof word);
-    cursor += sizeof word;
+  if (writer.skipped != 0) {
+    put_word(writer, count_record(format::trace::Counted::left_out_calls, writer.skipped), 4);
     writer.skipped = 0;
   }
-  // One store, so that a crash leaves no half record. After a leave its upper half is the zeros that follow.
-  const uint32_t word = id << 16 | static_cast<uint32_t>(elapsed) << format::trace::kTagBits | uint32_t(kind);
-  __builtin_memcpy(cursor, &word, sizeof word);
-  writer.cursor = cursor + (kind == Kind::leave ? 2 : 4);
+  put_short(writer, kind, id, elapsed);
   writer.last_ticks = now;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   writer.busy = 0;

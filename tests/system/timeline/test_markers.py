@@ -96,12 +96,14 @@ def test_perfetto_reads_both_formats(viewer, report, profile, tmp_path):
         "select count(*) from slice where dur < 0",
         "select t.name from slice s join thread_track k on s.track_id = k.id join thread t using (utid) "
         "where s.name = 'worker(void*)'",
-        "select value from counter c join counter_track t on c.track_id = t.id where t.name glob 'queue*' order by ts",
+        "select value from counter c join counter_track t on c.track_id = t.id "
+        "where t.name glob 'queue*' order by ts",
         "select p.name from slice s join slice p on s.parent_id = p.id where s.name = 'throw_in_zone()'",
-        "select count(*) from args where flat_key glob '*.cpu'")
+        "select count(*) from slice join args using (arg_set_id) where flat_key glob '*.cpu'")
     counts = {(category, name): count for category, name, count, _ in slices}
     times = {(category, name): time for category, name, _, time in slices}
-    assert counts["function", "nap(int)"] == 12 and counts["mark", HOSTILE] == 1 and counts["frame", "video"] == 11
+    assert counts["function", "nap(int)"] == 12
+    assert counts["mark", HOSTILE] == 1 and counts["frame", "video"] == 11
     assert times["zone", "draw"] == pytest.approx(only(profile["zones"], name="draw")["inclusive_ns"], abs=20)
     assert 240 < counts["function", "recurse(int)"] < 250
     assert (unfinished, threads, parents) == ([[0]], [["worker"]], [["markers()"]])
@@ -112,8 +114,9 @@ def test_perfetto_reads_both_formats(viewer, report, profile, tmp_path):
 def test_states_are_in_the_viewers_files(report, profile, switches):
     blocked_ns = only(profile["threads"], name="worker")["blocked_ns"]
     assert perfetto(report / "trace.pftrace",
-                    "select sum(dur) from slice s join thread_track k on s.track_id = k.id join thread t using (utid) "
-                    "where t.name = 'worker' and s.name = 'blocked'") == [[[blocked_ns]]]
+                    "select sum(dur) from slice s join thread_track k on s.track_id = k.id "
+                    "join thread t using (utid) where t.name = 'worker' and s.name = 'blocked'"
+                    ) == [[[blocked_ns]]]
     trace = paraver(report / "trace.prv")
     assert blocked_ns == sum(end - begin for thread, begin, end, state in trace.states
                              if state == "Blocked" and trace.thread_names[thread].startswith("worker"))

@@ -12,13 +12,14 @@ SETTINGS = {"CPPBENCH_RUNS": "1", "CPPBENCH_WARMUP": "0", "CPPBENCH_PASSES": "co
 
 
 def perf_record(output, *words, **options):
-    return run("perf", "record", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "2000", "-o", output, *words,
-               **options)
+    return run("perf", "record", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "2000", "-o", output,
+               *words, **options)
 
 
 @pytest.fixture(scope="module")
 def built(cases, tmp_path_factory):
-    if not shutil.which("perf") or perf_record(tmp_path_factory.mktemp("perf") / "data", "true", status=None).returncode:
+    data = tmp_path_factory.mktemp("perf") / "data"
+    if not shutil.which("perf") or perf_record(data, "true", status=None).returncode:
         pytest.skip("perf cannot record here")
     cases.profile("alternate", PASSES="counts,timeline")
     return cases
@@ -37,9 +38,10 @@ def test_samples_land_in_the_zone_that_ran_them(built, clock, tmp_path):
         assert abs(alignment["offset_ns"]) <= alignment["largest_error_ns"] + 10_000
 
     # The zones alternate every 6 ms, and each runs a function of its own.
-    [rows] = perfetto(merged / "trace.pftrace",
-                      "select z.name, s.name, count(*) from slice s join slice z on s.ts between z.ts and z.ts + z.dur "
-                      "where s.category = 'sample' and z.category = 'zone' and s.name glob '*burn<*' group by 1, 2")
+    [rows] = perfetto(
+        merged / "trace.pftrace",
+        "select z.name, s.name, count(*) from slice s join slice z on s.ts between z.ts and z.ts + z.dur "
+        "where s.category = 'sample' and z.category = 'zone' and s.name glob '*burn<*' group by 1, 2")
     placed = sum(count for zone, name, count in rows if ("<1>" in name) == (zone == "first"))
     assert placed > 100 and placed >= 0.99 * sum(count for _, _, count in rows)
     assert only(profile["zones"], name="first")["samples"] > 50

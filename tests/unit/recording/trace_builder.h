@@ -19,6 +19,7 @@ std::string bytes_of(const Value& value) {
 
 class LaneBuilder {
  public:
+  using Counted = format::trace::Counted;
   using Kind = format::trace::Kind;
   using Tag = format::trace::Tag;
 
@@ -44,6 +45,11 @@ class LaneBuilder {
   LaneBuilder& end(std::uint32_t name) { return word(Tag::zone_end, name << 13); }
   LaneBuilder& counter(Kind kind, std::uint32_t name, double value) {
     return record(kind, name, std::bit_cast<std::uint64_t>(value));
+  }
+
+  LaneBuilder& advance(std::uint32_t ns) { return raw(bytes_of(count_record(Counted::ticks, ns))); }
+  LaneBuilder& skip(std::uint32_t calls) {
+    return raw(bytes_of(count_record(Counted::left_out_calls, calls)));
   }
 
   LaneBuilder& word(Tag tag, std::uint32_t rest) {

@@ -34,14 +34,8 @@ std::string error_of(const TraceBuilder& builder) {
 }
 
 TEST(TraceReader, ReadsMovedRecordsBeforeBufferedOnes) {
-  const auto events = events_of(TraceBuilder().add(LaneBuilder()
-                                                       .thread(7)
-                                                       .at(10)
-                                                       .record(Kind::cpu, 3)
-                                                       .enter(2)
-                                                       .move_out()
-                                                       .word(Tag::advance, 100'000)
-                                                       .leave(5)));
+  const auto events = events_of(TraceBuilder().add(
+      LaneBuilder().thread(7).at(10).record(Kind::cpu, 3).enter(2).move_out().advance(100'000).leave(5)));
   ASSERT_EQ(events.size(), 2U);
   EXPECT_EQ(events[1].kind, EventKind::leave);
   EXPECT_EQ(events[1].id, 2U);
@@ -147,8 +141,8 @@ TEST(TraceReader, TakesTheCalibratedCostsAndPausesOffACall) {
   for (int round = 0; round < 3; ++round) {
     const std::uint32_t interrupt = round == 1 ? 500 : 0;
     for (int call = 0; call < 64; ++call) calibration.enter(0, 20).leave(10 + interrupt);
-    calibration.enter(0, 20).word(Tag::skipped, 64).leave(10 + 64 * 4);
-    for (int zone = 0; zone < 64; ++zone) calibration.word(Tag::advance, 16).begin(1).end(1);
+    calibration.enter(0, 20).skip(64).leave(10 + 64 * 4);
+    for (int zone = 0; zone < 64; ++zone) calibration.advance(16).begin(1).end(1);
   }
   TraceBuilder builder;
   builder.calibration = calibration.file();
@@ -160,7 +154,7 @@ TEST(TraceReader, TakesTheCalibratedCostsAndPausesOffACall) {
                   .leave(15)
                   .begin(1)
                   .end(1)
-                  .word(Tag::skipped, 25)
+                  .skip(25)
                   .record(Kind::pause, 0, 300)
                   .leave(885));
   const auto events = events_of(builder);
