@@ -14,9 +14,9 @@ constexpr std::size_t kLongestRecordedChain = 127;
 
 /// Compilers at run time also map their code from memory files, which have names but no content for us.
 bool is_anonymous_memory(std::string_view path) {
-  constexpr std::array<std::string_view, 10> kPrefixes{"//anon",         "[anon",       "[heap]",    "[stack",
-                                                       "/memfd:",        "/dev/ashmem", "/dev/zero", "/SYSV",
-                                                       "/anon_hugepage", "/tmp/perf-"};
+  constexpr std::array<std::string_view, 9> kPrefixes{"//anon",    "[anon",   "[heap]",
+                                                      "[stack",    "/memfd:", "/dev/ashmem",
+                                                      "/dev/zero", "/SYSV",   "/anon_hugepage"};
   return path.empty() || std::any_of(kPrefixes.begin(), kPrefixes.end(),
                                      [&](std::string_view prefix) { return path.starts_with(prefix); });
 }

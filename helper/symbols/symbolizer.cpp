@@ -60,7 +60,12 @@ std::span<const FunctionId> Symbolizer::functions_at(LocationId location) {
 }
 
 FunctionId Symbolizer::hooked_function(const recording::HookedFunction& hooked) {
-  return catalog_->namer().at(catalog_->module(hooked.module_path, hooked.build_id), hooked.address);
+  Module& module = catalog_->module(hooked.module_path, hooked.build_id);
+  // With lld, --wrap=main also redirects the address that main() gives its own hooks. The probe has no hooks.
+  const Symbol* symbol = module.symbols().find(hooked.address);
+  const Symbol* main =
+      symbol && symbol->name == "__wrap_main" ? module.symbols().named("main", *symbol) : nullptr;
+  return catalog_->namer().at(module, main ? main->range.begin : hooked.address);
 }
 
 std::vector<std::string> Symbolizer::warnings() const {

@@ -18,7 +18,8 @@ PATIENCE = 30
 def seconds(command: list[str | Path], limit: float | None = None) -> float | None:
     start = time.perf_counter()
     try:
-        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True, timeout=limit)
+        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True,
+                       timeout=limit)
     except subprocess.TimeoutExpired:
         return None
     return time.perf_counter() - start
@@ -28,8 +29,10 @@ def rows(scratch: Path) -> Iterator[Row]:
     program, recording, report = scratch / "containers", scratch / "perf.data", scratch / "report"
     subprocess.run(["c++", "-O2", "-g", WORKLOADS / "containers.cpp", "-o", program], check=True)
     period_ns = 100_000
-    subprocess.run(["perf", "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock:u", "-c", str(period_ns),
-                    "--call-graph", "dwarf,2048", "-o", recording, program, str(1.05 * SAMPLES * period_ns / 1e9)],
+    subprocess.run(["perf", "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock:u", "-c",
+                    str(period_ns),
+                    "--call-graph", "dwarf,2048", "-o", recording, program,
+                    str(1.05 * SAMPLES * period_ns / 1e9)],
                    check=True)
 
     # Ours includes the whole report, where perf only prints the stacks.
@@ -40,5 +43,6 @@ def rows(scratch: Path) -> Iterator[Row]:
     ratio = (peer or limit) / ours
     over = "" if peer else "over "
     yield Row(f"Unwinding and symbolizing {samples:,} samples with inlined frames",
-              f"{ours:.2f} s, {over}{ratio:.0f} times faster", f"`perf script --inline`: {over}{peer or limit:.1f} s",
+              f"{ours:.2f} s, {over}{ratio:.0f} times faster",
+              f"`perf script --inline`: {over}{peer or limit:.1f} s",
               f"at least {BAR} times faster", ratio >= BAR)

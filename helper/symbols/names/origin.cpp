@@ -69,7 +69,9 @@ bool is_platform_header(const OriginClues& clues) {
 bool is_start_up_or_runtime(const OriginClues& clues) {
   if (!clues.file.empty() || contains_any(clues.name, {"(", "::"})) return false;
   if (starts_with_any(clues.name, {"_GLOBAL__", "__cxx_global_"})) return false;
-  return starts_with_any(clues.name, {"_", "frame_dummy", "register_tm_clones", "deregister_tm_clones"});
+  // These come from the static part of the C library, and from the start-up files.
+  return clues.name == "atexit" || clues.name == "at_quick_exit" || clues.name == "pthread_atfork" ||
+         starts_with_any(clues.name, {"_", "frame_dummy", "register_tm_clones", "deregister_tm_clones"});
 }
 
 }  // namespace

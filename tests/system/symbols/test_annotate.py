@@ -8,7 +8,8 @@ import jsonschema
 import pytest
 
 from consumer import HELPER, ROOT, Consumer, cppbench, program, run
-from made_recordings import (LOAD_BIAS, PROGRAMS, Snapshot, annotation, code_mappings, import_samples, listing,
+from made_recordings import (LOAD_BIAS, PROGRAMS, Snapshot, annotation, code_mappings, import_samples,
+                             listing,
                              operation)
 
 SCHEMA = json.loads((ROOT / "docs" / "schemas" / "annotate.schema.json").read_text())
@@ -18,7 +19,8 @@ TOOLS = {"x86_64": "", "aarch64": "aarch64-linux-gnu-"}
 def report_on(folder, source, architecture="x86_64", flags=()):
     """A report with one sample on each instruction of a copy of the source, and objdump's listing."""
     binary = folder / "program"
-    run(program(TOOLS[architecture] + "g++"), "-O2", "-g", *flags, shutil.copy(PROGRAMS / source, folder), "-o", binary)
+    run(program(TOOLS[architecture] + "g++"), "-O2", "-g", *flags, shutil.copy(PROGRAMS / source, folder),
+        "-o", binary)
     functions = {name: rows for name, rows in listing(binary, TOOLS[architecture]).items()
                  if name.startswith(("_Z", "main")) and "plt" not in name}
     addresses = [LOAD_BIAS + row.address for rows in functions.values() for row in rows]
@@ -32,7 +34,8 @@ def report(tmp_path_factory):
 
 
 def line_of(text):
-    return next(n for n, line in enumerate((PROGRAMS / "memory.cpp").read_text().splitlines(), 1) if text in line)
+    return next(n for n, line in enumerate((PROGRAMS / "memory.cpp").read_text().splitlines(), 1)
+                if text in line)
 
 
 @pytest.mark.parametrize("architecture", TOOLS)
@@ -47,14 +50,17 @@ def test_a_whole_binary_agrees_with_objdump_and_addr2line(tmp_path, architecture
         shown |= {row["address"]: row for row in one["instructions"]}
     assert shown.keys() == listed.keys()
 
-    answers = subprocess.run([TOOLS[architecture] + "addr2line", "-aie", tmp_path / "program"], text=True, check=True,
+    answers = subprocess.run([TOOLS[architecture] + "addr2line", "-aie", tmp_path / "program"], text=True,
+                             check=True,
                              input="\n".join(map(hex, listed)), capture_output=True).stdout
     for address, frames in re.findall(r"^0x(\w+)\n((?:[^0].*\n)+)", answers, re.M):
         row, places = shown[int(address, 16)], re.findall(r"^(.*):(\d+|\?)", frames, re.M)
         assert row["samples"] == 1
-        assert (os.path.realpath(places[0][0]), places[0][1]) == (os.path.realpath(row["file"]), str(row["line"]))
+        assert (os.path.realpath(places[0][0]), places[0][1]) == (os.path.realpath(row["file"]),
+                                                                  str(row["line"]))
         assert len(row["inlined_into"]) == len(places) - 1
-        ours, theirs = operation(f"{row['mnemonic']} {row['operands']}"), operation(listed[row["address"]].text)
+        ours = operation(f"{row['mnemonic']} {row['operands']}")
+        theirs = operation(listed[row["address"]].text)
         assert ours == theirs or (theirs, ours) in {("mov", "orr"), ("mov", "umov")}
 
 
@@ -75,7 +81,8 @@ def test_a_function_that_is_only_inlined_is_shown_in_its_hosts(report):
     jsonschema.validate(shown, SCHEMA)
     assert {(host["function"], host["inlined"]) for host in shown["hosts"]} == {
         ("chase(Node const*)", True), ("chase_twice(Node const*)", True)}
-    assert shown["total_samples"] == len(shown["instructions"]) == sum(host["samples"] for host in shown["hosts"])
+    assert shown["total_samples"] == len(shown["instructions"]) == sum(host["samples"]
+                                                                       for host in shown["hosts"])
     assert {row["line"] for row in shown["instructions"]} == {line_of("long weigh")}
 
 
@@ -87,7 +94,8 @@ def test_a_call_shows_its_callee_and_cost(tmp_path):
     import_samples(tmp_path / "calls", code_mappings(tmp_path / "program"), [snapshot] * 3)
     shown = annotation(tmp_path / "calls", "chase_twice")
     jsonschema.validate(shown, SCHEMA)
-    costs = [(one["function"], one["samples"]) for row in shown["instructions"] for one in row.get("callees", [])]
+    costs = [(one["function"], one["samples"]) for row in shown["instructions"]
+             for one in row.get("callees", [])]
     assert costs == [("chase(Node const*)", 3), ("chase(Node const*)", 0)]
     assert "→ chase(Node const*): 3.00 µs, 100.0% of the profile" in cppbench(
         "annotate", tmp_path / "calls", "chase_twice").stdout
@@ -101,7 +109,8 @@ def test_the_three_views(report):
     assert all(re.search("[█-▏]", text) for text in views.values())
     assert "waits on the load at" in views["mixed"]
     assert views["source"].rstrip().endswith("}")
-    assert "Use mixed, instructions or source" in cppbench("annotate", report, "chase", "--view", "x", status=2).stdout
+    assert "Use mixed, instructions or source" in cppbench("annotate", report, "chase", "--view", "x",
+                                                           status=2).stdout
 
 
 def test_names_match_exactly_then_by_part_and_are_never_guessed(report):
@@ -109,7 +118,8 @@ def test_names_match_exactly_then_by_part_and_are_never_guessed(report):
         assert annotation(report, name)["function"] == "chase(Node const*)"
     assert annotation(report, "twice")["function"] == "chase_twice(Node const*)"
     listed = cppbench("annotate", report, "chas", status=2).stdout
-    assert "2 functions match" in listed and "chase_twice(Node const*)" in listed and "chase(Node const*)" in listed
+    assert "2 functions match" in listed
+    assert "chase_twice(Node const*)" in listed and "chase(Node const*)" in listed
     assert len({annotation(report, "chas", "--pick", number)["function"] for number in (1, 2)}) == 2
     assert "no function in the profile matches" in cppbench("annotate", report, "nothing", status=2).stdout
 
@@ -157,7 +167,8 @@ def test_a_folder_without_a_profile_is_refused(tmp_path):
 
 
 def test_page_faults_land_on_the_store(tmp_path):
-    consumer = Consumer(tmp_path).lists(f"add_executable(memory {PROGRAMS / 'memory.cpp'})\ncppbench_add(memory)")
+    consumer = Consumer(tmp_path)
+    consumer.lists(f"add_executable(memory {PROGRAMS / 'memory.cpp'})\ncppbench_add(memory)")
     consumer.configure()
     profile = consumer.profile("memory", EVENT="page-faults", PASSES="samples")
     if profile["sampler"] != "perf":
@@ -165,4 +176,5 @@ def test_page_faults_land_on_the_store(tmp_path):
     shown = annotation(consumer.report("memory"), "touch")
     hottest = max(shown["instructions"], key=lambda row: row["samples"])
     assert (shown["event"], shown["event_is_time"]) == ("page-faults", False)
-    assert hottest["line"] == line_of("faults here") and hottest["share"] > 0.95 and hottest["stalled_on"] is None
+    assert hottest["line"] == line_of("faults here")
+    assert hottest["share"] > 0.95 and hottest["stalled_on"] is None

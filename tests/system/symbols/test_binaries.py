@@ -7,7 +7,8 @@ import socket
 import pytest
 
 from consumer import program, run
-from made_recordings import (LOAD_BIAS, PROGRAMS, annotation, call_paths, code_mappings, import_samples, listing)
+from made_recordings import (LOAD_BIAS, PROGRAMS, annotation, call_paths, code_mappings, import_samples,
+                             listing)
 
 PARSE = "ns::parse(std::string_view)"
 OWN_NAMES = {
@@ -23,14 +24,16 @@ def compiled(tmp_path_factory):
     @functools.cache
     def compile_once(compiler, flags):
         folder = tmp_path_factory.mktemp("object")
-        run(program(compiler), "-std=c++17", "-O2", "-g", "-fPIE", "-ffunction-sections", *flags.split(), "-c",
+        run(program(compiler), "-std=c++17", "-O2", "-g", "-fPIE", "-ffunction-sections", *flags.split(),
+            "-c",
             PROGRAMS / "shapes.cpp", cwd=folder)
         return folder / "shapes.o"
 
     @functools.cache
     def link_once(compiler="g++", flags="", link_flags=""):
         binary = tmp_path_factory.mktemp("linked") / "shapes"
-        run(compiler, compile_once(compiler, flags), "-Wl,--build-id,--gc-sections", *link_flags.split(), "-o", binary)
+        run(compiler, compile_once(compiler, flags), "-Wl,--build-id,--gc-sections", *link_flags.split(),
+            "-o", binary)
         return binary
 
     return link_once
@@ -47,7 +50,8 @@ def meaning(report, binary, *options, **keywords):
     profile = sample_everywhere(report, binary, *options, **keywords)
     chains = sorted((tuple(node["name"] for node in path), path[-1]["self_samples"])
                     for path in call_paths(profile["tree"]))
-    places = sorted((function["name"], function["file"], function["line"]) for function in profile["functions"])
+    places = sorted((function["name"], function["file"], function["line"])
+                    for function in profile["functions"])
     lines = sorted((row["file"] or "", row["line"] or 0, row["column"] or 0, row["inlined_into"])
                    for name in (PARSE, "main") for row in annotation(report, name)["instructions"])
     return chains, places, lines, profile["quality"]["warnings"]
@@ -55,7 +59,8 @@ def meaning(report, binary, *options, **keywords):
 
 @pytest.fixture(scope="module")
 def reference(compiled, tmp_path_factory):
-    return functools.cache(lambda compiler: meaning(tmp_path_factory.mktemp("plain") / "report", compiled(compiler)))
+    return functools.cache(lambda compiler: meaning(tmp_path_factory.mktemp("plain") / "report",
+                                                    compiled(compiler)))
 
 
 @pytest.mark.parametrize("compiler, flags, link_flags", [
@@ -122,7 +127,8 @@ def test_stripped_code_is_grouped_by_module_and_no_server_is_asked(compiled, tmp
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
-    assert [(one["name"], one["category"]) for one in profile["functions"]] == [("[unknown in bare]", "system")]
+    assert [(one["name"], one["category"])
+            for one in profile["functions"]] == [("[unknown in bare]", "system")]
 
 
 def test_a_binary_with_another_build_id_is_never_used(compiled, tmp_path):
@@ -146,7 +152,8 @@ def test_a_missing_dwo_file_is_named_and_symbols_stand_in(tmp_path):
 def test_folded_functions_are_reported(tmp_path):
     (tmp_path / "folded.cpp").write_text("int a(int x) { return x * 7; }\nint b(int x) { return x * 7; }\n"
                                          "int main(int count, char**) { return a(count) + b(count); }\n")
-    run("g++", "-g", "-ffunction-sections", "-fuse-ld=lld", "-Wl,--icf=all", "folded.cpp", "-o", "folded", cwd=tmp_path)
+    run("g++", "-g", "-ffunction-sections", "-fuse-ld=lld", "-Wl,--icf=all", "folded.cpp", "-o", "folded",
+        cwd=tmp_path)
     profile = sample_everywhere(tmp_path / "report", tmp_path / "folded")
     assert any("b(int) has the same code as a(int)" in warning for warning in profile["quality"]["warnings"])
 

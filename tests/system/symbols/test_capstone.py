@@ -16,8 +16,10 @@ SOURCES = [ROOT / "helper/symbols/code/disassembler.cpp", ROOT / "helper/symbols
 def lister(tmp_path_factory):
     folder, capstone = tmp_path_factory.mktemp("capstone"), tool("libcapstone")
     (folder / "all.cpp").write_text("".join(f'#include "{source}"\n' for source in SOURCES))
-    run("c++", "-std=c++20", "-Wall", "-Wextra", "-Werror", "-Wno-missing-field-initializers", "-I", ROOT / "helper",
-        "-isystem", capstone / "include/capstone", folder / "all.cpp", capstone / "lib/libcapstone.a", "-lfmt",
+    run("c++", "-std=c++20", "-Wall", "-Wextra", "-Werror", "-Wno-missing-field-initializers", "-I",
+        ROOT / "helper",
+        "-isystem", capstone / "include/capstone", folder / "all.cpp", capstone / "lib/libcapstone.a",
+        "-lfmt",
         "-lgtest", "-o", folder / "lister")
     return folder / "lister"
 
@@ -34,7 +36,8 @@ def test_capstone_5_agrees_with_objdump(lister, tmp_path, architecture, tools):
     run(tools + "objcopy", "-Obinary", "-j.text", binary, tmp_path / "text")
     start = run("readelf", "-SW", binary).stdout.split(" .text ")[1].split()[1]
     code = (tmp_path / "text").read_bytes()
-    output = subprocess.run([lister, architecture, str(int(start, 16))], input=code, capture_output=True, check=True)
+    output = subprocess.run([lister, architecture, str(int(start, 16))], input=code, capture_output=True,
+                            check=True)
     ours = dict(line.split(" ", 1) for line in output.stdout.decode().splitlines())
     theirs = [row for name, rows in listing(binary, tools).items() for row in rows
               if name.startswith(("_Z", "main")) and "plt" not in name]

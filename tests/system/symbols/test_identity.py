@@ -11,7 +11,8 @@ from made_recordings import PROGRAMS
 CALLS = {
     "main": [1], "Local::Local()": [1], "Local::touch()": [1], "Local::touch() const": [2],
     "overloaded(int)": [1], "overloaded(char const*)": [2], "instance<char>()": [1], "instance<short>()": [2],
-    "main::{lambda}::operator()() const": [1, 2, 3, 4], "invoke<main::{lambda}>(main::{lambda}, int)": [1, 1, 1, 1],
+    "main::{lambda}::operator()() const": [1, 2, 3, 4],
+    "invoke<main::{lambda}>(main::{lambda}, int)": [1, 1, 1, 1],
     "cloned(int const*, int, int)": [1], "Both::through_thunk()": [1], "Both::~Both()": [1], "twin()": [1, 2],
     "call_first_twin()": [1], "call_second_twin()": [1], "made()": [1], "call_made()": [1],
     "in_both_modules()": [2], "static_in_header()": [2],

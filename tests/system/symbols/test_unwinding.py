@@ -9,7 +9,8 @@ import pytest
 from consumer import program, run
 from made_recordings import PROGRAMS, Snapshot, call_paths, code_mappings, import_samples
 
-CALLS = {("main", "outer"), ("outer", "jumps_twice"), ("jumps_twice", "jumps_to_leaf"), ("jumps_to_leaf", "leaf"),
+CALLS = {("main", "outer"), ("outer", "jumps_twice"), ("jumps_twice", "jumps_to_leaf"),
+         ("jumps_to_leaf", "leaf"),
          ("outer", "realigns"), ("realigns", "leaf"), ("outer", "uses_libc"), ("uses_libc", "compare"),
          ("compare", "leaf"), ("outer", "raises"), ("raises", "on_signal"), ("on_signal", "leaf")}
 THROUGH_SIGNAL = {("outer", "raises"), ("raises", "on_signal")}
@@ -39,7 +40,8 @@ def take_snapshots(folder, compiler, *flags, emulator=None):
 
 
 def user_calls(profile):
-    paths = ([node["name"] for node in path if node["category"] == "user"] for path in call_paths(profile["tree"]))
+    paths = ([node["name"] for node in path if node["category"] == "user"]
+             for path in call_paths(profile["tree"]))
     return {tuple(path[-2:]) for path in paths if len(path) > 1}
 
 
@@ -78,7 +80,8 @@ def test_arm_unwinds_as_far_as_debug_frame_goes(tmp_path):
 
 def test_32_bit_x86(tmp_path):
     binary = tmp_path / "program"
-    run("gcc", "-m32", "-O1", "-g", "-nostdlib", "-static", "-fno-pie", PROGRAMS / "snapshot_i386.c", "-o", binary)
+    run("gcc", "-m32", "-O1", "-g", "-nostdlib", "-static", "-fno-pie", PROGRAMS / "snapshot_i386.c", "-o",
+        binary)
     stack = subprocess.run([program("qemu-i386"), binary], capture_output=True, check=True).stdout[:128]
     above, pc, frame = struct.unpack_from("<3I", stack)
     snapshot = Snapshot([0, 0, 0, 0, 0, 0, frame, above - 4, pc], stack)

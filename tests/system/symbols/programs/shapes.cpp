@@ -61,7 +61,7 @@ template <typename Function>
   return function(sink) + 1;
 }
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape)
   Table table;
   table.add(arguments[0]);
   std::vector<long> values(count, 3);

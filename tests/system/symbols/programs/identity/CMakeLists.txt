@@ -3,11 +3,7 @@ project(identity CXX)
 include(CppBench)
 
 set(CMAKE_CXX_STANDARD 17)
-file(CONFIGURE OUTPUT generated.cpp CONTENT [[
-#include "work.h"
-static void made() { WORK(); }
-void call_made() { made(); }
-]])
+configure_file(generated.cpp.in generated.cpp COPYONLY)
 set_source_files_properties(a/twin.cpp b/twin.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 include_directories(.)
 

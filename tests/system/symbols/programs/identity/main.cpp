@@ -42,7 +42,7 @@ struct Both : First, Second {
 
 #define TWO_LAMBDAS()        \
   invoke([] { WORK(); }, 3); \
-  invoke([] { WORK() - 1; }, 4)
+  invoke([] { SPIN(8'400'000); }, 4)
 
 int main(int count, char** /*arguments*/) {
   Local local;

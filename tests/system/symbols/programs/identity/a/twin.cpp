@@ -1,4 +1,4 @@
-#include "work.h"
+#include "../work.h"
 
 static void twin() { WORK(); }
 

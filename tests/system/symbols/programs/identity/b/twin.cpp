@@ -1,6 +1,6 @@
-#include "work.h"
+#include "../work.h"
 
-static void twin() { WORK() - 1; }
+static void twin() { SPIN(8'300'000); }
 
 void call_second_twin() {
   twin();
