@@ -33,22 +33,23 @@ struct CallgrindFunction {
   std::map<std::uint32_t, CallgrindCall> callees;
 };
 
-/// Readers add up the calls into a function to get its total. So costs come from the tree, and a call into a
-/// function that is already on the stack carries none: recursion counts once.
+/// Readers add up the calls into a function to get its total. So costs come from the tree, whose roots are
+/// called by one more function at the end; and a call into a function that is already on the stack carries
+/// no cost, so that recursion counts once.
 std::vector<CallgrindFunction> callgrind_graph(const analysis::Profile& profile) {
   const auto weights = whole_node_weights(profile, &analysis::Figures::self);
   const auto waits = whole_node_weights(profile, &analysis::Figures::self_wait_ns);
-  std::vector<CallgrindFunction> graph(profile.functions.size());
+  std::vector<CallgrindFunction> graph(profile.functions.size() + 1);
   std::vector<CallgrindCost> inclusive(profile.tree.size());
   for (std::size_t index = profile.tree.size(); index-- > 0;) {
     const analysis::TreeNode& node = profile.tree[index];
     const CallgrindCost self{weights[index], waits[index]};
     graph[node.function].self += self;
     inclusive[index] += self;
-    if (node.parent == analysis::TreeNode::kRoot) continue;
-    inclusive[node.parent] += inclusive[index];
     const auto callers = stack_of_node(profile, node.parent);
-    CallgrindCall& call = graph[callers.front()].callees[node.function];
+    if (!callers.empty()) inclusive[node.parent] += inclusive[index];
+    CallgrindCall& call = (callers.empty() ? graph.back() : graph[callers.front()]).callees[node.function];
+    if (callers.empty()) call.count = node.figures.calls.value_or(0);
     if (std::find(callers.begin(), callers.end(), node.function) == callers.end())
       call.inclusive += inclusive[index];
   }
@@ -83,7 +84,9 @@ std::string callgrind_header(const analysis::Profile& profile) {
 
 std::string to_callgrind(const analysis::Profile& profile) {
   require_samples_for_export(profile);
-  const std::vector<std::string> names = distinct_function_names(profile);
+  std::vector<std::string> names = distinct_function_names(profile);
+  names.emplace_back("[all threads]");
+  const symbols::Function nowhere;
   const auto costs = [&](const CallgrindCost& cost) {
     return profile.has_waits ? fmt::format("{} {}", cost.weight, cost.wait_ns) : std::to_string(cost.weight);
   };
@@ -92,7 +95,8 @@ std::string to_callgrind(const analysis::Profile& profile) {
   std::string body;
   const std::vector<CallgrindFunction> graph = callgrind_graph(profile);
   for (std::size_t index = 0; index < graph.size(); ++index) {
-    const symbols::Function& caller = profile.functions[index].function;
+    const symbols::Function& caller =
+        index < profile.functions.size() ? profile.functions[index].function : nowhere;
     total += graph[index].self;
     body += fmt::format("\nob={}\nfl={}\nfn={}\n{} {}\n", object_name(caller.module), file_name(caller.file),
                         function_name(names[index]), caller.line, costs(graph[index].self));

@@ -1,5 +1,7 @@
 #include "report/page/packed_profile.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "analysis/profile_views.h"
@@ -33,7 +35,8 @@ Json packed_functions(const analysis::Profile& profile) {
   for (const analysis::FunctionProfile& entry : profile.functions) {
     const symbols::Function& function = entry.function;
     const analysis::Figures& figures = entry.figures;
-    rows.push_back(packed_row(function.name, function.full_name == function.name ? Json() : Json(function.full_name),
+    rows.push_back(packed_row(function.name,
+                              function.full_name == function.name ? Json() : Json(function.full_name),
                               function.file, function.line, function.module, static_cast<int>(entry.category),
                               figures.calls, figures.total_samples, packed_amount(figures.total),
                               packed_amount(figures.wait_ns), packed_durations(entry.traced)));
@@ -67,6 +70,9 @@ Json packed_tree(const std::vector<analysis::TreeNode>& tree) {
 Json pack_profile(const analysis::Profile& profile, Json stored) {
   stored["functions"] = nullptr;
   stored["tree"] = nullptr;
+  // A JavaScript number cannot hold every address.
+  for (Json& total : stored.at("generated").at("by_guest_address"))
+    total["guest_address"] = fmt::format("{:#x}", total.at("guest_address").get<std::uint64_t>());
   const std::vector<analysis::TreeNode> folded = analysis::fold_internals(profile).tree;
   // The members exist before they are filled, since an ordered object copies them all when it grows.
   Json packed = {{"facts", {}}, {"functions", {}}, {"edges", {}}, {"tree", {}}, {"folded_tree", {}}};

@@ -88,7 +88,7 @@
 
 /**
  * @typedef {{name: string, count: number, errors: number, time_ns: number, function?: number}} SystemCall
- * @typedef {{domain: string | null, guest_address: number | null, self_samples: number, self: number}} GeneratedTotal
+ * @typedef {{domain: string | null, guest_address: string | null, self_samples: number, self: number}} GeneratedTotal
  * @typedef {{samples: number, lost_samples: number, truncated_stacks: number, unmeasured_samples: number,
  *   balance_breaches: number, runs: number, partial: boolean, warnings: string[]}} Quality
  * @typedef {{name: string, sampler: string | null, event: string | null, event_is_time: boolean,

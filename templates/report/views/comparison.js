@@ -38,11 +38,12 @@ function ratioTable(bench, comparison) {
   };
   /** @type {Column<(typeof rows)[number]>[]} */
   const columns = [
-    { title: "Measure", cell: (row) => row.name, width: 112 },
-    { title: "Change", cell: (row) => change(row.ratio), width: 76, style: "num" },
-    { title: "Interval", cell: ratioInterval, width: 220, style: "muted extra" },
+    { title: "Measure", cell: (row) => row.name, width: 100 },
+    { title: "Change", cell: (row) => change(row.ratio), width: 68, style: "num" },
+    { title: "Interval", cell: ratioInterval, style: "muted wrap interval-column" },
     {
       title: "",
+      style: "minor",
       cell: (row) =>
         html(
           "div",
@@ -58,7 +59,7 @@ function ratioTable(bench, comparison) {
       title: "Verdict",
       cell: ({ verdict, words }) =>
         badge(words[["slower", "faster"].indexOf(verdict)] ?? verdict, VERDICT_TONES[verdict]),
-      width: 108,
+      width: 96,
     },
   ];
   const key = legend([

@@ -101,7 +101,7 @@ function generatedSection(profile, title, totals) {
   const columns = [
     textColumn("Domain", ({ domain }) => domain ?? ""),
     totals[0].guest_address !== null &&
-      textColumn("Guest address", ({ guest_address: address }) => `0x${address?.toString(16)}`, {
+      textColumn("Guest address", ({ guest_address: address }) => address ?? "", {
         style: "mono",
       }),
     numberColumn("Share", ({ self }) => self, String, { cell: ({ self }) => shareWithError(profile, self) }),

@@ -8,7 +8,7 @@ import { fitName } from "../names.js";
 import { linkTo, whenChanged } from "../route.js";
 import { showsInternals } from "../widgets/controls.js";
 import { figureColumns, functionLink } from "../widgets/figures.js";
-import { absent, badge, scrollingPage, section, warnings } from "../widgets/layout.js";
+import { absent, badge, muted, prose, scrollingPage, section, stat, warnings } from "../widgets/layout.js";
 import { numberColumn, table, textColumn } from "../widgets/table.js";
 import { categoryLegend, flamePreview, weightFlame } from "./flames.js";
 import { gateFindings, medianStat, memoryStat, sampledStat, verdictStat } from "./headline.js";
@@ -29,7 +29,7 @@ function headline(report) {
     bench && verdictStat(bench),
     profile?.sampled && sampledStat(profile),
     bench && memoryStat(bench.summary),
-    !bench && absent("No timing", whyNoTiming(report)),
+    !bench && stat("Median time", muted("Not timed"), prose(whyNoTiming(report))),
   );
 }
 

@@ -47,7 +47,10 @@ export function whyNoPass(report, name) {
   const pass = report.profile.facts.passes[name];
   if (pass?.status === "failed") return `The ${name} pass failed: ${pass.reason}`;
   if (pass?.status === "done") return "The pass ran, and recorded nothing. The program may be too short.";
-  if (pass?.reason) return `The ${name} pass did not run: ${pass.reason}`;
+  if (report.baseline && report.bench) {
+    return `A failed gate takes only samples and counts. Build the target \`profile_${report.name}\`.`;
+  }
+  if (pass?.reason) return `The ${name} pass did not run: ${pass.reason}.`;
   if (isOutsideRecording(report))
     return "A recording of a program that CppBench did not build has samples only.";
   return `The pass was off. Add \`${name}\` to \`CPPBENCH_PASSES\` and build \`profile_${report.name}\`.`;

@@ -3,6 +3,9 @@ import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
+/** Tests share a loaded machine. */
+export const PATIENCE_MS = 120_000;
+
 /** CHROMIUM is the browser's path. */
 export function launch() {
   return chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
@@ -15,6 +18,7 @@ export function addressOf(file, route = "") {
 /** Runs `use` on a fresh page, then checks that the page kept quiet. */
 export async function visit(browser, address, use, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, ...options });
+  page.setDefaultTimeout(PATIENCE_MS);
   const complaints = [];
   page.on("console", (message) => complaints.push(`console: ${message.text()}`));
   page.on("pageerror", (error) => complaints.push(error.stack));

@@ -7,7 +7,7 @@ const NARROW_AND_DARK = { viewport: { width: 380, height: 760 }, colorScheme: "d
 /** The views of each report that have no data, and a part of the reason that each must give. */
 const ABSENT = {
   scene: { Comparison: "CPPBENCH_BASELINE" },
-  regressed: { Timeline: "" },
+  regressed: { Timeline: "profile_regressed", "System calls": "profile_regressed" },
   faults: { Comparison: "COMPARE", Timeline: "CPPBENCH_PASSES", "System calls": "CPPBENCH_PASSES" },
   timed: Object.fromEntries([
     ["Comparison", "COMPARE"],
@@ -52,7 +52,7 @@ pageTest("the theme follows the system until it is chosen", "scene#flame", async
     await painted(page);
     return page.evaluate(() => [
       getComputedStyle(document.body).backgroundColor,
-      document.querySelector("canvas").getContext("2d").getImageData(2, 22, 1, 1).data.join(),
+      document.querySelector("canvas").toDataURL(),
     ]);
   };
   const light = await look();

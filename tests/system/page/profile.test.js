@@ -156,7 +156,7 @@ pageTest(
     );
     await tracks.press("+");
     await page.waitForURL(/from=\d+&to=\d+/);
-    await page.getByRole("button", { name: "Show all" }).click();
+    await page.getByRole("button", { name: "Show all", exact: true }).click();
     await page.waitForURL(/#timeline$/);
   },
 );

@@ -140,8 +140,8 @@ export class Listing {
       );
     });
     return [
+      load !== null && html("span", "aside stall", `waits on load ${hex(load)}`),
       target && html("span", "aside", `→ ${this.#place(target) || hex(target.address)}`),
-      load !== null && html("span", "aside stall", `waits on the load at ${hex(load)}`),
       ...called,
     ];
   }
