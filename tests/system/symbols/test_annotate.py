@@ -53,7 +53,9 @@ def test_a_whole_binary_agrees_with_objdump_and_addr2line(tmp_path, architecture
     answers = subprocess.run([TOOLS[architecture] + "addr2line", "-aie", tmp_path / "program"], text=True,
                              check=True,
                              input="\n".join(map(hex, listed)), capture_output=True).stdout
-    for address, frames in re.findall(r"^0x(\w+)\n((?:[^0].*\n)+)", answers, re.M):
+    answered = re.findall(r"^0x(\w+)\n((?:[^0].*\n)+)", answers, re.M)
+    assert len(answered) == len(listed) > 1000
+    for address, frames in answered:
         row, places = shown[int(address, 16)], re.findall(r"^(.*):(\d+|\?)", frames, re.M)
         assert row["samples"] == 1
         assert (os.path.realpath(places[0][0]), places[0][1]) == (os.path.realpath(row["file"]),
