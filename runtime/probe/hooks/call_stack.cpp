@@ -33,7 +33,7 @@ bool CallStack::reset() {
   if (bottom_ == nullptr) {
     bottom_ = static_cast<Frame*>(map_memory(kFirstFrames * sizeof(Frame)));
     if (bottom_ == nullptr) return false;
-    bottom_->call.stack = UINTPTR_MAX - kHookArguments;
+    bottom_->call.stack = UINTPTR_MAX - kStackSlack;
     bottom_->call.call_site = UINTPTR_MAX;
     last_ = bottom_ + kFirstFrames - 1;
   }

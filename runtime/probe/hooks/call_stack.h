@@ -17,11 +17,12 @@ struct Call {
   uintptr_t stack;
 };
 
-/// On x86 the hook's own arguments lie on the stack, with their padding.
-#ifdef __i386__
-inline constexpr uintptr_t kHookArguments = 16;
+/// How far below the true stack pointer a Call's may lie. On x86 the hook's arguments are in between, and
+/// under Clang on 32-bit Arm some of the registers that it saves.
+#if defined(__i386__) || (defined(__arm__) && defined(__clang__))
+inline constexpr uintptr_t kStackSlack = 16;
 #else
-inline constexpr uintptr_t kHookArguments = 0;
+inline constexpr uintptr_t kStackSlack = 0;
 #endif
 
 struct Frame {
@@ -38,7 +39,7 @@ struct Frame {
     return next.call_site == call.call_site;
   }
 
-  bool lies_above(uintptr_t address) const { return call.stack + kHookArguments >= address; }
+  bool lies_above(uintptr_t address) const { return call.stack + kStackSlack >= address; }
 
   /// Whether this call can still be active while `next` is entered.
   bool encloses(const Call& next, uint32_t reach) const {

@@ -20,7 +20,7 @@ def project(request, tmp_path_factory):
     c, cxx = request.param
     if not shutil.which(cxx):
         pytest.skip(f"{cxx} is not installed")
-    project = Consumer(tmp_path_factory.mktemp("counts in, a profile"))
+    project = Consumer(tmp_path_factory.mktemp("counts in a profile"))
     shutil.copytree(PROGRAMS, project.source.with_name("programs"))
     project.source = project.source.with_name("programs")
     project.generated = write_programs(project.source / "generated.cpp", [SEED])[SEED]

@@ -3,9 +3,9 @@
 from counts_cases import TREES, Build, Toolchain, assert_own_counts, tree
 
 
-def sanitized(folder, flags):
+def sanitized(folder, flags, *options):
     flags = f"-fsanitize={flags};-fno-sanitize-recover=all"
-    return Build(Toolchain(f"gcc;{flags}", f"g++;{flags}", "bfd"), folder)
+    return Build(Toolchain(f"gcc;{flags}", f"g++;{flags}", "bfd", options=list(options)), folder)
 
 
 def test_addresses_and_undefined_behaviour(tmp_path):
@@ -22,7 +22,8 @@ def test_addresses_and_undefined_behaviour(tmp_path):
 
 
 def test_data_races(tmp_path):
-    build = sanitized(tmp_path, "thread")
-    assert build.record("busy_threads").tree() == tree(TREES["busy_threads"])
-    assert build.record("racing_threads").calls()["both<0>"] == 24 * 2 ** 8
-    assert build.record("regions").calls()["step"] == 14
+    build = sanitized(tmp_path, "thread", "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--wrap=_ZN8cppbench5probe5unmapEPvm")
+    options = {"env": {"TSAN_OPTIONS": "halt_on_error=1"}}
+    assert build.record("busy_threads", **options).tree() == tree(TREES["busy_threads"])
+    assert build.record("racing_threads", **options).calls()["both<0>"] == 24 * 2 ** 8
+    assert build.record("regions", **options).calls()["step"] == 14
