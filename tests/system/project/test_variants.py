@@ -1,6 +1,7 @@
 """The variants of projects with awkward builds."""
 
 import json
+import re
 
 import pytest
 
@@ -55,7 +56,8 @@ def test_no_stale_code_is_measured(awkward):
     part = awkward.source / "libraries" / "part.cpp"
     text = part.read_text()
     part.write_text(text.replace("value + 1", "value + 2"))
-    assert "6" in cppbench("bench", "-B", awkward.build, "app", env=QUICK, status=2).stdout
+    output = cppbench("bench", "-B", awkward.build, "app", env=QUICK, status=2).stdout
+    assert re.search("(code|status) 6", output)
     part.write_text(text.replace("value + 1", "undeclared"))
     assert "undeclared" in cppbench("bench", "-B", awkward.build, "app", env=QUICK, status=2).stdout
     part.write_text(text)

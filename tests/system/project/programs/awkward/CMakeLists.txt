@@ -15,7 +15,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_SOURCE_DIR}/bin>")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY_RELEASE "${PROJECT_SOURCE_DIR}/dist")
 
 add_executable(generator generator.c)
-add_custom_command(OUTPUT generated.cpp COMMAND generator > generated.cpp DEPENDS generator COMMENT "Generating")
+add_custom_command(OUTPUT generated.cpp COMMAND generator > generated.cpp DEPENDS generator
+                   COMMENT "Generating")
 
 add_executable(app app.cpp vendor/vendored.cpp generated.cpp)
 set_target_properties(app PROPERTIES UNITY_BUILD ON INTERPROCEDURAL_OPTIMIZATION ON)
