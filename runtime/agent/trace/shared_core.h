@@ -8,7 +8,7 @@
 
 namespace cppbench::agent {
 
-/// A traced thread and its tracer take turns. Waking a sleeping core at each turn costs several times more
+/// A traced thread and its tracer take turns. Waking a sleeping core at each turn can cost more
 /// than the turn itself, so a thread that makes call after call is moved to the tracer's core for that while.
 /// It has its own cores back before any call that could see the difference or hand it on.
 class SharedCore {
