@@ -26,7 +26,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${CPP
 # The build tree has the layout of an installation, so the helper finds its files one way.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/cppbench")
 foreach(folder IN ITEMS cmake runtime templates)
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/cppbench/${folder}" SYMBOLIC)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/cppbench/${folder}"
+       SYMBOLIC)
 endforeach()
 
 add_subdirectory(runtime/agent)

@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(JsonExample LANGUAGES CXX)
 
 find_package(nlohmann_json REQUIRED)
-find_file(LANGUAGES_JSON iso_639-3.json PATHS /usr/share/iso-codes/json REQUIRED DOC "From the package iso-codes")
+find_file(LANGUAGES_JSON iso_639-3.json PATHS /usr/share/iso-codes/json REQUIRED
+          DOC "From the package iso-codes")
 
 add_executable(json languages.cpp)
 target_compile_features(json PRIVATE cxx_std_17)

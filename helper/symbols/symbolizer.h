@@ -44,10 +44,6 @@ class Symbolizer {
 
   FunctionId hooked_function(const recording::HookedFunction& hooked);
 
-  /// Whether a hooked call only passes one source-level call on to another entry of the same function: a
-  /// thunk, or a constructor or destructor that calls its twin. Such a call is not to be counted again.
-  bool passes_on(const recording::HookedFunction& caller, const recording::HookedFunction& callee);
-
   /// Such as binaries that were missing or had changed.
   std::vector<std::string> warnings() const;
 

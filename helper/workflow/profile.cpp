@@ -40,6 +40,18 @@ analysis::Profile stage_passes(ProfilePasses& passes, Workbench& workbench, repo
   return profile;
 }
 
+void publish_profile(const analysis::Profile& profile, report::FolderUpdate& update,
+                     const std::string& timeline_text) {
+  report::stage_summary(update);
+  report::stage_page(update);
+  update.commit();
+  console::print(report::profile_text(profile, console::width()) + timeline_text +
+                 report::profile_caveats_text(profile));
+  console::print(
+      fmt::format("\nReport: {}\n",
+                  printable(fs::absolute(update.folder() / "report.html").lexically_normal().string())));
+}
+
 // The samples are the point of a profile, so their failure is the command's. Another pass's is only named.
 void fail_unless_useful(const analysis::Profile& profile) {
   using Status = analysis::PassOutcome::Status;
@@ -80,8 +92,7 @@ void profile_benchmark(project::Project& project, const project::Benchmark& benc
   fail_unless_useful(profile);
 }
 
-static std::pair<analysis::Profile, std::string> stage_recording(const OutsideRecording& recording,
-                                                                 report::FolderUpdate& update) {
+void report_recording(const OutsideRecording& recording, report::FolderUpdate& update) {
   using Status = analysis::PassOutcome::Status;
   // Nothing of an earlier report in this folder belongs to this recording.
   for (const char* name : {"bench.json", "diff.json", "baseline"}) update.outdate(name);
@@ -105,28 +116,7 @@ static std::pair<analysis::Profile, std::string> stage_recording(const OutsideRe
   if (recording.timeline_report) profile.passes["timeline"] = {Status::done};
   add_timeline(timeline, profile);
   stage_profile_files(profile, std::move(context), evidence, symbolizer, update);
-  return {std::move(profile), timeline.text};
-}
-
-analysis::Profile profile_recording(const OutsideRecording& recording, report::FolderUpdate& update) {
-  return stage_recording(recording, update).first;
-}
-
-void report_recording(const OutsideRecording& recording, report::FolderUpdate& update) {
-  const auto [profile, timeline_text] = stage_recording(recording, update);
-  publish_profile(profile, update, timeline_text);
-}
-
-void publish_profile(const analysis::Profile& profile, report::FolderUpdate& update,
-                     const std::string& timeline_text) {
-  report::stage_summary(update);
-  report::stage_page(update);
-  update.commit();
-  console::print(report::profile_text(profile, console::width()) + timeline_text +
-                 report::profile_caveats_text(profile));
-  console::print(
-      fmt::format("\nReport: {}\n",
-                  printable(fs::absolute(update.folder() / "report.html").lexically_normal().string())));
+  publish_profile(profile, update, timeline.text);
 }
 
 }  // namespace cppbench::workflow

@@ -31,11 +31,4 @@ struct OutsideRecording {
 /// Writes the report folder, and prints the profile and the page's path.
 void report_recording(const OutsideRecording& recording, report::FolderUpdate& update);
 
-/// Stages profile.json and what annotation needs.
-analysis::Profile profile_recording(const OutsideRecording& recording, report::FolderUpdate& update);
-
-/// Adds the page and the summary, commits the folder, and prints the profile and the page's path.
-void publish_profile(const analysis::Profile& profile, report::FolderUpdate& update,
-                     const std::string& timeline_text = {});
-
 }  // namespace cppbench::workflow

@@ -1,5 +1,5 @@
 # tests/system/product/test_sanitized.py runs these, on seeds that it makes.
-foreach(reader IN ITEMS import trace)
+foreach(reader IN ITEMS import symbols trace)
   add_executable(${reader}_fuzzer ${reader}_fuzzer.cpp)
   target_link_libraries(${reader}_fuzzer PRIVATE cppbench_report cppbench_import)
   target_link_options(${reader}_fuzzer PRIVATE -fsanitize=fuzzer)

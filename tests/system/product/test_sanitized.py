@@ -30,8 +30,9 @@ def test_the_importers_survive_fuzzing(tmp_path):
     fuzz("import", tmp_path)
 
 
-def test_the_trace_reader_survives_fuzzing(tmp_path):
-    fuzz("trace", tmp_path)
+@pytest.mark.parametrize("reader", ["symbols", "trace"])
+def test_a_reader_that_needs_no_seeds_survives_fuzzing(tmp_path, reader):
+    fuzz(reader, tmp_path)
 
 
 def test_a_profile_with_every_pass_and_its_annotation_are_clean(tmp_path):
