@@ -1,4 +1,4 @@
-# Adds the hooks of the instrumented variant, and all that makes them link and count alike under GCC and Clang.
+# Adds the hooks of the instrumented variant, and what makes them link and count alike under GCC and Clang.
 
 # Puts `cppbench instrument <step>` before the target's launcher of this name.
 function(_cppbench_prepend_launcher target property step)

@@ -38,7 +38,8 @@ def trace(program: Path, scratch: Path, *arguments: int) -> tuple[float, int]:
     """The same under uftrace."""
     folder = scratch / "uftrace.data"
     shutil.rmtree(folder, ignore_errors=True)
-    result = run("uftrace", "record", "--no-libcall", "--no-event", "-d", folder, program, *arguments, cwd=scratch)
+    result = run("uftrace", "record", "--no-libcall", "--no-event", "-d", folder, program, *arguments,
+                 cwd=scratch)
     return cost_ns(result.stdout), sum(path.stat().st_size for path in folder.glob("*.dat"))
 
 
@@ -74,11 +75,12 @@ def shares_row(project: Consumer) -> Row:
     project.make("shares")
     outputs = [run(project.build / "shares").stdout for _ in range(3 * ROUNDS)]
     totals = [function(profile, phase)["total_ns"] for phase in PHASES]
-    error = max(
-        abs(100 * total / sum(totals) - median(float(re.findall(rf"{phase} ([\d.]+)%", text)[0]) for text in outputs))
-        for phase, total in zip(PHASES, totals))
+    truths = [median(float(re.findall(rf"{phase} ([\d.]+)%", text)[0]) for text in outputs)
+              for phase in PHASES]
+    error = max(abs(100 * total / sum(totals) - truth) for total, truth in zip(totals, truths))
     calls = function(profile, "tiny")["calls"]
-    return Row("Share error on `shares.cpp` in the joined profile", f"{error:.1f} points, {calls:,} calls of `tiny`",
+    return Row("Share error on `shares.cpp` in the joined profile",
+               f"{error:.1f} points, {calls:,} calls of `tiny`",
                "the program's own clock", "at most 2 points, and 10,000,000 calls",
                error <= 2 and calls == 10_000_000)
 
@@ -92,7 +94,8 @@ def rows(scratch: Path) -> Iterator[Row]:
         cppbench_add(callees ARGS 1000 8)
         cppbench_add(shares)
         """)
-    project.configure("-DCMAKE_BUILD_TYPE=RelWithDebInfo", "-DCMAKE_CXX_COMPILER=g++", "-DCMAKE_CXX_STANDARD=17")
+    project.configure("-DCMAKE_BUILD_TYPE=RelWithDebInfo", "-DCMAKE_CXX_COMPILER=g++",
+                      "-DCMAKE_CXX_STANDARD=17")
     project.profile("calls", PASSES="counts")
     calls = built(project, "calls", "instrumented")
     yield cost_row("Cost of a counted call on `calls.cpp`", 15, calls, scratch)

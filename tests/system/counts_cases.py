@@ -29,17 +29,20 @@ class Build:
     def __init__(self, toolchain, folder):
         self.toolchain, self.folder = toolchain, folder
         self.linkers = toolchain.linkers.split(";")
-        for tool in [toolchain.cxx.split(";")[0], *toolchain.emulator[:1], *(f"ld.{name}" for name in self.linkers)]:
+        linkers = [f"ld.{name}" for name in self.linkers]
+        for tool in [toolchain.cxx.split(";")[0], *toolchain.emulator[:1], *linkers]:
             if not shutil.which(tool):
                 pytest.skip(f"{tool} is not installed")
         self.numbers = itertools.count()
         self.generated = write_programs(folder / "generated.cpp", SEEDS)
         flags = f"-O2 -g -w {toolchain.flags}"
         run("cmake", "-S", PROGRAMS, "-B", folder, "-G", "Ninja", "-DINSTRUMENT_IN_PLACE=ON",
-            f"-DCPPBENCH_ROOT={ROOT}", f"-DCPPBENCH_HELPER={HELPER}", f"-DGENERATED={folder / 'generated.cpp'}",
+            f"-DCPPBENCH_ROOT={ROOT}", f"-DCPPBENCH_HELPER={HELPER}",
+            f"-DGENERATED={folder / 'generated.cpp'}",
             f"-DCMAKE_C_COMPILER={toolchain.c}", f"-DCMAKE_CXX_COMPILER={toolchain.cxx}",
             f"-DCMAKE_C_FLAGS={flags}", f"-DCMAKE_CXX_FLAGS={flags} {toolchain.cxx_flags}",
-            "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY", f"-DLINKERS={toolchain.linkers}", *toolchain.options)
+            "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY", f"-DLINKERS={toolchain.linkers}",
+            *toolchain.options)
         run("cmake", "--build", folder, "-j2", timeout=1800)
 
     def record(self, case="", program=None, **options):

@@ -70,7 +70,8 @@ class Program:
         return self.random.choice([name for name in family if allowed(name)] or [None])
 
     def block(self, name, nesting):
-        statements = [self.statement(name, nesting) for _ in range(self.random.randint(1, 3 if nesting else 4))]
+        size = self.random.randint(1, 3 if nesting else 4)
+        statements = [self.statement(name, nesting) for _ in range(size)]
         return [statement for statement in statements if None not in statement]
 
     def statement(self, name, nesting):
@@ -87,14 +88,16 @@ class Program:
             return (kind, self.block(name, nesting + 1), self.block(name, nesting + 1))
         if kind == "large":
             return (kind,)
-        return (kind, self.callee(name, self.jumping if kind == "setjmp" else family, kind in ("guard", "threads")))
+        by_address = kind in ("guard", "threads")
+        return (kind, self.callee(name, self.jumping if kind == "setjmp" else family, by_address))
 
     def source(self):
         lines = ["namespace app {"]
         lines += [f"{kind} void {name}(int fuel);" for name, kind in self.kinds.items()]
         lines += [f"{self.kinds[name]} void {name}(int fuel) {{ if (fuel == 0) return; {self.code(body)} }}"
                   for name, body in self.bodies.items()]
-        calls = " ".join(f"guarded<app::{name}>(reinterpret_cast<void*>({self.FUEL} * yes));" for name in self.roots)
+        calls = " ".join(f"guarded<app::{name}>(reinterpret_cast<void*>({self.FUEL} * yes));"
+                         for name in self.roots)
         return "\n".join([*lines, "}", f"CASE({self.case}) {{ {calls} }}", ""])
 
     def code(self, block):

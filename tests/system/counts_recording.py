@@ -12,14 +12,15 @@ CELL, HEADER_CELLS = 32, 4
 MODULE, FUNCTION, CONTEXT = 1, 3, 4
 THREAD_ROOT, UNKNOWN_PARENT = 0, 1
 CONTROL = struct.Struct("=6IB7x2i2I4Q3Q")
-COUNTS_PASS = 3
+CONTROL_MAGIC, COUNTS_PASS = 0x43424301, 3
 
 
 def record(command, folder, settings=(), **options):
     """Returns the result of the command, and its Recording."""
     folder.mkdir(parents=True)
     text = b"\0".join([bytes(folder), *(setting.encode() for setting in settings), b"", b""])
-    control = CONTROL.pack(0x43424301, CONTROL.size + len(text), CONTROL.size, 0, 0, 0, COUNTS_PASS, *[0] * 11)
+    size = CONTROL.size
+    control = CONTROL.pack(CONTROL_MAGIC, size + len(text), size, 0, 0, 0, COUNTS_PASS, *[0] * 11)
     (folder / "control").write_bytes(control + text)
     env = {"CPPBENCH_PROBE": str(folder / "control"), **options.pop("env", {})}
     return run(*command, env=env, cwd=folder, timeout=120, **options), Recording(folder)
@@ -32,7 +33,8 @@ def symbols_of(path):
     if not Path(path).exists():  # it lies in an emulator's root
         return names
     thumb_bit = int(" ARM\n" in run("readelf", "--file-header", path).stdout)
-    plain, demangled = (run("readelf", "--syms", "--wide", *more, path).stdout.splitlines() for more in ([], ["-C"]))
+    plain, demangled = (run("readelf", "--syms", "--wide", *more, path).stdout.splitlines()
+                        for more in ([], ["-C"]))
     for symbol, line in zip(plain, demangled):
         fields = line.split(None, 7)
         if len(fields) == 8 and fields[3] == "FUNC" and fields[6] != "UND":
@@ -56,7 +58,8 @@ class Recording:
         self.narrowed, self.ended = run_state[2], run_state[5] != 0
         self.contexts = {}
         for index in range(HEADER_CELLS, HEADER_CELLS + self.used_cells):
-            kind, parent, function, back, outside, inside = struct.unpack_from("=B3x3I2Q", self.data, index * CELL)
+            kind, parent, function, back, outside, inside = struct.unpack_from(
+                "=B3x3I2Q", self.data, index * CELL)
             if kind == CONTEXT:
                 self.contexts[index] = (parent, function, back, inside + (0 if self.narrowed else outside))
 
@@ -65,7 +68,8 @@ class Recording:
         """The function's module, its address and its symbol."""
         module, address = struct.unpack_from("=4xIQ", self.data, function * CELL)
         size, = struct.unpack_from("=4xI", self.data, module * CELL)
-        text = b"".join(self.data[at + 1:at + CELL] for at in range((module + 1) * CELL, len(self.data), CELL)[:140])
+        cells = range((module + 1) * CELL, len(self.data), CELL)
+        text = b"".join(self.data[at + 1:at + CELL] for at in cells[:size // (CELL - 1) + 1])
         path = text[:size].decode()
         return Path(path).name, address, symbols_of(path).get(address, "")
 

@@ -11,8 +11,8 @@ from counts_cases import PROGRAMS
 from counts_generator import write_programs
 
 SEED = 5
-CASES = ["twins", "library", "same_name", "coroutines", "excluded_path", "exception_caught_without_hooks", "regions",
-         "plugins", "many_contexts", "stack_overflow", f"generated_{SEED}"]
+CASES = ["twins", "library", "same_name", "coroutines", "excluded_path", "exception_caught_without_hooks",
+         "regions", "plugins", "many_contexts", "stack_overflow", f"generated_{SEED}"]
 
 
 @pytest.fixture(scope="module", params=[("gcc", "g++"), ("clang-16", "clang++-16")], ids=["gcc", "clang"])
@@ -51,12 +51,16 @@ def test_a_coroutine_counts_once(project):
 
 def test_libraries_and_plugins(project):
     assert calls(project, "library", "in_library", "text", "library_text", "Box<int>::get") == [2, 1, 1, 2]
-    assert calls(project, "plugins", "plugin_a", "plugin_b") == [5, 2]
+    profile = project.profile("plugins", PASSES="counts")
+    found = {name: [(f["module"], f["calls"]) for f in profile["functions"] if name in f["name"]]
+             for name in ("plugin_a", "plugin_b")}
+    assert found == {"plugin_a": [("libplugin_a.so", 5)], "plugin_b": [("libplugin_b.so", 2)]}
 
 
 def test_static_functions_of_one_name_stay_apart(project):
     profile = project.profile("same_name", PASSES="counts")
-    found = {f["file"].rpartition("/")[2]: f["calls"] for f in profile["functions"] if "::same_name" in f["name"]}
+    found = {f["file"].rpartition("/")[2]: f["calls"]
+             for f in profile["functions"] if "::same_name" in f["name"]}
     assert found == {"identity.cpp": 2, "shared.cpp": 1}
 
 
@@ -87,8 +91,8 @@ def test_a_stack_that_only_the_hooks_overflow_fails_that_pass_alone(project):
 
 def gcov_calls(project, folder):
     sources = [project.source / "main.cpp", project.source / "generated.cpp"]
-    run("g++", "-w", "-fno-inline", "-DCOVERAGE", "--coverage", "-fprofile-update=atomic", "-pthread", *sources,
-        "-o", "covered", cwd=folder)
+    run("g++", "-w", "-fno-inline", "-DCOVERAGE", "--coverage", "-fprofile-update=atomic", "-pthread",
+        *sources, "-o", "covered", cwd=folder)
     run(folder / "covered", project.generated.case)
     report = run("gcov", "--json-format", "--stdout", *folder.glob("*generated.gcda"), cwd=folder).stdout
     return {entry["demangled_name"]: entry["execution_count"]

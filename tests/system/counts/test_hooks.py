@@ -17,14 +17,17 @@ TOOLCHAINS = {
     "gcc": Toolchain("gcc", "g++", "bfd;lld;gold;mold", **FIXED_ADDRESS),
     "clang14": Toolchain("clang-14", "clang++-14", "bfd;lld;gold;mold", "-D_FORTIFY_SOURCE=2"),
     "clang16-libc++": Toolchain("clang-16", "clang++-16", "lld;bfd", cxx_flags="-stdlib=libc++"),
-    "clang16-lto": Toolchain("clang-16", "clang++-16", "lld-16", "-flto"),
+    "clang16-lto": Toolchain("clang-16", "clang++-16", "lld-16",
+                             options=["-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON"]),
     "clang16-aarch64": Toolchain("clang-16", "clang++-16", "lld", "--target=aarch64-linux-gnu",
                                  **cross("aarch64-linux-gnu", "qemu-aarch64")),
     "gcc-arm": Toolchain("arm-linux-gnueabihf-gcc", "arm-linux-gnueabihf-g++", "bfd",
                          **cross("arm-linux-gnueabihf", "qemu-arm")),
     "clang14-arm": Toolchain("clang-14", "clang++-14;-DCPPBENCH_THREAD_KEYS", "lld",
-                             "--target=arm-linux-gnueabihf -mthumb", **cross("arm-linux-gnueabihf", "qemu-arm")),
-    "gcc-x86": Toolchain("i686-linux-gnu-gcc", "i686-linux-gnu-g++", "bfd", **cross("i686-linux-gnu", "qemu-i386")),
+                             "--target=arm-linux-gnueabihf -mthumb",
+                             **cross("arm-linux-gnueabihf", "qemu-arm")),
+    "gcc-x86": Toolchain("i686-linux-gnu-gcc", "i686-linux-gnu-g++", "bfd",
+                         **cross("i686-linux-gnu", "qemu-i386")),
 }
 
 

@@ -16,9 +16,11 @@ def test_addresses_and_undefined_behaviour(tmp_path):
         if case != "deep_recursion":  # too deep for frames with red zones
             assert build.record(case, **options).tree() == tree(expected), case
     for program in build.generated.values():
-        assert build.record(program.case, **options).tree() == {"library_constructor": 1, **program.expected_tree()}
+        expected = {"library_constructor": 1, **program.expected_tree()}
+        assert build.record(program.case, **options).tree() == expected
     assert_own_counts(build.record("signals", **options))
-    assert build.record("many_contexts", settings=["MAX_CONTEXTS=500"], **options).calls()["both<0>"] == 2 ** 11
+    limited = build.record("many_contexts", settings=["MAX_CONTEXTS=500"], **options)
+    assert limited.calls()["both<0>"] == 2 ** 11
 
 
 def test_data_races(tmp_path):
