@@ -87,7 +87,9 @@ def test_callgrind(export):
 def test_speedscope(export):
     file, weights, profile = export("speedscope")
     rows = json.loads(node("speedscope.js", file))
-    read = {name: [float(re.search(r"([\d.]+)%", cell)[1]) for cell in (own, total)] for total, own, name in rows}
+    read = {name: [float(re.search(r"([\d.]+)%", cell)[1]) for cell in (own, total)]
+            for total, own, name in rows}
     for name, expected in weights.items():
         if expected[1] > profile["total"] / 20:
-            assert read[name] == pytest.approx([100 * weight / profile["total"] for weight in expected], abs=0.6)
+            shares = [100 * weight / profile["total"] for weight in expected]
+            assert read[name] == pytest.approx(shares, abs=0.6)
