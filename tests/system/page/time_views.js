@@ -5,7 +5,7 @@ const VIEWS = {
   overview: ".flame canvas",
   flame: ".flame canvas",
   "flame?shape=up": ".flame canvas",
-  "functions?fn=0": ".listing tbody tr",
+  "functions?fn=0": ".inspector tbody tr",
   tree: "tbody tr",
 };
 
