@@ -12,6 +12,7 @@ add_link_options(-pthread -fuse-ld=${first_linker} LINKER:--no-undefined LINKER:
 
 add_library(shared SHARED shared.cpp)
 add_library(without_hooks STATIC without_hooks.cpp)
+set_target_properties(without_hooks PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
 foreach(plugin IN ITEMS plugin_a plugin_b)
   add_library(${plugin} MODULE plugin.cpp)
   target_compile_definitions(${plugin} PRIVATE PLUGIN_FUNCTION=${plugin})
