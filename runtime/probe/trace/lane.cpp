@@ -179,8 +179,11 @@ void refresh_lane(Writer& writer) {
 }
 
 void count_lost(Writer& writer, uint64_t events) {
-  uint64_t& lost = writer.header != nullptr ? writer.header->lost_events : run_index().lost_events;
-  __atomic_add_fetch(&lost, events, __ATOMIC_RELAXED);
+  if (writer.header != nullptr) {
+    writer.header->lost_events += events;
+  } else {
+    __atomic_add_fetch(&run_index().lost_events, events, __ATOMIC_RELAXED);
+  }
 }
 
 void close_lane(Writer& writer) {

@@ -18,7 +18,8 @@ LANGUAGES = [["-std=c89"], ["-std=c99"],
 def test_every_macro_is_clean_and_links_without_the_probe(compiler, variant, tmp_path):
     program = tmp_path / "program"
     for language in LANGUAGES:
-        run(compiler, *language, *STRICT, f"-D{variant}", PROGRAMS / "every_macro.c", "-o", program)
+        run(compiler, *language, *STRICT, f"-D{variant}", PROGRAMS / "every_macro.c", "-lstdc++",
+            "-o", program)
         run(program)  # its status counts the arguments that were evaluated
     named = {line.split()[-1] for line in run("nm", "-u", program).stdout.splitlines()}
     live = {name for name in named if name.startswith("cppbench")}
