@@ -51,7 +51,7 @@ ToolWords operator+(ToolWords words, const ToolWords& more) {
   return words;
 }
 
-void run_build_tool(const ToolWords& command) {
+void run_compiler_step(const ToolWords& command) {
   // A cache would neither bring our side files back nor keep the paths as they are spelled.
   const CommandResult result =
       run_command({.arguments = command, .environment = {"CCACHE_DISABLE=1"}, .merge_errors = true});
@@ -106,31 +106,32 @@ std::set<std::string> functions_with_bodies(std::string_view listing, const std:
 void compile_with_clang(std::vector<std::string> command) {
   const ExcludedPaths excluded(command);
   const std::optional<CompileStep> step = parse_compile_step(command);
-  if (!step) return run_build_tool(command);
+  if (!step) return run_compiler_step(command);
 
   const ScratchFolder scratch(step->object + ".hooks");
   const std::string ir = scratch.path() / "unit.ll";
   // With aliases, an empty destructor would be replaced by that of its base class, and never counted.
-  run_build_tool(step->compiler + step->dependency_flags +
-                 ToolWords{"-Xclang", "-disable-llvm-passes", "-Xclang", "-mno-constructor-aliases", "-S",
-                           "-emit-llvm", "-o", ir, step->source});
+  run_compiler_step(step->compiler + step->dependency_flags +
+                    ToolWords{"-Xclang", "-disable-llvm-passes", "-Xclang", "-mno-constructor-aliases", "-S",
+                              "-emit-llvm", "-o", ir, step->source});
   write_file(ir, prepare_ir_for_hooks(MappedFile(ir).bytes(), excluded));
-  run_build_tool(step->compiler + ToolWords{"-Qunused-arguments", "-o", step->object, "-c", "-x", "ir", ir});
+  run_compiler_step(step->compiler +
+                    ToolWords{"-Qunused-arguments", "-o", step->object, "-c", "-x", "ir", ir});
 }
 
 void compile_cxx_with_gcc(std::vector<std::string> command) {
   translate_exclusions_for_gcc(command);
-  run_build_tool(command);
+  run_compiler_step(command);
 }
 
 void compile_c_with_gcc(std::vector<std::string> command) {
   translate_exclusions_for_gcc(command);
   const std::optional<CompileStep> step = parse_compile_step(command);
-  if (!step) return run_build_tool(command);
+  if (!step) return run_compiler_step(command);
 
   const ScratchFolder scratch(step->object + ".hooks");
   const std::string listing = scratch.path() / "functions";
-  run_build_tool(command + ToolWords{"-aux-info", listing});
+  run_compiler_step(command + ToolWords{"-aux-info", listing});
   if (!fs::exists(listing)) return;  // a remote compiler keeps it
   const std::set<std::string> inline_only =
       functions_with_bodies(read_file(listing), undefined_symbols(step->object));
@@ -142,7 +143,7 @@ void compile_c_with_gcc(std::vector<std::string> command) {
     declarations += fmt::format("#undef {0}\nextern __typeof__({0}) {0};\n", name);
   const std::string tail = scratch.path() / fs::path(step->source).filename();
   write_file(tail, declarations);
-  run_build_tool(step->compiler + ToolWords{"-include", step->source, "-o", step->object, "-c", tail});
+  run_compiler_step(step->compiler + ToolWords{"-include", step->source, "-o", step->object, "-c", tail});
   weaken_definitions(step->object, inline_only);
 }
 
@@ -152,7 +153,7 @@ void link_without_folding(std::vector<std::string> command) {
     return word.starts_with("--icf") || (word.starts_with("-Wl,") && word.find(",--icf") != word.npos);
   };
   if (std::ranges::any_of(command, asks_to_fold)) command.emplace_back("-Wl,--icf=none");
-  run_build_tool(command);
+  run_compiler_step(command);
 }
 
 }  // namespace cppbench::project

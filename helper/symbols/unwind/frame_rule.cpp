@@ -131,7 +131,8 @@ bool apply_rule(const FrameRule& rule, const Abi& abi, const StackCopy& stack,
   for (std::size_t index = 0; index < rule.saved.size(); ++index) {
     restored[index] = restored_value(rule.saved[index], abi, registers, stack, *cfa);
   }
-  Word pc = abi.has_link_register ? register_value(registers, rule.return_register) : std::nullopt;
+  Word pc;
+  if (abi.has_link_register) pc = register_value(registers, rule.return_register);
   set_register(registers, abi.stack_pointer, cfa);
   for (std::size_t index = 0; index < rule.saved.size(); ++index) {
     const unsigned number = rule.saved[index].number;

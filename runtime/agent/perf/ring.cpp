@@ -10,6 +10,9 @@
 
 namespace cppbench::agent {
 
+// i686 aligns a __u64 to four bytes, which would make each atomic access a call into libatomic.
+using AlignedU64 [[gnu::aligned(8)]] = __u64;
+
 void use_ring_format(perf_event_attr& attributes) {
   attributes.sample_type |= kPerfIdentity;
   attributes.sample_id_all = 1;
@@ -37,7 +40,7 @@ perf_event_header PerfRing::front_header() const {
 }
 
 Nanoseconds PerfRing::front_time() const {
-  if (tail_ == __atomic_load_n(&page().data_head, __ATOMIC_ACQUIRE)) return kNever;
+  if (tail_ == __atomic_load_n(static_cast<AlignedU64*>(&page().data_head), __ATOMIC_ACQUIRE)) return kNever;
   const perf_event_header header = front_header();
   const std::size_t identity =
       header.type == PERF_RECORD_SAMPLE ? sizeof header : header.size - sizeof(PerfIdentity);
@@ -63,7 +66,7 @@ PerfRecord PerfRing::front() {
 
 void PerfRing::pop() {
   tail_ += front_header().size;
-  __atomic_store_n(&page().data_tail, tail_, __ATOMIC_RELEASE);
+  __atomic_store_n(static_cast<AlignedU64*>(&page().data_tail), tail_, __ATOMIC_RELEASE);
 }
 
 }  // namespace cppbench::agent
