@@ -63,7 +63,9 @@ const void* UnitIndex::walk(const Die& scope, int parent, int depth) {
   for (Die child = scope.first_child(); child; child = child.next_sibling()) {
     last = child.position();
     const int tag = child.tag();
-    has_types_ |= tag == DW_TAG_base_type || tag == DW_TAG_pointer_type;
+    // A unit of void functions mentions no type, but only full debug information has scopes.
+    has_types_ |=
+        tag == DW_TAG_base_type || tag == DW_TAG_pointer_type || tag == DW_TAG_namespace || child.is_class();
     if (tag == DW_TAG_lexical_block) last = walk(child, parent, depth + 1);
     if (tag == DW_TAG_subprogram) {
       if (child.has(DW_AT_low_pc) || child.has(DW_AT_ranges)) {

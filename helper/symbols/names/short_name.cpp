@@ -23,8 +23,8 @@ bool is_inline_namespace(std::string_view word) {
   return std::find(kNames.begin(), kNames.end(), word) != kNames.end() || word.starts_with("json_abi_");
 }
 
-/// GCC's DWARF has its own words for the integer types.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kTypeSpellings{{
+/// GCC's DWARF has its own words for the integer types, and C libraries have theirs for FILE.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kTypeSpellings{{
     {"long long unsigned int", "unsigned long long"},
     {"long long int", "long long"},
     {"long unsigned int", "unsigned long"},
@@ -33,6 +33,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kTypeSpel
     {"short int", "short"},
     {"__int128 unsigned", "unsigned __int128"},
     {"decltype(nullptr)", "std::nullptr_t"},
+    {"_IO_FILE", "FILE"},
+    {"__sFILE", "FILE"},
 }};
 
 /// Rewrites a name in one pass. An item is the whole name, a template argument or a parameter.

@@ -149,6 +149,15 @@ def test_a_missing_dwo_file_is_named_and_symbols_stand_in(tmp_path):
     assert any("small.dwo is missing" in warning for warning in profile["quality"]["warnings"])
 
 
+def test_a_unit_that_mentions_no_type_keeps_its_scopes(tmp_path):
+    (tmp_path / "main.c").write_text("void entry(void);\nint main(void) { entry(); }\n")
+    (tmp_path / "typeless.cpp").write_text('namespace app { static void step() {} }\n'
+                                           'extern "C" void entry() { app::step(); }\n')
+    run("gcc", "-g", "main.c", "typeless.cpp", "-o", "typeless", cwd=tmp_path)
+    profile = sample_everywhere(tmp_path / "report", tmp_path / "typeless")
+    assert sorted(function["name"] for function in profile["functions"]) == ["app::step()", "main"]
+
+
 def test_folded_functions_are_reported(tmp_path):
     (tmp_path / "folded.cpp").write_text("int a(int x) { return x * 7; }\nint b(int x) { return x * 7; }\n"
                                          "int main(int count, char**) { return a(count) + b(count); }\n")

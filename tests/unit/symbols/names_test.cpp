@@ -46,6 +46,11 @@ TEST(ShortName, DropsReturnTypes) {
             "f(int) const::{lambda(auto:1)#1}::operator()<int>(int) const");
 }
 
+TEST(ShortName, SpellsFileAsSourceDoes) {
+  EXPECT_EQ(short_name("load(_IO_FILE*, __sFILE*)"), "load(FILE*, FILE*)");
+  EXPECT_EQ(short_name("load(_IO_FILE_plus*)"), "load(_IO_FILE_plus*)");
+}
+
 TEST(ShortName, GivesBothCompilersDwarfOneSpelling) {
   const std::string expected = "Box<char const* const, unsigned long, std::vector<int> const&>::get()";
   EXPECT_EQ(
