@@ -64,8 +64,8 @@ class Rig:
         shutil.copy(RIG / "android.toolchain.cmake", self.toolchain)
 
         self.cache = self.folder / "cache"
-        self.env = {"PATH": f"{logger.parent}:{os.environ['PATH']}", "XDG_CACHE_HOME": self.cache, "HOME": self.folder,
-                    "ANDROID_SERIAL": FIRST, "ADB_MDNS": 0, "ADB_USB": 0, "ADB_EMU": 0}
+        self.env = {"PATH": f"{logger.parent}:{os.environ['PATH']}", "XDG_CACHE_HOME": self.cache,
+                    "HOME": self.folder, "ANDROID_SERIAL": FIRST, "ADB_MDNS": 0, "ADB_USB": 0, "ADB_EMU": 0}
 
     def __enter__(self):
         return self

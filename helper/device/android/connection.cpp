@@ -11,7 +11,8 @@ namespace cppbench::device {
 Connection::Connection(const Adb& adb, const fs::path& host_scratch)
     : shell_(adb), facts_(read_android_facts(shell_)) {
   lock();
-  shell_.run(fmt::format("restore=; trap 'eval \"$restore\"; rm -rf {0}' EXIT; trap exit HUP PIPE TERM\n"
+  // The shell ends with its input. A hang-up arrives at the same moment, and must not cut the trap short.
+  shell_.run(fmt::format("restore=; trap 'eval \"$restore\"; rm -rf {0}' EXIT; trap '' HUP PIPE TERM\n"
                          "rm -rf {0} && mkdir {0}",
                          scratch().string()),
              "make a scratch folder");

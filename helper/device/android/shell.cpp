@@ -23,7 +23,7 @@ Shell::~Shell() {
     while (process_.read_line(kPatienceAtExit)) {
     }
   } catch (const Interrupted&) {
-    return;  // The end of adb hangs up on the shell, which runs its trap then.
+    return;  // The end of adb ends the shell's input, and it runs its trap then.
   }
 }
 

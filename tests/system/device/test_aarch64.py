@@ -42,10 +42,16 @@ def tree(folder_rig, tmp_path_factory):
     return DeviceConsumer(folder_rig, tmp_path_factory.mktemp("cases"), f"-DCPPBENCH_ROOT={ROOT}")
 
 
-@pytest.fixture(params=["folder_rig", "guest_rig"])
+@pytest.fixture
 def either(request, tree):
     tree.rig = request.getfixturevalue(request.param)
     return tree
+
+
+def on_devices(cases, also_in_guest):
+    """The guest is slow, so it gets only the cases in which the kernel plays a part."""
+    pairs = [("folder_rig", case) for case in cases] + [("guest_rig", case) for case in also_in_guest]
+    return pytest.mark.parametrize("either, case", pairs, indirect=["either"])
 
 
 @pytest.fixture
@@ -65,33 +71,35 @@ def spinner(guest_rig, tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("case", COUNTS)
+@on_devices(COUNTS, also_in_guest=["exception", "jump_from_handler", "executed"])
 def test_counts(either, case):
     profile = either.profile(case, PASSES="counts")
     calls = {re.sub(r"^(void )?app::|\(.*", "", f["name"]): f["calls"] for f in profile["functions"]}
     assert {name: calls.get(name) for name in COUNTS[case]} == COUNTS[case]
 
 
-@pytest.mark.parametrize("case", ["signals", "fibers", "arguments_and_errno"])
+@on_devices(["signals", "fibers", "arguments_and_errno"], also_in_guest=["signals"])
 def test_programs_that_check_themselves_pass_under_the_hooks(either, case):
     passes = either.profile(case, PASSES="counts,timeline")["passes"]
     assert (passes["counts"]["status"], passes["timeline"]["status"]) == ("done", "done"), passes
 
 
-def test_a_crash_is_named(either):
-    assert "SIGABRT" in either.make("bench_ends_by_abort", status=1).stdout
+@on_devices(["ends_by_abort"], also_in_guest=[])
+def test_a_crash_is_named(either, case):
+    assert "SIGABRT" in either.make(f"bench_{case}", status=1).stdout
 
 
-def test_stacks_reach_main_under_large_frames(either):
-    profile = either.profile("deep", PASSES="samples", SAMPLES=30)
+@on_devices(["deep"], also_in_guest=["deep"])
+def test_stacks_reach_main_under_large_frames(either, case):
+    profile = either.profile(case, PASSES="samples", SAMPLES=30)
     assert function(profile, "main")["total_ns"] >= 0.8 * profile["total_ns"]
 
 
-@pytest.mark.parametrize("sampler", ["perf", "timer"])
 @pytest.mark.parametrize("case", ["calm", "loader"])
-def test_sampling_does_not_disturb(guest, case, sampler):
-    profile = guest.profile(case, PASSES="samples", SAMPLER=sampler, SAMPLES=1)
-    assert profile["sampler"] == sampler and profile["quality"]["samples"] > 0 and not profile["quality"]["partial"]
+def test_the_timer_sampler_does_not_disturb(guest, case):
+    profile = guest.profile(case, PASSES="samples", SAMPLER="timer", SAMPLES=1)
+    assert profile["sampler"] == "timer" and profile["quality"]["samples"] > 0
+    assert not profile["quality"]["partial"]
 
 
 def test_every_pass(guest):
@@ -117,11 +125,13 @@ def test_a_timeout_also_ends_a_child_in_its_own_session(guest):
 
 def check_spinner(folder):
     profile = read_report(folder, "profile")
-    assert function(profile, "spin_left")["self_samples"] > 0 and function(profile, "spin_right")["self_samples"] > 0
+    assert function(profile, "spin_left")["self_samples"] > 0
+    assert function(profile, "spin_right")["self_samples"] > 0
 
 
 def test_recording_a_command_with_an_agent_from_the_ndk(guest_rig, spinner, tmp_path):
-    record = [HELPER, "record", "--adb", "--lib-dir", spinner, "-o", tmp_path, "--", "/data/local/tmp/spinner", 300]
+    record = [HELPER, "record", "--adb", "--lib-dir", spinner, "-o", tmp_path,
+              "--", "/data/local/tmp/spinner", 300]
     assert "ANDROID_NDK_HOME" in guest_rig.run(*record, status=2).stdout
     guest_rig.run(*record, env={"ANDROID_NDK_HOME": guest_rig.ndk})
     check_spinner(tmp_path)

@@ -36,14 +36,15 @@ def pushes(calls):
 def start_sleeping(project, serial=FIRST, **env):
     project.rig.shell(f"rm -f {LOG}", serial=serial)
     bench = project.start_bench("forever", ANDROID_SERIAL=serial, **env)
-    wait_until(lambda: bench.poll() is not None or project.rig.shell(f"cat {LOG}", serial=serial, status=None) == "begin",
-               seconds=600)
+    wait_until(lambda: bench.poll() is not None
+               or project.rig.shell(f"cat {LOG}", serial=serial, status=None) == "begin", seconds=600)
     assert bench.poll() is None, bench.stdout.read()
     return bench
 
 
 def test_the_devices_are_confined(rig):
-    assert [link["ifname"] for link in json.loads(rig.run("ip", "-json", "link", "show", "up").stdout)] == ["lo"]
+    links = json.loads(rig.run("ip", "-json", "link", "show", "up").stdout)
+    assert [link["ifname"] for link in links if link] == ["lo"]
     assert rig.shell("id -u; grep Seccomp: /proc/self/status").split() == ["2000", "Seccomp:", "2"]
 
 
@@ -139,7 +140,8 @@ def test_a_device_that_does_not_fit(rig, project, name, value, remedy):
 
 
 def test_several_devices_need_a_choice(rig, project):
-    output = rig.run(HELPER, "bench", "-B", project.build, "pair", env={"ANDROID_SERIAL": ""}, status=2).stdout
+    output = rig.run(HELPER, "bench", "-B", project.build, "pair", env={"ANDROID_SERIAL": ""},
+                     status=2).stdout
     assert FIRST in output and SECOND in output and "ANDROID_SERIAL=" in output
 
 
@@ -167,7 +169,8 @@ def test_a_plain_project_finds_the_ndk_and_waits_for_another_build(rig, project,
     assert "ANDROID_NDK_HOME" in rig.run(*command, status=2).stdout
 
     first = start_sleeping(project)
-    second = rig.start(*command, env={"ANDROID_HOME": rig.ndk.parents[1], "CPPBENCH_RUNS": 1, "CPPBENCH_WARMUP": 0})
+    second = rig.start(*command, env={"ANDROID_HOME": rig.ndk.parents[1],
+                                      "CPPBENCH_RUNS": 1, "CPPBENCH_WARMUP": 0})
     assert any("Waiting for another build" in line for line in second.stdout)
     assert rig.shell(f"cat {LOG}") == "begin"
     first.terminate()

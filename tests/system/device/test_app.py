@@ -26,7 +26,8 @@ def recording_of(library):
         return struct.pack("<IHH", kind, user_mode | flags, 8 + len(body)) + body
 
     path = f"/data/app/{APP}/lib/arm64/libengine.so".encode().ljust(64, b"\0")
-    data = record(10, has_build_id, struct.pack("<IIQQQB3x20sII", pid, pid, base, 1 << 16, 0, 20, build_id, 5, 2) + path)
+    mapping = struct.pack("<IIQQQB3x20sII", pid, pid, base, 1 << 16, 0, 20, build_id, 5, 2)
+    data = record(10, has_build_id, mapping + path)
     for number in range(SAMPLES):
         data += record(9, 0, struct.pack("<QIIQQ", base + address + 4, pid, pid, number + 1, 1_000_000))
     ip_tid_time_period = 0x107
@@ -137,6 +138,7 @@ def test_a_device_process_goes_to_its_simpleperf(rig, record):
 
 
 def test_a_library_target_profiles_its_app(rig, project, record):
-    rig.run("cmake", "--build", project.build, "--target", "profile_engine", env={"CPPBENCH_ACTIVITY": ".Main"})
+    rig.run("cmake", "--build", project.build, "--target", "profile_engine",
+            env={"CPPBENCH_ACTIVITY": ".Main"})
     assert f"am start -n {APP}/.Main" in commands(rig)
     check_profile(project.report("engine"))

@@ -9,7 +9,8 @@ from device_rig import PROJECT
 
 pytestmark = pytest.mark.skipif(not (shutil.which("qemu-aarch64") and shutil.which("aarch64-linux-gnu-g++")),
                                 reason="needs qemu-user and g++-aarch64-linux-gnu")
-CROSS = ["-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64", "-DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++"]
+CROSS = ["-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64",
+         "-DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++"]
 
 
 @pytest.fixture(scope="module")

@@ -3,23 +3,23 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <thread>
 
-std::atomic<bool> running{true};
+// std::atomic would add an inlined frame, which takes the samples.
+bool running = true;
 
 [[gnu::noinline]] void spin_left() {
-  while (running.load(std::memory_order_relaxed)) {
+  while (__atomic_load_n(&running, __ATOMIC_RELAXED)) {
   }
 }
 
 [[gnu::noinline]] void spin_right() {
   std::printf("%ld\n", syscall(SYS_gettid));
   std::fflush(stdout);
-  while (running.load(std::memory_order_relaxed)) {
+  while (__atomic_load_n(&running, __ATOMIC_RELAXED)) {
   }
 }
 
@@ -33,7 +33,7 @@ int main(int argc, char** argv) {
     char byte = 0;
     unharmed = read(STDIN_FILENO, &byte, 1) == 0;
   }
-  running = false;
+  __atomic_store_n(&running, false, __ATOMIC_RELAXED);
   left.join();
   right.join();
   return unharmed ? 0 : 1;

@@ -55,6 +55,14 @@ TEST_F(DevicePlacement, LibrariesAreFoundByTheirSonames) {
   EXPECT_THAT(plan.launch.invocation.environment, ElementsAre("LD_LIBRARY_PATH=/d/a/lib:/vendor/lib64"));
 }
 
+TEST_F(DevicePlacement, PrebuiltLibrariesAndTheSharedStlGoToo) {
+  variant_.prebuilt_libraries = {file("vendor/libv.so")};
+  const Placement plan = plan_placement(variant_, file("ndk/libc++_shared.so"), "/d");
+  EXPECT_THAT(plan.code.files,
+              ElementsAre(Key(".libs/libc++_shared.so"), Key(".libs/libv.so"), Key("bin/foo")));
+  EXPECT_THAT(plan.launch.invocation.environment, ElementsAre("LD_LIBRARY_PATH=/d/a/.libs"));
+}
+
 TEST_F(DevicePlacement, OnlyWordsThatNameHostFilesChange) {
   const std::vector<std::string> untouched{"",  "/",    "a b;$x",    "/etc/passwd",          "/dev/null",
                                            "=", "x=/y", "/sdcard/x", std::string(5000, 'n'), "near.txt"};

@@ -13,7 +13,8 @@ cppbench_add(work)
 add_executable(checker checker.cpp)
 cppbench_add(
   checker
-  ARGS "" "a;b" "it's \"$HOME\" `x` \\ *" "é\n€" near.txt "--asset=${CMAKE_CURRENT_SOURCE_DIR}/assets/deep/a b.txt"
+  ARGS "" "a;b" "it's \"$HOME\" `x` \\ *" "é\n€" near.txt
+       "--asset=${CMAKE_CURRENT_SOURCE_DIR}/assets/deep/a b.txt"
   INPUT_FILE input.txt
   DATA assets
   ENVIRONMENT "GREETING=a 'b' $c"
@@ -32,8 +33,8 @@ cppbench_add(sleeper NAME host_setup ARGS 0 SETUP "${CMAKE_COMMAND}" -E true)
 # The programs that test the hooks and the agent on the host.
 if(CPPBENCH_ROOT)
   set(PROFILED_CASES
-      exception jumps jump_from_handler deep_recursion plugins forked executed busy_threads signals fibers coroutines
-      twins arguments_and_errno hostile_housekeeping regions ends_by_abort)
+      exception jumps jump_from_handler deep_recursion plugins forked executed busy_threads signals fibers
+      coroutines twins arguments_and_errno hostile_housekeeping regions ends_by_abort)
   add_subdirectory("${CPPBENCH_ROOT}/tests/system/counts/programs" counts)
   add_subdirectory("${CPPBENCH_ROOT}/tests/system/agent/programs" agent)
   foreach(case IN ITEMS calm loader deep system_calls waits)
