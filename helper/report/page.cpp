@@ -33,11 +33,13 @@ class PageData {
   Json& operator[](const char* key) { return json_[key]; }
   const Json& json() const { return json_; }
 
-  void add(const char* key, const std::optional<fs::path>& file, const std::function<Json(const fs::path&)>& read) {
+  void add(const char* key, const std::optional<fs::path>& file,
+           const std::function<Json(const fs::path&)>& read) {
     try {
       if (file) json_[key] = read(*file);
     } catch (const std::exception& error) {
-      json_["problems"].push_back(fmt::format("{} is left out of this page: {}", file->filename().string(), error.what()));
+      json_["problems"].push_back(
+          fmt::format("{} is left out of this page: {}", file->filename().string(), error.what()));
     }
   }
 
@@ -53,11 +55,13 @@ std::string timing_block(const std::string& name, const std::optional<fs::path>&
   data["name"] = name;
   data["version"] = CPPBENCH_VERSION;
   data.add("bench", bench, read_for_page);
-  data.add("history", history, [](const fs::path& file) { return std::move(read_for_page(file).at("entries")); });
+  data.add("history", history,
+           [](const fs::path& file) { return std::move(read_for_page(file).at("entries")); });
   return data_block(kTimingBlock, data.json());
 }
 
-PageData profiles_for_page(const std::optional<fs::path>& candidate_file, const std::optional<fs::path>& baseline_file) {
+PageData profiles_for_page(const std::optional<fs::path>& candidate_file,
+                           const std::optional<fs::path>& baseline_file) {
   const auto pack = [](const fs::path& file, analysis::Profile& profile) {
     Json stored = read_stored_json(file, kProfileFormat);
     profile = profile_from_json(stored);
@@ -74,7 +78,8 @@ PageData profiles_for_page(const std::optional<fs::path>& candidate_file, const 
 
 std::optional<fs::path> baseline_profile_in(const FolderUpdate& update) {
   const auto folder = update.find("baseline");
-  return folder && fs::exists(*folder / "profile.json") ? std::optional(*folder / "profile.json") : std::nullopt;
+  return folder && fs::exists(*folder / "profile.json") ? std::optional(*folder / "profile.json")
+                                                        : std::nullopt;
 }
 
 /// A timing leaves the profile as it was, and reading a large one takes seconds. So the block of the last
@@ -87,11 +92,14 @@ std::string profiling_block(const FolderUpdate& update) {
 
   std::string versions;
   for (const auto& file : {profile, baseline, diff, code, std::optional(installation::helper())}) {
-    if (file) versions += fmt::format("{} {}", fs::file_size(*file), fs::last_write_time(*file).time_since_epoch().count());
+    if (file)
+      versions +=
+          fmt::format("{} {}", fs::file_size(*file), fs::last_write_time(*file).time_since_epoch().count());
     versions += ';';
   }
   const std::string stamp = fingerprint(versions);
-  if (auto kept = find_data_block(update.folder() / "report.html", kProfilingBlock, stamp)) return std::move(*kept);
+  if (auto kept = find_data_block(update.folder() / "report.html", kProfilingBlock, stamp))
+    return std::move(*kept);
 
   PageData data = profiles_for_page(profile, baseline);
   data.add("diff", diff, read_for_page);
@@ -101,11 +109,12 @@ std::string profiling_block(const FolderUpdate& update) {
 
 std::string page_text(const std::string& name, std::string timing, std::string profiling) {
   const fs::path templates = installation::resource("templates/report");
-  return fill_template(read_file(templates / "report.html"), {{"title", escape_html(name)},
-                                                              {"styles", bundle_styles(templates / "report.css")},
-                                                              {"timing", std::move(timing)},
-                                                              {"profiling", std::move(profiling)},
-                                                              {"script", bundle_script(templates / "main.js")}});
+  return fill_template(read_file(templates / "report.html"),
+                       {{"title", escape_html(name)},
+                        {"styles", bundle_styles(templates / "report.css")},
+                        {"timing", std::move(timing)},
+                        {"profiling", std::move(profiling)},
+                        {"script", bundle_script(templates / "main.js")}});
 }
 
 std::string name_of_folder(const fs::path& folder) { return fs::canonical(folder).filename().string(); }
@@ -119,11 +128,13 @@ void stage_page(const FolderUpdate& update) {
                        profiling_block(update)));
 }
 
-void write_diff_page(const fs::path& before, const fs::path& after, std::string_view diff, const fs::path& page) {
+void write_diff_page(const fs::path& before, const fs::path& after, std::string_view diff,
+                     const fs::path& page) {
   PageData data = profiles_for_page(after / "profile.json", before / "profile.json");
   data["diff"] = Json::parse(diff);
   const std::string name = name_of_folder(after);
-  write_file(page, page_text(name, timing_block(name, std::nullopt, std::nullopt), data_block(kProfilingBlock, data.json())));
+  write_file(page, page_text(name, timing_block(name, std::nullopt, std::nullopt),
+                             data_block(kProfilingBlock, data.json())));
 }
 
 }  // namespace cppbench::report

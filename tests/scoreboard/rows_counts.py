@@ -56,7 +56,7 @@ def cost_row(measure: str, bar: int, program: Path, scratch: Path, *arguments: i
     rounds = [[count(program, scratch, OUR_CALLS, *arguments)[0],
                *(trace(peer, scratch, PEER_CALLS, *arguments)[0] for peer in peers(scratch, program.name))]
               for _ in range(ROUNDS)]
-    ours, *theirs = map(median, zip(*rounds))
+    ours, *theirs = (float(median(column)) for column in zip(*rounds))
     ratio = min(theirs) / ours
     return Row(measure, f"{ours:.1f} ns, {ratio:.1f} times below", f"uftrace {min(theirs):.0f} ns",
                f"at least {bar} times below", ratio >= bar)

@@ -27,7 +27,8 @@ def helper_seconds(folder: Path, functions: int, samples: int) -> float:
                      for n in range(functions))
     calls = "".join(f"f{n}();" for n in range(functions))
     project = Consumer(folder).lists("add_executable(wide wide.c)\ncppbench_add(wide)", "C")
-    project.write("wide.c", f"volatile long sink;\n{bodies}int main(void) {{ for (int i = 0; i < 50; ++i) {{ {calls} }} }}")
+    project.write("wide.c", f"volatile long sink;\n{bodies}"
+                            f"int main(void) {{ for (int i = 0; i < 50; ++i) {{ {calls} }} }}")
     project.configure()
     profile = project.profile("wide", SAMPLES=samples, MAX_TIME=60, PASSES="samples,counts")
     assert profile["quality"]["samples"] >= samples and len(profile["functions"]) > functions

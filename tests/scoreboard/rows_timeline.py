@@ -93,7 +93,7 @@ def cost_row(project: Consumer, peers: list[Path], data: Path) -> Row:
     reads = compiled(data.parent, "counter_reads", "-pipe")
     rounds = [[trace(project, "cost", COST_CALLS).main_ns / COST_CALLS, printed_cost(reads, CALLS),
                *(uftrace(peer, data, PEER_COST_CALLS) for peer in peers)] for _ in range(ROUNDS)]
-    ours, bare, *theirs = map(median, zip(*rounds))
+    ours, bare, *theirs = (float(median(column)) for column in zip(*rounds))
     return Row("Cost of a fully traced call on `calls.cpp`, every event kept",
                f"{ours:.1f} ns, {min(theirs) / ours:.1f} times below, {ours / bare:.2f} times the reads",
                f"uftrace {min(theirs):.0f} ns; two counter reads {bare:.1f} ns",

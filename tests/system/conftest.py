@@ -6,7 +6,8 @@ from consumer import Consumer
 
 # A developer's own settings must not reach the projects under test, nor their results a CI page.
 for variable in list(os.environ):
-    if variable.startswith("CPPBENCH_") and not variable.startswith(("CPPBENCH_HELPER", "CPPBENCH_TEST_")) or variable == "GITHUB_STEP_SUMMARY":
+    is_for_tests = variable.startswith(("CPPBENCH_HELPER", "CPPBENCH_TEST_"))
+    if variable.startswith(("CPPBENCH_", "GITHUB_STEP_SUMMARY")) and not is_for_tests:
         del os.environ[variable]
 
 

@@ -46,7 +46,8 @@ std::string base64(std::string_view bytes) {
   for (std::size_t at = 0; at < bytes.size(); at += 3) {
     const std::string_view group = bytes.substr(at, 3);
     std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < 3; ++i) bits = bits << 8 | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0);
+    for (std::size_t i = 0; i < 3; ++i)
+      bits = bits << 8 | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0);
     for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? kDigits[bits >> (18 - 6 * i) & 63] : '=';
   }
   return text;
@@ -57,11 +58,13 @@ std::string base64(std::string_view bytes) {
 std::string data_block(std::string_view id, const Json& data, std::string_view stamp) {
   const std::string json = dump_json(data, -1);
   const bool plain = json.size() <= kLargestPlainBlock;
-  return fmt::format(R"({}type="{}">{}{})", block_opening(id, stamp), plain ? "application/json" : "text/plain",
+  return fmt::format(R"({}type="{}">{}{})", block_opening(id, stamp),
+                     plain ? "application/json" : "text/plain",
                      plain ? without_less_than(json) : base64(deflated(json)), kBlockEnd);
 }
 
-std::optional<std::string> find_data_block(const fs::path& page, std::string_view id, std::string_view stamp) {
+std::optional<std::string> find_data_block(const fs::path& page, std::string_view id,
+                                           std::string_view stamp) {
   if (!fs::is_regular_file(page)) return std::nullopt;
   const std::string text = read_file(page);
   const std::size_t begin = text.find(block_opening(id, stamp));

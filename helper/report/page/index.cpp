@@ -63,7 +63,8 @@ IndexEntry read_index_entry(const fs::path& folder) {
 }
 
 std::string badge_markup(std::string_view text, std::string_view tone, std::string_view explanation = "") {
-  return fmt::format(R"(<span class="badge {}" title="{}">{}</span>)", tone, escape_html(explanation), escape_html(text));
+  return fmt::format(R"(<span class="badge {}" title="{}">{}</span>)", tone, escape_html(explanation),
+                     escape_html(text));
 }
 
 std::string outcome_markup(const IndexEntry& entry) {
@@ -73,7 +74,10 @@ std::string outcome_markup(const IndexEntry& entry) {
   if (entry.gate_failed()) badges += badge_markup("gate failed", "bad", join(bench.gate.findings, " "));
   if (const auto& comparison = bench.comparison) {
     const std::string_view verdict = verdict_name(comparison->time.verdict);
-    const std::string_view tone = verdict == "slower" ? "bad" : verdict == "faster" ? "good" : verdict == "same" ? "" : "warn";
+    const std::string_view tone = verdict == "slower"   ? "bad"
+                                  : verdict == "faster" ? "good"
+                                  : verdict == "same"   ? ""
+                                                        : "warn";
     badges += badge_markup(fmt::format("{} {:+.1f}%", verdict, 100 * (comparison->time.ratio - 1)), tone,
                            fmt::format("{} against {}", change_phrase(comparison->time), comparison->label));
   }
@@ -91,7 +95,8 @@ std::string sparkline_markup(const std::vector<double>& medians) {
   const double range = std::max({*high - *low, *high / 5, 1.0});
   std::string points;
   for (std::size_t i = 0; i < medians.size(); ++i) {
-    points += fmt::format("{:.1f},{:.1f} ", 1 + 90.0 * static_cast<double>(i) / static_cast<double>(medians.size() - 1),
+    points += fmt::format("{:.1f},{:.1f} ",
+                          1 + 90.0 * static_cast<double>(i) / static_cast<double>(medians.size() - 1),
                           12 - 20 * (medians[i] - (*low + *high) / 2) / range);
   }
   return fmt::format(
@@ -101,21 +106,24 @@ std::string sparkline_markup(const std::vector<double>& medians) {
 
 std::string index_row_markup(const IndexEntry& entry) {
   const auto& bench = entry.bench;
-  const std::string time = bench ? fmt::format("{:.10} {:.5} UTC", bench->time, split(bench->time + "T", 'T')[1]) : "";
-  return fmt::format(R"(<tr><td><a href="{}/report.html">{}</a></td><td class="num">{}</td><td class="wrap">{}</td>)"
-                     R"(<td class="minor">{}</td><td class="num extra">{}</td><td class="extra">{}</td>)"
-                     R"(<td class="num extra muted">{}</td></tr>)"
-                     "\n",
-                     escape_url_segment(entry.name), escape_html(entry.name),
-                     bench ? median_phrase(bench->candidate.summary) : "not timed", outcome_markup(entry),
-                     sparkline_markup(entry.trend),
-                     bench ? format_bytes(static_cast<double>(bench->candidate.summary.max_rss_bytes)) : "",
-                     entry.hottest, escape_html(time));
+  const std::string time =
+      bench ? fmt::format("{:.10} {:.5} UTC", bench->time, split(bench->time + "T", 'T')[1]) : "";
+  return fmt::format(
+      R"(<tr><td><a href="{}/report.html">{}</a></td><td class="num">{}</td><td class="wrap">{}</td>)"
+      R"(<td class="minor">{}</td><td class="num extra">{}</td><td class="extra">{}</td>)"
+      R"(<td class="num extra muted">{}</td></tr>)"
+      "\n",
+      escape_url_segment(entry.name), escape_html(entry.name),
+      bench ? median_phrase(bench->candidate.summary) : "not timed", outcome_markup(entry),
+      sparkline_markup(entry.trend),
+      bench ? format_bytes(static_cast<double>(bench->candidate.summary.max_rss_bytes)) : "", entry.hottest,
+      escape_html(time));
 }
 
 std::string index_tally(const std::vector<IndexEntry>& entries) {
   if (entries.empty()) return "There are no reports yet. Build the target cppbench_all.";
-  const auto failed = std::count_if(entries.begin(), entries.end(), [](auto& entry) { return entry.gate_failed(); });
+  const auto failed =
+      std::count_if(entries.begin(), entries.end(), [](auto& entry) { return entry.gate_failed(); });
   return fmt::format("{} {}{}", entries.size(), entries.size() == 1 ? "report" : "reports",
                      failed > 0 ? fmt::format(", {} with a failed gate", failed) : "");
 }
@@ -137,7 +145,9 @@ fs::path write_index_page(const fs::path& reports) {
   const fs::path templates = installation::resource("templates/report");
   fs::path page = reports / "index.html";
   write_file(page, fill_template(read_file(templates / "index.html"),
-                                 {{"styles", bundle_styles(templates / "index.css")}, {"tally", index_tally(entries)}, {"rows", rows}}));
+                                 {{"styles", bundle_styles(templates / "index.css")},
+                                  {"tally", index_tally(entries)},
+                                  {"rows", rows}}));
   return page;
 }
 

@@ -8,7 +8,8 @@ from importing import INPUTS, imported
 DUMP = (INPUTS / "trace.txt").read_text()
 
 
-@pytest.mark.parametrize("saved", [DUMP, "\ufeff" + DUMP.replace("\n", "\r\n"), DUMP.rstrip()], ids=["lf", "bom", "no-end"])
+@pytest.mark.parametrize("saved", [DUMP, "\ufeff" + DUMP.replace("\n", "\r\n"), DUMP.rstrip()],
+                         ids=["lf", "bom", "no-end"])
 def test_samples_weights_stacks_and_waits_of_the_busiest_process(tmp_path, saved):
     (tmp_path / "trace.txt").write_bytes(saved.encode())
     profile = imported(tmp_path / "trace.txt", tmp_path / "report")

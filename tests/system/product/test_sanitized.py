@@ -23,7 +23,8 @@ def test_the_importers_survive_fuzzing(tmp_path):
     shutil.copy(INPUTS / "trace.txt", tmp_path)
     (tmp_path / "map").write_text("100 20 old\n110 20 new\n")
     (tmp_path / "jitdump").write_bytes(
-        struct.pack("<6I2Q", 0x4A695444, 1, 40, 62, 0, 1, 0, 0) + struct.pack("<2IQ2I4Q2s", 0, 58, 5, 1, 1, 9, 9, 4, 7, b"f"))
+        struct.pack("<6I2Q", 0x4A695444, 1, 40, 62, 0, 1, 0, 0)
+        + struct.pack("<2IQ2I4Q2s", 0, 58, 5, 1, 1, 9, 9, 4, 7, b"f"))
     for index, options in enumerate(["-e cpu-clock:u -g -z", "-e {cpu-clock,page-faults}:Su --no-inherit",
                                      "-e cpu-clock:u --switch-events --call-graph dwarf,64"]):
         perf_record(tmp_path / f"{index}.data", "-F", "10000", "--no-bpf-event", *options.split(), "true")

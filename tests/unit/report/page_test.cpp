@@ -46,8 +46,10 @@ TEST_F(PageFiles, ABlockIsFoundOnlyByItsStamp) {
 TEST_F(PageFiles, AModuleIsBundledOnceAndBeforeItsUsers) {
   fs::create_directories(folder_ / "sub");
   write_file(folder_ / "shared.js", "export const one = 1;\nexport class Two {}\n");
-  write_file(folder_ / "sub/user.js", "import {\n  one,\n  Two,\n} from \"../shared.js\";\nexport function use() {}\n");
-  write_file(folder_ / "main.js", "import { use } from \"./sub/user.js\";\nimport { one } from \"./shared.js\";\n");
+  write_file(folder_ / "sub/user.js",
+             "import {\n  one,\n  Two,\n} from \"../shared.js\";\nexport function use() {}\n");
+  write_file(folder_ / "main.js",
+             "import { use } from \"./sub/user.js\";\nimport { one } from \"./shared.js\";\n");
   const std::string script = bundle_script(folder_ / "main.js");
   EXPECT_EQ(script.find("const one"), script.rfind("const one"));
   EXPECT_LT(script.find("return { one, Two };"), script.find("function use"));

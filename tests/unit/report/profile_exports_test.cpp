@@ -34,12 +34,14 @@ TEST(ProfileExports, NamesakesStayApart) {
 }
 
 TEST(ProfileExports, RoundingKeepsTheSum) {
-  const auto weights = whole_node_weights(chain_of_calls(std::vector<symbols::Function>(10), 0.3), &analysis::Figures::self);
+  const auto weights =
+      whole_node_weights(chain_of_calls(std::vector<symbols::Function>(10), 0.3), &analysis::Figures::self);
   EXPECT_EQ(std::accumulate(weights.begin(), weights.end(), std::uint64_t{0}), 3U);
 }
 
 TEST(ProfileExports, ANameCannotBreakAFoldedLine) {
-  EXPECT_EQ(to_folded(chain_of_calls({{.name = "main"}, {.name = "a;b\nc 7"}}, 5)), "main 5\nmain;a:b\\x0ac 7 5\n");
+  EXPECT_EQ(to_folded(chain_of_calls({{.name = "main"}, {.name = "a;b\nc 7"}}, 5)),
+            "main 5\nmain;a:b\\x0ac 7 5\n");
 }
 
 TEST(ProfileExports, CallgrindCountsRecursionOnceAndNeverWritesNoCalls) {

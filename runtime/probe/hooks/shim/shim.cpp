@@ -13,8 +13,8 @@
 #pragma weak cppbench_before_longjmp
 #pragma weak cppbench_before_vfork
 
-// Each binary calls its own. They are not hidden: gold warns of a hidden symbol in the export list, and GNU ld
-// refuses a hidden wrapper if any shared library uses the wrapped function.
+// Each binary calls its own. They are not hidden: gold warns of a hidden symbol in the export list, and GNU
+// ld refuses a hidden wrapper if any shared library uses the wrapped function.
 #define CPPBENCH_LOCAL extern "C" __attribute__((visibility("protected")))
 
 // In the executable the probe replaces these. Under their own names GCC would ignore the visibility.
@@ -74,7 +74,7 @@ __attribute__((used, section(".init_array.00001"))) static void (*announce_first
     if (listener) listener(__VA_ARGS__);                                                                  \
     return reinterpret_cast<void*>(__real_##name);                                                        \
   }                                                                                                       \
-  asm(".pushsection .text\n.p2align 2\n.weak __wrap_" #name "\n.protected __wrap_" #name                     \
+  asm(".pushsection .text\n.p2align 2\n.weak __wrap_" #name "\n.protected __wrap_" #name                  \
       "\n"                                                                                                \
       ".type __wrap_" #name ", %function\n__wrap_" #name ":\n.cfi_startproc\n" CPPBENCH_CALL_THEN_JUMP(   \
           "cppbench_shim_before_" #name) ".cfi_endproc\n.size __wrap_" #name ", . - __wrap_" #name        \
