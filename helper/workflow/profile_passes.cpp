@@ -74,7 +74,7 @@ analysis::Profile ProfilePasses::profile() {
 void ProfilePasses::attempt(const std::string& pass, bool wanted, const std::function<void()>& work) {
   using Status = analysis::PassOutcome::Status;
   if (!wanted) {
-    outcomes_[pass] = {Status::off, "it was not among the passes that were asked for"};
+    outcomes_[pass] = {Status::off, "it was not asked for; CPPBENCH_PASSES chooses the passes"};
     return;
   }
   try {
