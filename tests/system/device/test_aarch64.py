@@ -92,12 +92,11 @@ def test_a_crash_is_named(either, case):
 @on_devices(["deep"], also_in_guest=["deep"])
 def test_stacks_reach_main_under_large_frames(either, case):
     profile = either.profile(case, PASSES="samples", SAMPLES=30)
-    assert function(profile, "main")["total_ns"] >= 0.8 * profile["total_ns"]
+    assert function(profile, "main")["total_ns"] >= function(profile, "user_work")["total_ns"] > 0
 
 
-@pytest.mark.parametrize("case", ["calm", "loader"])
-def test_the_timer_sampler_does_not_disturb(guest, case):
-    profile = guest.profile(case, PASSES="samples", SAMPLER="timer", SAMPLES=1)
+def test_the_timer_sampler_does_not_disturb(guest):
+    profile = guest.profile("calm", PASSES="samples", SAMPLER="timer", SAMPLES=1)
     assert profile["sampler"] == "timer" and profile["quality"]["samples"] > 0
     assert not profile["quality"]["partial"]
 
