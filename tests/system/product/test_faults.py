@@ -39,7 +39,7 @@ def stored(project):
 
 
 def history_length(project):
-    return len(json.loads((project.report("spin") / "history.json").read_text())["results"])
+    return len(json.loads((project.report("spin") / "history.json").read_text())["entries"])
 
 
 def assert_whole(project):
@@ -49,23 +49,24 @@ def assert_whole(project):
     assert (report / "report.html").read_text().rstrip().endswith("</html>")
 
 
-def processes_in(session):
+def processes_of(project, session):
     found = []
     for stat in Path("/proc").glob("[0-9]*/stat"):
         try:
             state, _, _, its_session = stat.read_text().rpartition(")")[2].split()[:4]
+            command = (stat.parent / "cmdline").read_bytes()
         except OSError:
             continue
-        if state != "Z" and int(its_session) == session:
+        if state != "Z" and (int(its_session) == session or command.startswith(bytes(project.build))):
             found.append(stat.parent.name)
     return found
 
 
-def assert_no_process_is_left(session):
+def assert_no_process_is_left(project, session):
     deadline = time.monotonic() + 20
-    while processes_in(session) and time.monotonic() < deadline:
+    while processes_of(project, session) and time.monotonic() < deadline:
         time.sleep(0.02)
-    assert processes_in(session) == []
+    assert processes_of(project, session) == []
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT], ids=["kill", "interrupt"])
@@ -80,7 +81,7 @@ def test_a_signal_at_a_random_moment(project, command, ending):
         time.sleep(moments.uniform(0, duration))
         helper.send_signal(ending)
         assert helper.wait() in (0, 130, -ending)
-        assert_no_process_is_left(helper.pid)
+        assert_no_process_is_left(project, helper.pid)
         assert_whole(project)
     assert start(project, command).wait() == 0
     assert files(project) == before and history_length(project) >= history
@@ -130,5 +131,5 @@ def test_a_full_disk_loses_nothing_and_the_next_run_recovers(project, tmp_path, 
     assert result.returncode == 0 and "pass failed" not in result.stdout, result.stdout
     assert "No space left on device" in (tmp_path / "full.log").read_text()
     if (tmp_path / "after").exists():
-        assert {path.name: path.read_bytes() for path in (tmp_path / "after").iterdir()} == {
+        assert {path.name: path.read_bytes() for path in (tmp_path / "after").iterdir() if path.is_file()} == {
             path.name: content for path, content in stored(project).items()}
