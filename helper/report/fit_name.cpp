@@ -24,6 +24,17 @@ std::string without_brackets_below(std::string_view name, int kept_depth) {
   return result;
 }
 
+/// Drops scopes from the left, since the end of a name says most. The type of a conversion stays whole.
+std::string without_outer_scopes(std::string name, std::size_t columns) {
+  constexpr std::string_view kDropped = "…::";
+  while (text_columns(name) > columns) {
+    const std::size_t next = name.find("::", name.starts_with(kDropped) ? kDropped.size() : 0);
+    if (next >= name.find(' ')) break;
+    name.replace(0, next + 2, kDropped);
+  }
+  return name;
+}
+
 }  // namespace
 
 std::size_t text_columns(std::string_view text) {
@@ -33,6 +44,7 @@ std::size_t text_columns(std::string_view text) {
 std::string fit_name(std::string name, std::size_t columns) {
   for (int kept_depth = 2; kept_depth >= 0 && text_columns(name) > columns; --kept_depth)
     name = without_brackets_below(name, kept_depth);
+  name = without_outer_scopes(std::move(name), columns);
   return text_columns(name) <= columns ? name : fmt::format("{:.{}}…", name, columns - 1);
 }
 

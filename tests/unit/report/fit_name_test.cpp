@@ -10,7 +10,14 @@ TEST(FitName, DropsTheDeepestArgumentsFirst) {
   EXPECT_EQ(fit_name(name, 80), name);
   EXPECT_EQ(fit_name(name, 55), "ns::table<std::pair<…>>::find(const key&) const");
   EXPECT_EQ(fit_name(name, 30), "ns::table<…>::find(…) const");
-  EXPECT_EQ(fit_name(name, 8), "ns::tab…");
+}
+
+TEST(FitName, DropsOuterScopesBeforeTheFunctionsOwnName) {
+  const std::string name = "lib::internal::table<long>::find(int) const";
+  EXPECT_EQ(fit_name(name, 28), "…::table<…>::find(…) const");
+  EXPECT_EQ(fit_name(name, 20), "…::find(…) const");
+  EXPECT_EQ(fit_name(name, 8), "…::find…");
+  EXPECT_EQ(fit_name("box::operator std::string()", 16), "…::operator std…");
 }
 
 TEST(FitName, OperatorsAreNoBrackets) {
