@@ -52,9 +52,9 @@ def test_a_coroutine_counts_once(project):
 def test_libraries_and_plugins(project):
     assert calls(project, "library", "in_library", "text", "library_text", "Box<int>::get") == [2, 1, 1, 2]
     profile = project.profile("plugins", PASSES="counts")
-    found = {name: [(f["module"], f["calls"]) for f in profile["functions"] if name in f["name"]]
-             for name in ("plugin_a", "plugin_b")}
-    assert found == {"plugin_a": [("libplugin_a.so", 5)], "plugin_b": [("libplugin_b.so", 2)]}
+    found = [(f["name"], f["module"], f["calls"]) for f in profile["functions"] if "::plugin_" in f["name"]]
+    assert sorted(found) == [("app::plugin_a()", "libplugin_a.so", 5),
+                             ("app::plugin_b()", "libplugin_b.so", 2)]
 
 
 def test_static_functions_of_one_name_stay_apart(project):
