@@ -10,17 +10,17 @@ namespace cppbench::cli {
 struct GateFailed {};
 
 // Each adds a subcommand with its options, its examples and the callback that runs it.
-[[gnu::weak]] void add_bench_command(CLI::App& app);
-[[gnu::weak]] void add_profile_command(CLI::App& app);
-[[gnu::weak]] void add_list_command(CLI::App& app);
-[[gnu::weak]] void add_devices_command(CLI::App& app);
-[[gnu::weak]] void add_annotate_command(CLI::App& app);
-[[gnu::weak]] void add_diff_command(CLI::App& app);
-[[gnu::weak]] void add_export_command(CLI::App& app);
-[[gnu::weak]] void add_summary_command(CLI::App& app);
-[[gnu::weak]] void add_index_command(CLI::App& app);
-[[gnu::weak]] void add_record_command(CLI::App& app);
-[[gnu::weak]] void add_import_command(CLI::App& app);
-[[gnu::weak]] void add_instrument_command(CLI::App& app);
+void add_bench_command(CLI::App& app);
+void add_profile_command(CLI::App& app);
+void add_list_command(CLI::App& app);
+void add_devices_command(CLI::App& app);
+void add_annotate_command(CLI::App& app);
+void add_diff_command(CLI::App& app);
+void add_export_command(CLI::App& app);
+void add_summary_command(CLI::App& app);
+void add_index_command(CLI::App& app);
+void add_record_command(CLI::App& app);
+void add_import_command(CLI::App& app);
+void add_instrument_command(CLI::App& app);
 
 }  // namespace cppbench::cli

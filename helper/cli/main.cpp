@@ -21,7 +21,7 @@ ExitStatus run(int argc, char** argv) {
        {add_bench_command, add_profile_command, add_list_command, add_devices_command, add_annotate_command,
         add_diff_command, add_export_command, add_summary_command, add_index_command, add_record_command,
         add_import_command, add_instrument_command}) {
-    if (add_command) add_command(app);
+    add_command(app);
   }
   try {
     app.parse(argc, argv);

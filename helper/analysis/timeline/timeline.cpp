@@ -56,12 +56,10 @@ class TraceAnalyser {
     Thread& thread = timeline_.threads[event.thread];
     thread.begin_ns = std::min(thread.begin_ns, event.time_ns);
     thread.end_ns = event.time_ns;
-    if (event.kind == EventKind::enter) {
-      ++thread.events;
-    } else if (event.kind == EventKind::leave) {
+    if (event.kind == EventKind::leave) {
       ++thread.events;
       take_call(event);
-    } else if (take_marker(event)) {
+    } else if (event.kind == EventKind::enter || take_marker(event)) {
       ++thread.events;
     } else {
       take_other(event);

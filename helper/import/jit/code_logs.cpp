@@ -66,7 +66,8 @@ CodeLog read_jitdump(std::istream& input) {
     const auto record = ByteReader(stream.read_at(position, sizeof(JitdumpRecord), "a record"), "a record")
                             .read<JitdumpRecord>();
     if (record.size < sizeof record) fail("it is damaged: a record has {} bytes", record.size);
-    if ((position += record.size) > stream.size()) break;
+    position += record.size;
+    if (position > stream.size()) break;
     if (record.kind > JitdumpRecord::kMove) continue;
 
     std::string body;
@@ -109,7 +110,8 @@ std::vector<recording::GeneratedCode> without_times(const CodeLog& log) {
       blocks.push_back({start, boundary.address - start, std::string(name)});
     }
     start = boundary.address;
-    if ((open[boundary.name] += boundary.change) == 0) open.erase(boundary.name);
+    open[boundary.name] += boundary.change;
+    if (open[boundary.name] == 0) open.erase(boundary.name);
   }
   return blocks;
 }

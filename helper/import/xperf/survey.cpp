@@ -65,8 +65,10 @@ class IntervalEstimate {
 
   std::optional<std::uint64_t> median() const {
     std::uint64_t seen = 0;
-    for (const auto& [gap, count] : gaps_)
-      if ((seen += count) * 2 >= count_) return gap;
+    for (const auto& [gap, count] : gaps_) {
+      seen += count;
+      if (seen * 2 >= count_) return gap;
+    }
     return std::nullopt;
   }
 

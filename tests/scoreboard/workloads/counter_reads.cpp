@@ -19,7 +19,10 @@ int main(int argc, char** argv) {
   const std::uint64_t count = argc > 1 ? std::strtoull(argv[1], nullptr, 10) : 20'000'000;
   std::uint64_t sum = 0;
   const auto start = std::chrono::steady_clock::now();
-  for (std::uint64_t i = 0; i < count; ++i) sum += read_counter() ^ read_counter();
+  for (std::uint64_t i = 0; i < count; ++i) {
+    const std::uint64_t first = read_counter();
+    sum += first ^ read_counter();
+  }
   const std::chrono::duration<double, std::nano> took = std::chrono::steady_clock::now() - start;
   asm volatile("" : : "r"(sum));
   std::printf("%.2f ns/call\n", took.count() / static_cast<double>(count));

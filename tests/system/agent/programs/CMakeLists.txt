@@ -17,7 +17,7 @@ file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/input.txt" "input")
 
 foreach(name IN ITEMS first second)
   add_library(${name} MODULE plugin.c)
-  target_compile_definitions(${name} PRIVATE WORK=${name}_plugin_work)
+  target_compile_definitions(${name} PRIVATE PLUGIN_FUNCTION=${name}_plugin_work)
 endforeach()
 add_executable(unprobed unprobed.c)
 add_executable(sampled sampled.cpp)
