@@ -67,7 +67,9 @@ class PassJoiner {
     for (const SampledStack& stack : sampled.samples) {
       quality.samples += stack.samples;
       if (stack.truncated) quality.truncated_stacks += stack.samples;
-      ledger_.add_samples(call_path(stack), stack.samples, per_run(stack.weight, sampled));
+      const CallPath path = call_path(stack);
+      if (path.truncated) rootless_samples_ += stack.samples;
+      ledger_.add_samples(path, stack.samples, per_run(stack.weight, sampled));
     }
     warn(sampled.facts.notes);
   }
@@ -116,10 +118,10 @@ class PassJoiner {
                         format_count(quality.lost_samples),
                         percent(quality.lost_samples, quality.lost_samples + quality.samples))});
     }
-    if (quality.truncated_stacks * 100 > quality.samples) {
+    if (rootless_samples_ * 100 > quality.samples) {
       warn(
           {fmt::format("{:.1f}% of the stacks were cut short, so their outer callers' totals may be too low.",
-                       percent(quality.truncated_stacks, quality.samples))});
+                       percent(rootless_samples_, quality.samples))});
     }
     if (quality.balance_breaches > 0) {
       warn({fmt::format("The profile does not balance in {} places. This is a bug in CppBench.",
@@ -169,6 +171,7 @@ class PassJoiner {
   Ledger ledger_;
   TotalsByName by_call_;
   std::map<FunctionId, TotalsByName> by_function_;
+  std::uint64_t rootless_samples_ = 0;  // cut short, and not completed from the counts
   Profile profile_;
 };
 
