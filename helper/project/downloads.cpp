@@ -27,8 +27,7 @@ std::optional<fs::path> fetched_source(const UserTree& user, const std::string& 
   // Up to policy CMP0168 a download has a build tree of its own; after it, only notes.
   std::vector<fs::path> scripts{base / (name + "-subbuild") / "CMakeLists.txt"};
   for (const char* method : {"gitinfo", "urlinfo"})
-    scripts.push_back(user.build / "CMakeFiles/fc-stamp" / name /
-                      fmt::format("{}-{}.txt", name, method));
+    scripts.push_back(user.build / "CMakeFiles/fc-stamp" / name / fmt::format("{}-{}.txt", name, method));
   std::optional<fs::path> source;
   for (const fs::path& script : scripts) {
     if (!source) source = scripted_source(script);
@@ -44,8 +43,7 @@ Cache fetched_sources(const UserTree& user) {
   for (const auto& [variable, entry] : user.cache) {
     if (!variable.starts_with(kSourceOverride) || !entry.value.empty()) continue;
     const std::string name = lower_case(variable.substr(kSourceOverride.size()));
-    if (const auto source = fetched_source(user, name))
-      sources[variable] = {"PATH", *source};
+    if (const auto source = fetched_source(user, name)) sources[variable] = {"PATH", *source};
   }
   return sources;
 }

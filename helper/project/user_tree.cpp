@@ -75,8 +75,7 @@ std::string chosen_configuration(const UserTree& tree, const std::string& reques
   const auto exists = [&](const std::string& name) {
     return fs::exists(tree.build / ("build-" + name + ".ninja"));
   };
-  const std::string asked =
-      requested.empty() ? environment_variable("CMAKE_CONFIG_TYPE").value_or("") : requested;
+  std::string asked = requested.empty() ? environment_variable("CMAKE_CONFIG_TYPE").value_or("") : requested;
   if (exists(asked)) return asked;
   const std::vector<std::string> offered = split(tree.value("CMAKE_CONFIGURATION_TYPES"), ';');
   if (asked.empty() && exists("Release")) return "Release";

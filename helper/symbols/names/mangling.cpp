@@ -20,13 +20,11 @@ std::string_view without_clone_suffixes(std::string_view symbol) {
   for (std::string_view rest = symbol; rest.rfind('.') != std::string_view::npos;) {
     const std::string_view suffix = rest.substr(rest.rfind('.') + 1);
     rest.remove_suffix(suffix.size() + 1);
-    if (std::find(kSuffixes.begin(), kSuffixes.end(), suffix) != kSuffixes.end()) {
-      stem = rest;
-    } else if (suffix.find_first_not_of(kDigits) != std::string_view::npos) {
-      return stem;  // such as ._omp_fn.0, which is a function of its own
-    } else if (rest.find('.') == std::string_view::npos) {
-      stem = rest;  // LLVM numbers the statics whose names clash in a link
-    }
+    const bool is_clone = std::find(kSuffixes.begin(), kSuffixes.end(), suffix) != kSuffixes.end();
+    // Another word, as in ._omp_fn.0, names a function of its own.
+    if (!is_clone && suffix.find_first_not_of(kDigits) != std::string_view::npos) return stem;
+    // LLVM numbers the statics whose names clash in a link.
+    if (is_clone || rest.find('.') == std::string_view::npos) stem = rest;
   }
   return stem.empty() ? symbol : stem;
 }
