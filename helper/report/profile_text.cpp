@@ -179,7 +179,9 @@ class ProfileText {
     if (entry.category == analysis::Category::user && !function.file.empty())
       return fmt::format("  {}:{}", fs::path(function.file).filename().string(), function.line);
     const bool named_after_module = function.name.find(function.module) != std::string::npos;
-    return entry.category == analysis::Category::system && !named_after_module ? "  " + function.module : "";
+    const bool is_prebuilt =
+        entry.category == analysis::Category::system || entry.category == analysis::Category::user;
+    return is_prebuilt && !named_after_module ? "  " + function.module : "";
   }
 
   std::string weight(double amount) const {

@@ -28,6 +28,7 @@ struct Subjects {
 
   std::vector<TaskId> tasks() const {
     std::vector<TaskId> found;
+    found.reserve(lone_threads.size());
     for (const auto& [tid, pid] : lone_threads) found.push_back({pid, tid});
     for (const pid_t pid : whole_system ? all_processes() : std::vector(processes.begin(), processes.end())) {
       for (const pid_t tid : threads_of(pid)) found.push_back({pid, tid});
