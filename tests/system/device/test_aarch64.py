@@ -102,7 +102,7 @@ def test_the_timer_sampler_does_not_disturb(guest):
 
 
 def test_every_pass(guest):
-    profile = guest.profile("work", SAMPLES=200)
+    profile = guest.profile("work", SAMPLES=200, SAMPLER="perf")
     assert {entry["status"] for entry in profile["passes"].values()} == {"done"}, profile["passes"]
     assert profile["sampler"] == "perf" and function(profile, "mix")["calls"] == 100
     assert function(profile, "compute")["total_ns"] >= 0.9 * function(profile, "mix")["total_ns"] > 0
@@ -130,7 +130,7 @@ def check_spinner(folder):
 
 def test_recording_a_command_with_an_agent_from_the_ndk(guest_rig, spinner, tmp_path):
     record = [HELPER, "record", "--adb", "--lib-dir", spinner, "-o", tmp_path,
-              "--", "/data/local/tmp/spinner", 300]
+              "--", "/data/local/tmp/spinner", 1500]
     assert "ANDROID_NDK_HOME" in guest_rig.run(*record, status=2).stdout
     guest_rig.run(*record, env={"ANDROID_NDK_HOME": guest_rig.ndk})
     check_spinner(tmp_path)

@@ -6,7 +6,7 @@ namespace cppbench::project {
 namespace {
 
 Cache inherited_from(std::string_view text) {
-  const UserTree user{.source = "/work", .build = "/work/build", .cache = parse_cache(text)};
+  const UserTree user{.source = "/project", .build = "/project/build", .cache = parse_cache(text)};
   return inherit_cache(user, user.source, "/variant");
 }
 
@@ -25,19 +25,20 @@ TEST(CMakeCache, NoValueEndsItsBracketEarly) {
 
 TEST(InheritedCache, OutputsMoveAndInputsStay) {
   const Cache cache = inherited_from(
-      "GENERATED:PATH=/work/build/gen\nSIBLING:PATH=/work/build2\n"
-      "CMAKE_PREFIX_PATH:STRING=/work/build/conan;/opt\n"
-      "//The directory containing a CMake configuration file for fmt.\nfmt_DIR:PATH=/work/build/vcpkg/fmt\n");
+      "GENERATED:PATH=/project/build/gen\nSIBLING:PATH=/project/build2\n"
+      "CMAKE_PREFIX_PATH:STRING=/project/build/conan;/opt\n"
+      "//The directory containing a CMake configuration file for "
+      "fmt.\nfmt_DIR:PATH=/project/build/vcpkg/fmt\n");
   EXPECT_EQ(cache_value(cache, "GENERATED"), "/variant/gen");
-  EXPECT_EQ(cache_value(cache, "SIBLING"), "/work/build2");
-  EXPECT_EQ(cache_value(cache, "CMAKE_PREFIX_PATH"), "/work/build/conan;/opt");
-  EXPECT_EQ(cache_value(cache, "fmt_DIR"), "/work/build/vcpkg/fmt");
+  EXPECT_EQ(cache_value(cache, "SIBLING"), "/project/build2");
+  EXPECT_EQ(cache_value(cache, "CMAKE_PREFIX_PATH"), "/project/build/conan;/opt");
+  EXPECT_EQ(cache_value(cache, "fmt_DIR"), "/project/build/vcpkg/fmt");
 }
 
 TEST(InheritedCache, KeepsFindingsButNotNotesOrSettings) {
   const Cache cache = inherited_from(
       "ALREADY_GENERATED:INTERNAL=1\n//Test HAVE_X\nHAVE_X:INTERNAL=1\n__pkg_config_checked_Z:INTERNAL=1\n"
-      "Z_LIBRARIES:INTERNAL=z\nCPPBENCH_RUNS:STRING=3\napp_SOURCE_DIR:STATIC=/work\n");
+      "Z_LIBRARIES:INTERNAL=z\nCPPBENCH_RUNS:STRING=3\napp_SOURCE_DIR:STATIC=/project\n");
   EXPECT_TRUE(cache.contains("HAVE_X") && cache.contains("Z_LIBRARIES"));
   for (const char* name : {"ALREADY_GENERATED", "CPPBENCH_RUNS", "app_SOURCE_DIR"})
     EXPECT_FALSE(cache.contains(name)) << name;
