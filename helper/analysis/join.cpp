@@ -31,6 +31,7 @@ class PassJoiner {
     // waits.
     for (const auto* source : {&evidence_.sampled, &evidence_.system_calls})
       if (!profile_.has_waits && *source && (*source)->facts.has_waits) add_waits(**source);
+    for (const auto& [function, durations] : evidence_.traced) ledger_.add_durations(function, durations);
     ledger_.add_counts(counted_);
 
     std::move(ledger_).write([&](FunctionId id) { return symbolizer_.function(id); }, profile_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "analysis/observations.h"
@@ -14,6 +15,7 @@ struct Evidence {
   std::optional<Observations> sampled;
   std::optional<recording::Counts> counts;
   std::optional<Observations> system_calls;
+  std::map<symbols::FunctionId, CallDurations> traced;
 };
 
 /// Joins the passes by function identity into one profile of one run.

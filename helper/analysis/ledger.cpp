@@ -56,6 +56,10 @@ void Ledger::add_system_calls(const CallPath& path, const std::string& name, std
   for_each_function_once(path, [](Figures&) {});
 }
 
+void Ledger::add_durations(FunctionId function, const CallDurations& durations) {
+  functions_[function].traced = durations;
+}
+
 void Ledger::add_counts(const CountedCalls& counted) {
   for (const auto& [function, calls] : counted.calls()) functions_[function].figures.calls = calls;
 
@@ -118,7 +122,8 @@ void Ledger::write(const Describe& describe, Profile& profile) && {
     profile.functions.push_back({.id = id,
                                  .function = std::move(function),
                                  .category = category,
-                                 .figures = std::move(account.figures)});
+                                 .figures = std::move(account.figures),
+                                 .traced = account.traced});
   }
   std::stable_sort(profile.functions.begin(), profile.functions.end(), [](const auto& a, const auto& b) {
     return std::tie(a.figures.self, a.figures.total, a.figures.calls) >

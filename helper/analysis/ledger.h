@@ -25,6 +25,7 @@ class Ledger {
   void add_wait(const CallPath& path, double nanoseconds);
   /// Charged to the path's last function.
   void add_system_calls(const CallPath& path, const std::string& name, std::uint64_t count);
+  void add_durations(symbols::FunctionId function, const CallDurations& durations);
 
   /// Call it last: counted contexts are matched with the paths that were added.
   void add_counts(const CountedCalls& counted);
@@ -37,6 +38,7 @@ class Ledger {
 
   struct FunctionAccount {
     Figures figures;
+    std::optional<CallDurations> traced;
     std::uint64_t last_path = 0;
   };
   struct EdgeAccount {

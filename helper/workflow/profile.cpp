@@ -106,7 +106,7 @@ void report_recording(const OutsideRecording& recording, report::FolderUpdate& u
           ? replay_with_timeline(recording.replay, recording.event, *recording.timeline_report, collector,
                                  symbolizer, update, context)
           : replay_with_threads(recording.replay, collector, update, context);
-  const analysis::Evidence evidence{.sampled = std::move(collector).finish()};
+  const analysis::Evidence evidence{.sampled = std::move(collector).finish(), .traced = timeline.durations};
 
   analysis::Profile profile = analysis::join_passes(evidence, symbolizer);
   profile.name = recording.name;
@@ -114,7 +114,7 @@ void report_recording(const OutsideRecording& recording, report::FolderUpdate& u
     profile.passes[pass] = {Status::off, "CppBench did not build this program"};
   profile.passes["samples"] = {Status::done};
   if (recording.timeline_report) profile.passes["timeline"] = {Status::done};
-  add_timeline(timeline, profile);
+  add_timeline_caveats(timeline, profile);
   stage_profile_files(profile, std::move(context), evidence, symbolizer, update);
   publish_profile(profile, update, timeline.text);
 }

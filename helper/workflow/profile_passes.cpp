@@ -29,11 +29,7 @@ std::optional<std::uint64_t> positive_setting(const project::Project& project, c
 
 }  // namespace
 
-void add_timeline(const TimelineResult& timeline, analysis::Profile& profile) {
-  for (analysis::FunctionProfile& function : profile.functions) {
-    const auto traced = timeline.durations.find(function.id);
-    if (traced != timeline.durations.end()) function.traced = traced->second;
-  }
+void add_timeline_caveats(const TimelineResult& timeline, analysis::Profile& profile) {
   profile.quality.partial |= timeline.partial;
   for (const std::string& warning : timeline.warnings) profile.quality.warn(warning);
 }
@@ -67,7 +63,7 @@ analysis::Profile ProfilePasses::profile() {
     profile.quality.partial = true;
     profile.quality.warn("This profile is partial. It shows a run up to its failure: " + *program_failure_);
   }
-  add_timeline(timeline_, profile);
+  add_timeline_caveats(timeline_, profile);
   return profile;
 }
 
@@ -124,6 +120,7 @@ void ProfilePasses::trace(const report::FolderUpdate& update) {
   console::status("Recording the timeline");
   timeline_ = run_timeline_pass(workbench_, program, evidence_.counts ? &*evidence_.counts : nullptr,
                                 *symbolizer_, update, timeline_members_);
+  evidence_.traced = timeline_.durations;
 }
 
 device::ProgramId ProfilePasses::instrumented() {

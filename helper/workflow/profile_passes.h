@@ -13,8 +13,7 @@
 
 namespace cppbench::workflow {
 
-/// Gives traced functions their durations, and the profile the timeline's warnings.
-void add_timeline(const TimelineResult& timeline, analysis::Profile& profile);
+void add_timeline_caveats(const TimelineResult& timeline, analysis::Profile& profile);
 
 /// Runs the passes of one profile. Each stands alone: its failure is noted, and the next one runs.
 class ProfilePasses {

@@ -134,7 +134,8 @@ class Observation {
     // There is no second try, so the kernel paces the other events, and the whole system gets a lower rate.
     PerfPlan plan{event, 0, true, false};
     if (event.is_time())
-      plan.period = std::max(kUsualPeriod * (subjects_.whole_system ? 4 : 1), shortest_perf_period());
+      plan.period =
+          std::max(subjects_.whole_system ? kWholeSystemPeriod : kUsualPeriod, shortest_perf_period());
     PerfTarget target{{}, subjects_.lone_threads.empty(), subjects_.whole_system};
     if (!subjects_.whole_system) {
       for (const TaskId task : subjects_.tasks()) target.threads.push_back(task.tid);

@@ -10,8 +10,10 @@ namespace cppbench::agent {
 enum class SamplerWish : std::uint8_t { either, perf, timer };
 SamplerWish sampler_wish(const format::Message& request);
 
-/// Not a round number, so that it does not fall into step with a program's own timers.
-inline constexpr std::uint64_t kUsualPeriod = 251'003;
+/// Not a round number, so that it does not fall into step with a program's own timers. A sample costs up
+/// to 15 µs in a virtual machine, so a shorter period would slow the program by more than 5%.
+inline constexpr std::uint64_t kUsualPeriod = 400'009;
+inline constexpr std::uint64_t kWholeSystemPeriod = 1'000'003;
 
 /// How to sample. The first runs put a plan on trial, and it is replaced if it does not suit the program.
 struct SamplingPlan {

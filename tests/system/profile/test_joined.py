@@ -94,6 +94,11 @@ def test_passes_can_be_left_out(project, profile):
     assert not (project.report("joined") / "trace.pftrace").exists()
 
 
+def test_a_timeline_alone_lists_the_traced_functions(project, profile):
+    spin = function(project.profile("joined", PASSES="timeline"), "spin")
+    assert (spin["traced"]["calls"], spin["calls"], spin["total_ns"]) == (5, None, None)
+
+
 def test_a_program_that_aborts_fails_and_is_profiled_up_to_there(project):
     result = project.make("profile_aborts", status=None, PASSES="samples,counts")
     assert result.returncode != 0 and "giving up" in result.stdout
