@@ -128,6 +128,7 @@ def rows(scratch: Path) -> Iterator[Row]:
         cppbench_add(calls NAME cost ARGS {COST_CALLS})
         cppbench_add(calls NAME small ARGS {CALLS})
         cppbench_add(calls NAME large ARGS {10 * CALLS})
+        cppbench_add(crowd NAME small_crowd ARGS {THREADS} {CALLS // THREADS})
         cppbench_add(crowd ARGS {THREADS} {10 * CALLS // THREADS})
         """)
     project.configure("-DCMAKE_BUILD_TYPE=RelWithDebInfo", "-DCMAKE_CXX_COMPILER=g++",
@@ -147,5 +148,6 @@ def rows(scratch: Path) -> Iterator[Row]:
     shutil.rmtree(data)
     yield scale_row("The helper's memory at 400 million events", trace(project, "large", 10 * CALLS),
                     small.statistics_seconds)
+    small_crowd = trace(project, "small_crowd", CALLS)
     yield scale_row("The same with 1,000 threads", trace(project, "crowd", 10 * CALLS),
-                    small.statistics_seconds)
+                    small_crowd.statistics_seconds)

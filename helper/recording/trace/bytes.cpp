@@ -30,7 +30,8 @@ void fail_damaged(const TraceFile& file, const char* position, std::string_view 
 }
 
 void PageReleaser::release_before(const TraceFile& file, const char* position) {
-  constexpr std::size_t kStep = format::trace::kLargeBufferEnd;
+  // Each of a thousand threads keeps up to a step resident.
+  constexpr std::size_t kStep = 64 << 10;
   const std::size_t read = static_cast<std::size_t>(position - file.bytes.data()) / kStep * kStep;
   if (!file.mapped || read <= released_) return;
   madvise(const_cast<char*>(file.bytes.data()) + released_, read - released_, MADV_DONTNEED);
