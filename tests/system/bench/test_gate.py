@@ -40,7 +40,6 @@ def project(tmp_path_factory):
         cppbench_add(stages150 NAME budget MAX_MEDIAN 1ms)
 
         add_library(witness_library SHARED "{PROGRAMS}/witness_library.c")
-        target_compile_definitions(witness_library PRIVATE _GNU_SOURCE)
         target_link_libraries(witness_library PRIVATE ${{CMAKE_DL_LIBS}})
         foreach(side w witness_with_a_long_name)
           add_executable(${{side}} "{PROGRAMS}/witness.c")

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE
 #include <dlfcn.h>
 
 // The path of this library. It needs _GNU_SOURCE.
