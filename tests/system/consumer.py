@@ -42,8 +42,9 @@ def cppbench(*arguments, **options):
 
 
 def function(profile, name):
-    """The one function of a profile that has this name, with or without its parameters."""
-    found = [f for f in profile["functions"] if f["name"] == name or f["name"].startswith(name + "(")]
+    """The one function of a profile that has this name, with or without its parameters. A stub is another."""
+    found = [f for f in profile["functions"]
+             if f["name"] == name or f["name"].startswith(name + "(") and not f["name"].endswith("@plt")]
     assert len(found) == 1, f"{name}: {found or [f['name'] for f in profile['functions']][:60]}"
     return found[0]
 
