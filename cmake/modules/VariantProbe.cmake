@@ -61,6 +61,7 @@ function(_cppbench_link_runtime executable)
   _cppbench_probe_compiler(command ${executable})
   list(APPEND command -x c++ -std=c++17 -O2 -g -w -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-lto
        -fno-stack-protector -fasynchronous-unwind-tables -D${definition} "-I${runtime}" ${arg_FLAGS})
+  list(APPEND command -fno-tree-slp-vectorize) # a hook's few stores are slower through a vector register
 
   string(SHA1 digest "${command}${arg_SOURCES}${_CPPBENCH_EDITION}")
   string(SUBSTRING ${digest} 0 8 digest)

@@ -83,7 +83,7 @@ void CallStack::unwind_to(uint32_t depth, trace::Writer* writer) {
   const uint32_t stacked = top_ - bottom_;
   unstacked_ = depth > stacked ? depth - stacked : 0;
   for (; static_cast<uint32_t>(top_ - bottom_) > depth; --top_) {
-    if (writer != nullptr && top_->traced != 0) trace::leave(*writer);
+    if (writer != nullptr && top_->callee.is_traced()) trace::leave(*writer);
   }
 }
 

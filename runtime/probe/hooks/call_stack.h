@@ -27,8 +27,7 @@ inline constexpr uintptr_t kStackSlack = 0;
 
 struct Frame {
   Call call;
-  uint32_t context;
-  uint32_t traced;  // the trace has its entry, and is owed its exit
+  Callee callee;
 
   /// Whether `next` was inlined into the machine's frame that this call runs in.
   bool holds(const Call& next) const {

@@ -44,7 +44,7 @@ Edge* EdgeTable::find_or_add(uint32_t parent, uintptr_t function, trace::Writer*
   if (id == nullptr) return nullptr;
   if ((size_ + 1) * kSlotsForEachEdge > capacity() && !rebuild(edges_ == no_edges ? kFirstShift : shift_ - 1))
     return nullptr;
-  Edge edge{function, parent, parent, kLeastReach, *id, nullptr};
+  Edge edge{function, parent, kLeastReach, {parent, *id}, nullptr};
   return writer != nullptr || add_cell(edge) ? insert(edge) : nullptr;
 }
 
@@ -63,7 +63,7 @@ bool EdgeTable::rebuild(uint32_t shift) {
   size_ = 0;
   for (const Edge* edge = old; edge != old + old_capacity; ++edge) {
     const uint32_t* id = edge->function != 0 ? known_function_id(edge->function) : nullptr;
-    if (id != nullptr && *id == edge->function_id) insert(*edge);
+    if (id != nullptr && *id == edge->callee.function_id) insert(*edge);
   }
   if (old != no_edges) unmap(old, old_capacity * sizeof(Edge));
   return true;
@@ -75,7 +75,7 @@ Edge* EdgeTable::insert(const Edge& edge) {
   ++size_;
   // The key comes last, since a handler may jump out of this.
   Edge& place = edges_[slot];
-  place = {0, edge.parent, edge.context, edge.reach, edge.function_id, edge.calls};
+  place = {0, edge.parent, edge.reach, edge.callee, edge.calls};
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   place.function = edge.function;
   return &place;
@@ -89,14 +89,14 @@ bool EdgeTable::add_cell(Edge& edge) {
     index = next_cell_++;
     // After a fork that ran no handlers, two processes believe that they own this block.
   } while (__atomic_exchange_n(&cell_at(index).context.claimed, 1, __ATOMIC_RELAXED) != 0);
-  const uint32_t ancestor = active_ancestor(edge.parent, edge.function_id);
+  const uint32_t ancestor = active_ancestor(edge.parent, edge.callee.function_id);
   Cell& cell = cell_at(index);
   cell.context.parent = edge.parent;
-  cell.context.function = edge.function_id;
+  cell.context.function = edge.callee.function_id;
   cell.context.recurses_into = ancestor;
   publish(cell, format::counts::Kind::context);
   edge.calls = cell.context.calls;
-  if (edge.parent != kUnknownParent) edge.context = ancestor != 0 ? ancestor : index;
+  if (edge.parent != kUnknownParent) edge.callee.context = ancestor != 0 ? ancestor : index;
   return true;
 }
 

@@ -11,13 +11,21 @@ namespace cppbench::probe::hooks {
 /// The reach of a function that has no frame of its own, or whose frame was not measured.
 inline constexpr uint32_t kLeastReach = 1;
 
+/// What an active call keeps of its edge. One move copies it.
+struct Callee {
+  uint32_t context;  // in which the function's own calls are counted
+  uint32_t function_id;
+
+  /// In the timeline pass: the trace has its entry, and is owed its exit.
+  bool is_traced() const { return function_id != trace::kLeftOut; }
+};
+
 /// All that a hook needs to know about the calls of one function from one context.
 struct Edge {
   uintptr_t function;  // 0: the slot is free
   uint32_t parent;
-  uint32_t context;  // in which the function's own calls are counted
-  uint32_t reach;    // its caller's stack pointer lies at least so many bytes above its own
-  uint32_t function_id;
+  uint32_t reach;  // its caller's stack pointer lies at least so many bytes above its own
+  Callee callee;
   uint64_t* calls;  // in the counts file
 };
 

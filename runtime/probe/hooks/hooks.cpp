@@ -10,11 +10,12 @@ namespace cppbench::probe::hooks {
 namespace {
 
 [[gnu::always_inline]] inline void count(const Tracker& tracker, const Edge& edge) {
-  ++edge.calls[__atomic_load_n(tracker.open_regions, __ATOMIC_RELAXED) != 0];
+  // 1 inside a region, in fewer instructions than a comparison takes.
+  ++edge.calls[static_cast<uint32_t>(-__atomic_load_n(tracker.open_regions, __ATOMIC_RELAXED)) >> 31];
 }
 
 [[gnu::always_inline]] inline void trace_entry(trace::Writer& writer, uint32_t function_id) {
-  if (function_id == trace::kLeftOut) {
+  if (__builtin_expect(function_id == trace::kLeftOut, false)) {
     trace::skip(writer);
   } else {
     trace::enter(writer, function_id);
@@ -32,19 +33,19 @@ namespace {
 
   const uint32_t reach = calls.top()->holds(call) ? kLeastReach : measure_reach(call, hook_site);
   calls.drop_abandoned(call, reach, writer);
-  const uint32_t parent = calls.overflowed() ? format::counts::kUnknownParent : calls.top()->context;
+  const uint32_t parent = calls.overflowed() ? format::counts::kUnknownParent : calls.top()->callee.context;
   Edge* edge = tracker->edges.find_or_add(parent, function, writer);
   if (edge == nullptr) {
     note_lost_calls(1);
-    calls.push({call, format::counts::kUnknownParent, false});
+    calls.push({call, {format::counts::kUnknownParent, trace::kLeftOut}});
     return;
   }
   edge->reach = reach;
-  const bool pushed = calls.push({call, edge->context, edge->function_id != trace::kLeftOut});
+  const bool pushed = calls.push({call, edge->callee});
   if (writer == nullptr) {
     count(*tracker, *edge);
   } else {
-    trace_entry(*writer, pushed ? edge->function_id : trace::kLeftOut);
+    trace_entry(*writer, pushed ? edge->callee.function_id : trace::kLeftOut);
   }
 }
 
@@ -58,64 +59,61 @@ namespace {
   return __builtin_expect(!tracker.stack.is_full(), true) && tracker.stack.top()->encloses(call, edge.reach);
 }
 
-[[gnu::always_inline]] inline void push(Tracker& tracker, const Call& call, const Edge& edge) {
+// The quick paths exist once for each pass. `kMode` is kCounting or kTracing.
+
+/// Ends an entry hook. The tracker is busy.
+template <uint32_t kMode>
+[[gnu::always_inline]] inline void push(Thread& thread, const Call& call, const Edge& edge) {
+  Tracker& tracker = thread.trackers[0];
   Frame* frame = tracker.stack.top() + 1;
-  frame->call = call;
-  frame->context = edge.context;
+  *frame = {call, edge.callee};
   tracker.stack.set_top(frame);
+  const uint32_t id = edge.callee.function_id;
+  if (kMode == kCounting) count(tracker, edge);
+  tracker.set_gate(tracker.generation + kMode);
+  if (kMode == kTracing) trace_entry(thread.writer, id);
 }
 
-/// Gives the frame that ended, if all is as expected. Either way the tracker is busy afterwards.
-[[gnu::always_inline]] inline const Frame* pop_quickly(Tracker& tracker, uintptr_t function) {
-  tracker.set_gate(kBusy);
-  Frame* top = tracker.stack.top();
-  if (__builtin_expect(top->call.function != function, false)) return nullptr;
-  tracker.stack.set_top(top - 1);
-  return top;
+template <uint32_t kMode>
+[[gnu::always_inline]] inline uint32_t parent_in(const Tracker& tracker) {
+  return kMode == kTracing ? format::counts::kThreadRoot : tracker.stack.top()->callee.context;
 }
 
 /// For an edge that is not in its first slot. The tracker is busy.
+template <uint32_t kMode>
 [[gnu::noinline]] void enter_by_search(uintptr_t function, uintptr_t call_site, uintptr_t stack,
                                        uintptr_t hook_site, Thread& thread) {
   Tracker& tracker = thread.trackers[0];
   const Call call{function, call_site, stack};
-  const Edge* edge = tracker.edges.find(tracker.stack.top()->context, function);
-  if (edge == nullptr || !can_push(tracker, call, *edge)) {
-    tracker.set_gate(kClosed);
-    return enter_carefully(function, call_site, stack, hook_site);
-  }
-  push(tracker, call, *edge);
-  count(tracker, *edge);
-  tracker.set_gate(tracker.generation);
+  const Edge* edge = tracker.edges.find(parent_in<kMode>(tracker), function);
+  if (edge != nullptr && can_push(tracker, call, *edge)) return push<kMode>(thread, call, *edge);
+  tracker.set_gate(kClosed);
+  enter_carefully(function, call_site, stack, hook_site);
 }
 
-[[gnu::noinline]] void enter_traced(uintptr_t function, uintptr_t call_site, uintptr_t stack,
-                                    uintptr_t hook_site, Thread& thread) {
+template <uint32_t kMode, typename HookSite>
+[[gnu::always_inline]] inline void enter_quickly(Thread& thread, const Call& call, HookSite hook_site) {
   Tracker& tracker = thread.trackers[0];
-  const Call call{function, call_site, stack};
   tracker.set_gate(kBusy);
-  const Edge* edge = tracker.edges.find(format::counts::kThreadRoot, function);
-  if (__builtin_expect(edge == nullptr || !can_push(tracker, call, *edge), false)) {
-    tracker.set_gate(kClosed);
-    return enter_carefully(function, call_site, stack, hook_site);
-  }
-  const uint32_t id = edge->function_id;
-  push(tracker, call, *edge);
-  tracker.stack.top()->traced = id != trace::kLeftOut;
-  tracker.set_gate(tracker.generation + kTracing);
-  trace_entry(thread.writer, id);
+  const Edge* edge = tracker.edges.find_in_first_slot(parent_in<kMode>(tracker), call.function);
+  if (__builtin_expect(edge == nullptr || !can_push(tracker, call, *edge), false))
+    return enter_by_search<kMode>(call.function, call.call_site, call.stack, hook_site(), thread);
+  push<kMode>(thread, call, *edge);
 }
 
-[[gnu::noinline]] void leave_traced(uintptr_t function, Thread& thread) {
+template <uint32_t kMode>
+[[gnu::always_inline]] inline void leave_quickly(Thread& thread, uint32_t gate, uintptr_t function) {
   Tracker& tracker = thread.trackers[0];
-  const Frame* ended = pop_quickly(tracker, function);
-  if (ended == nullptr) {
+  tracker.set_gate(kBusy);
+  Frame* ended = tracker.stack.top();
+  if (__builtin_expect(ended->call.function != function, false)) {
     tracker.set_gate(kClosed);
     return leave_carefully(function);
   }
-  const bool traced = ended->traced != 0;
-  tracker.set_gate(tracker.generation + kTracing);
-  if (traced) trace::leave(thread.writer);
+  tracker.stack.set_top(ended - 1);
+  const bool traced = kMode == kTracing && ended->callee.is_traced();
+  tracker.set_gate(gate);
+  if (__builtin_expect(traced, true)) trace::leave(thread.writer);
 }
 
 /// `hook_site` is a function, so that the quick path spends no register on it.
@@ -127,18 +125,10 @@ template <typename HookSite>
   const uint32_t current = __atomic_load_n(&generation, __ATOMIC_RELAXED);
   Thread* thread = __builtin_expect(current != 0, true) ? this_thread_if_known() : nullptr;
   if (__builtin_expect(thread != nullptr, true)) {
-    Tracker& tracker = thread->trackers[0];
-    if (__builtin_expect(tracker.gate == current, true)) {
-      tracker.set_gate(kBusy);
-      const Edge* edge = tracker.edges.find_in_first_slot(tracker.stack.top()->context, call.function);
-      if (__builtin_expect(edge == nullptr || !can_push(tracker, call, *edge), false))
-        return enter_by_search(call.function, call.call_site, stack, hook_site(), *thread);
-      push(tracker, call, *edge);
-      count(tracker, *edge);
-      return tracker.set_gate(tracker.generation);
-    }
-    if (tracker.gate == current + kTracing)
-      return enter_traced(call.function, call.call_site, stack, hook_site(), *thread);
+    const uint32_t gate = thread->trackers[0].gate;
+    if (__builtin_expect(gate == current, true)) return enter_quickly<kCounting>(*thread, call, hook_site);
+    if (__builtin_expect(gate == current + kTracing, true))
+      return enter_quickly<kTracing>(*thread, call, hook_site);
   }
   enter_carefully(call.function, call.call_site, stack, hook_site());
 }
@@ -149,13 +139,10 @@ template <typename HookSite>
   if (__builtin_expect(current == 0, false)) return;
   Thread* thread = this_thread_if_known();
   if (__builtin_expect(thread != nullptr, true)) {
-    Tracker& tracker = thread->trackers[0];
-    if (__builtin_expect(tracker.gate == current, true)) {
-      if (pop_quickly(tracker, function) != nullptr) return tracker.set_gate(current);
-      tracker.set_gate(kClosed);
-    } else if (tracker.gate == current + kTracing) {
-      return leave_traced(function, *thread);
-    }
+    const uint32_t gate = thread->trackers[0].gate;
+    if (__builtin_expect(gate == current, true)) return leave_quickly<kCounting>(*thread, gate, function);
+    if (__builtin_expect(gate == current + kTracing, true))
+      return leave_quickly<kTracing>(*thread, gate, function);
   }
   leave_carefully(function);
 }

@@ -144,7 +144,8 @@ HeldTracker::HeldTracker() : thread_(this_thread()) {
 HeldTracker::~HeldTracker() {
   if (tracker_ == nullptr) return;
   const bool needs_care = tracker_->stack.overflowed() || thread_->vfork_parent != 0;
-  tracker_->set_gate(needs_care ? kClosed : tracker_->generation + (writer_ != nullptr ? kTracing : 0));
+  tracker_->set_gate(needs_care ? kClosed
+                                : tracker_->generation + (writer_ != nullptr ? kTracing : kCounting));
 }
 
 }  // namespace cppbench::probe::hooks

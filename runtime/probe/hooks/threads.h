@@ -20,8 +20,9 @@ extern uint32_t generation;
 inline constexpr uint32_t kGenerationStep = 4;
 
 /// A tracker's gate. With one comparison a hook learns whether it may take its quick path: the gate then
-/// equals the generation, plus kTracing in the timeline pass.
+/// equals the generation, plus kCounting or kTracing.
 inline constexpr uint32_t kClosed = 0;
+inline constexpr uint32_t kCounting = 0;
 inline constexpr uint32_t kTracing = 1;
 inline constexpr uint32_t kBusy = 2;
 

@@ -55,6 +55,7 @@ void defer(Writer& writer, Event event) {
   // Not through the C library, whose clock may be what the program replaced with a traced function.
   const Clock clock = run_index().clock;
   event.ticks = clock == Clock::counter ? read_counter() : read_both_clocks(clock).ns;
+  writer.quiet_ticks = 0;  // only the slow path looks at the queue
   const uint32_t slot = __atomic_fetch_add(&writer.deferred_count, 1, __ATOMIC_RELAXED);
   writer.deferred[slot % kMostDeferred] = event;
 }
@@ -108,6 +109,8 @@ void write_now(Writer& writer, Event event) {
   }
   write_event(writer, event);
   writer.quiet_ticks = quiet_ticks(clock);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (writer.deferred_count != 0) writer.quiet_ticks = 0;
   if (writer.last_ticks - writer.refreshed_ticks > writer.refresh_gap) refresh(writer);
 }
 

@@ -97,13 +97,13 @@ __attribute__((always_inline)) inline void record_short(Writer& writer, Kind kin
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
 
   const uint64_t elapsed = now - writer.last_ticks;
-  if (__builtin_expect(elapsed >= writer.quiet_ticks || writer.cursor >= writer.room_end ||
-                           writer.deferred_count != 0 || id >= format::trace::kShortIds,
-                       false)) {
+  if (__builtin_expect(
+          elapsed >= writer.quiet_ticks || writer.cursor >= writer.room_end || id >= format::trace::kShortIds,
+          false)) {
     writer.busy = 0;
     return record(writer, kind, id);
   }
-  if (writer.skipped != 0) {
+  if (__builtin_expect(writer.skipped != 0, false)) {
     put_word(writer, count_record(format::trace::Counted::left_out_calls, writer.skipped), 4);
     writer.skipped = 0;
   }
