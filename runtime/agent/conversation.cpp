@@ -1,7 +1,6 @@
 #include "agent/conversation.h"
 
 #include <sys/signalfd.h>
-#include <termios.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,13 +13,6 @@ Conversation::Conversation() {
   const sigset_t signals = awaited_signals();
   signals_ = Descriptor(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
   if (!signals_) fail_errno("cannot wait for signals");
-
-  // Before Android 7, adb gives every command a terminal, which would echo requests and cut long ones.
-  termios terminal{};
-  if (tcgetattr(STDIN_FILENO, &terminal) == 0) {
-    terminal.c_lflag &= ~(ECHO | ICANON);
-    tcsetattr(STDIN_FILENO, TCSANOW, &terminal);
-  }
 }
 
 format::Message Conversation::next_request() {

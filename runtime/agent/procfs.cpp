@@ -55,17 +55,14 @@ std::optional<TaskStat> read_task_stat(TaskId task) {
   if (name_end == std::string::npos || name_start > name_end) return std::nullopt;
 
   // Numbered as in proc(5).
-  std::string_view fields[40];
+  std::string_view fields[29];
   std::string_view rest = std::string_view(text).substr(name_end + 1);
   std::generate(std::begin(fields) + 3, std::end(fields), [&] { return take_word(rest); });
   if (fields[3].empty()) return std::nullopt;
   const auto ticks = static_cast<Nanoseconds>(leading_number(fields[14]) + leading_number(fields[15]));
-  return TaskStat{text.substr(name_start + 1, name_end - name_start - 1),
-                  fields[3].front(),
-                  static_cast<pid_t>(leading_number(fields[4])),
-                  ticks * 10 * kMillisecond,
-                  leading_number(fields[28]),
-                  static_cast<int>(leading_number(fields[39]))};
+  return TaskStat{text.substr(name_start + 1, name_end - name_start - 1), fields[3].front(),
+                  static_cast<pid_t>(leading_number(fields[4])), ticks * 10 * kMillisecond,
+                  leading_number(fields[28])};
 }
 
 std::uint64_t read_status_number(pid_t tid, std::string_view field, int base) {

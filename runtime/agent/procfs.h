@@ -27,7 +27,6 @@ struct TaskStat {
   pid_t parent = 0;
   Nanoseconds cpu_time = 0;           // in hundredths of a second
   std::uint64_t first_stack_top = 0;  // of the process's first thread
-  int cpu = -1;
 
   bool ended() const { return state == 'Z' || state == 'X'; }
 };

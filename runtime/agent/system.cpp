@@ -16,9 +16,9 @@ namespace cppbench::agent {
 
 void fail_errno(const std::string& what) { throw Failure(what + ": " + std::strerror(errno)); }
 
-Nanoseconds now_ns() {
+Nanoseconds now_ns(clockid_t clock) {
   timespec time{};
-  clock_gettime(CLOCK_MONOTONIC, &time);
+  clock_gettime(clock, &time);
   return time.tv_sec * kSecond + time.tv_nsec;
 }
 
@@ -79,7 +79,8 @@ std::vector<std::string> list_folder(const std::string& path) {
 }
 
 void make_empty_folder(const std::string& path) {
-  if (mkdir(path.c_str(), 0755) != 0 && errno != EEXIST) fail_errno("cannot create " + path);
+  // Private, since raw stacks hold the environment.
+  if (mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) fail_errno("cannot create " + path);
   const Descriptor folder = open_or_fail(path, O_RDONLY | O_DIRECTORY);
   for (const std::string& name : list_folder(path)) {
     if (unlinkat(folder.get(), name.c_str(), 0) != 0) fail_errno("cannot empty " + path);

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <ctime>
 #include <limits>
 #include <stdexcept>
 #include <string>
@@ -29,7 +30,7 @@ inline constexpr Nanoseconds kSecond = 1'000'000'000;
 inline constexpr Nanoseconds kNever = std::numeric_limits<Nanoseconds>::max();
 
 /// CLOCK_MONOTONIC, like every time in a recording.
-Nanoseconds now_ns();
+Nanoseconds now_ns(clockid_t clock = CLOCK_MONOTONIC);
 
 class Descriptor {
  public:

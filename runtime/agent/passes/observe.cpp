@@ -148,16 +148,12 @@ class Observation {
   void use_stops() {
     for (const TaskId task : subjects_.tasks()) check_may_trace(task);
     stops_.emplace(
-        recording_, [](const PolledTask&) { return true; }, has_command_);
+        recording_, [](const PolledTask&) { return Nanoseconds{0}; }, has_command_);
     poller_.emplace(std::vector<TaskListener*>{&log_, &*stops_});
     for (const pid_t pid : subjects_.processes) poller_->follow_process(pid);
     for (const auto& [tid, pid] : subjects_.lone_threads) poller_->follow_thread({pid, tid});
     watchers_ = {&probe_, &*stops_, &*poller_};
-    recording_.facts()
-        .add("sampler", "timer")
-        .add("event", "cpu-clock")
-        .add("is_time", 1)
-        .add("samples_kernel", 1);
+    recording_.describe_timer_sampler(true);
   }
 
   /// perf tells only of what happens after it was attached.

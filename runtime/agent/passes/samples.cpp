@@ -81,8 +81,8 @@ class SampledRuns {
   void watch_through_proc() {
     std::vector<TaskListener*> listeners;
     if (!perf_ && may_trace_) {
-      const auto is_stray = [this](const PolledTask& task) { return has_no_timer(task); };
-      listeners.push_back(&strays_.emplace(recording_, is_stray, true));
+      const auto choice = [this](const PolledTask& task) { return choose_stray(task); };
+      listeners.push_back(&strays_.emplace(recording_, choice, true));
       watchers_.push_back(&*strays_);
     }
     if (!had_wait_stacks_ && needs_waits() && WaitSampler::is_available())
@@ -94,16 +94,17 @@ class SampledRuns {
   bool needs_waits() const { return job_.request.number("needs_waits") != 0 || !may_trace_; }
 
   /// Another program that ours runs, or a thread that was started behind the probe's back.
-  bool has_no_timer(const PolledTask& task) {
+  std::optional<Nanoseconds> choose_stray(const PolledTask& task) {
     ProbeFeed::Thread* thread = probe_.find_thread(task.id.tid);
     // A thread that has only just begun may be about to announce itself.
-    if (thread == nullptr) return task.cpu_time >= 5 * kMillisecond;
+    if (thread == nullptr)
+      return task.cpu_time >= 5 * kMillisecond ? std::optional<Nanoseconds>(0) : std::nullopt;
     // Exec takes the timer away, and nearly always changes the name.
     const bool may_have_exec =
         task.id.tid == task.id.pid && (task.is_new || task.renamed) && thread->name != task.stat.name;
     if (may_have_exec && read_text(task_file(task.id, "maps")).find(control_.path()) == std::string::npos)
-      probe_.forget_thread(task.id.tid);
-    return false;
+      thread->lost_timer = true;
+    return thread->lost_timer ? std::optional(thread->weights.given()) : std::nullopt;
   }
 
   void run_once() {
@@ -119,8 +120,11 @@ class SampledRuns {
 
   SamplingTrial trial() const {
     const bool gave_up_waits = had_wait_stacks_ && !perf_->has_waits() && needs_waits();
-    return {replies_.size(),           cpu_time_,         measured_samples(),
-            recording_.lost_samples(), perf_->findings(), gave_up_waits};
+    PerfFindings findings = perf_->findings();
+    // No reason to change samplers, if the timer would not see the kernel either.
+    if (safe_timer_clock() == format::TimerClock::user) findings.kernel_time = 0;
+    return {replies_.size(),           cpu_time_, measured_samples(),
+            recording_.lost_samples(), findings,  gave_up_waits};
   }
 
   void describe_perf() {
@@ -134,11 +138,7 @@ class SampledRuns {
 
   void describe_timer() {
     const bool sees_kernel = control_.shared().timer == format::TimerClock::user_and_system;
-    recording_.facts()
-        .add("sampler", "timer")
-        .add("event", "cpu-clock")
-        .add("is_time", 1)
-        .add("samples_kernel", sees_kernel ? 1 : 0);
+    recording_.describe_timer_sampler(sees_kernel);
     if (!plan_.why_timer.empty()) recording_.note("The timer sampler was used: " + plan_.why_timer + ".");
 
     if (probe_.time_between_ticks() > cpu_time_ / 4) {
@@ -153,11 +153,14 @@ class SampledRuns {
       missing -= static_cast<Nanoseconds>(weight);
     const double noise = 3 * std::sqrt(static_cast<double>(cpu_time_) * 4 * kMillisecond);
     if (missing < cpu_time_ / 10 || static_cast<double>(missing) < noise) return;
-    recording_.unsampled_time("[not sampled]", missing);
-    recording_.note(
-        "About " + as_percent(static_cast<double>(missing) / static_cast<double>(cpu_time_)) +
-        " of the CPU time drew no samples, and is shown as [not sampled]. It was spent in other programs" +
-        (sees_kernel ? "" : ", in the kernel,") + " or in threads that the probe could not follow.");
+    // It may as well lie outside the regions.
+    const bool narrowed = recording_.measured_phase() == format::RunPhase::in_region;
+    if (!narrowed) recording_.unsampled_time("[not sampled]", missing);
+    recording_.note("About " + as_percent(static_cast<double>(missing) / static_cast<double>(cpu_time_)) +
+                    " of the process's CPU time drew no samples" +
+                    (narrowed ? "" : ", and is shown as [not sampled]") + ". It was spent in other programs" +
+                    (sees_kernel ? "" : ", in the kernel,") +
+                    " or in threads that the probe could not follow.");
   }
 
   const Job& job_;

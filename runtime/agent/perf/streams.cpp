@@ -121,10 +121,8 @@ PerfStreams::PerfStreams(const PerfPlan& plan, const PerfTarget& target)
   }
   open_rings(plan.event ? kLargestSampleRing : kLargestSwitchRing, plan.wait_stacks && sees_kernel_);
   if (const int error = connect(attributes_, target, rings_, events_)) fail_to_open(plan, target, error);
-  if (!wait_rings_.empty() && connect(wait_stack_attributes(), target, wait_rings_, wait_events_) != 0) {
-    wait_events_.clear();
-    wait_rings_.clear();
-  }
+  if (!wait_rings_.empty() && connect(wait_stack_attributes(), target, wait_rings_, wait_events_) != 0)
+    stop_wait_stacks();
   anchor_ = open_anchor(attributes_);
 }
 

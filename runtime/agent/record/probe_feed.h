@@ -26,6 +26,7 @@ class ProbeFeed final : public Watcher {
   struct Thread {
     std::uint64_t stack_top = 0;
     bool staggering = false;  // the probe is spinning, which is none of the program's time
+    bool lost_timer = false;  // it has become a program without the probe
     TickWeights weights;
     StackCopy last_stack;
     format::RunPhase last_phase{};

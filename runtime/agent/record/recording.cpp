@@ -34,6 +34,13 @@ Recording::Recording(const std::string& folder, const std::string& executable)
   facts_.add("format", format::kRecordingVersion).add("machine", machine_of(executable));
 }
 
+void Recording::describe_timer_sampler(bool sees_kernel) {
+  facts_.add("sampler", "timer")
+      .add("event", "cpu-clock")
+      .add("is_time", 1)
+      .add("samples_kernel", sees_kernel ? 1 : 0);
+}
+
 void Recording::finish() {
   file_.flush();
   facts_.add("narrowed", narrowed_ ? 1 : 0);

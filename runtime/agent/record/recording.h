@@ -29,6 +29,7 @@ class Recording {
   /// See helper/recording/agent_recording.cpp for the keys.
   format::Message& facts() { return facts_; }
   void note(const std::string& text) { facts_.add("note", text); }
+  void describe_timer_sampler(bool sees_kernel);
   /// Writes the facts. Without them the recording is incomplete.
   void finish();
 

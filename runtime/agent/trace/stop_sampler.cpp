@@ -12,14 +12,15 @@ namespace cppbench::agent {
 void StopSampler::task_seen(const PolledTask& task, Nanoseconds now) {
   const auto known = threads_.find(task.id.tid);
   if (known != threads_.end() && known->second.attached) return;
-  if (!is_ours_(task)) {
+  const std::optional<Nanoseconds> accounted = choose_(task);
+  if (!accounted) {
     if (known != threads_.end()) threads_.erase(known);
     return;
   }
   const Moment at{now, task.id, -1};
   const auto [entry, is_new] = threads_.try_emplace(task.id.tid);
   Thread& thread = entry->second;
-  if (is_new) thread.sampled_time = counts_earlier_time_ ? 0 : task.cpu_time;
+  if (is_new) thread.sampled_time = counts_earlier_time_ ? *accounted : task.cpu_time;
   thread.id = task.id;
   thread.stack_top = task.stat.first_stack_top;
   thread.cpu_time = task.cpu_time;

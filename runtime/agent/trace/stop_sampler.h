@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <unordered_map>
 
 #include "agent/record/recording.h"
@@ -12,10 +13,11 @@ namespace cppbench::agent {
 /// stops it, copies its stack and detaches, so that between samples the thread is not traced at all.
 class StopSampler final : public TaskListener, public Watcher {
  public:
-  /// Says which threads to sample. `counts_earlier_time` is for threads that began under our eyes.
-  using Choice = std::function<bool(const PolledTask&)>;
-  StopSampler(Recording& recording, Choice is_ours, bool counts_earlier_time)
-      : recording_(recording), is_ours_(std::move(is_ours)), counts_earlier_time_(counts_earlier_time) {}
+  /// Nothing for a thread that is not to be sampled. Else its CPU time that other samples account for.
+  using Choice = std::function<std::optional<Nanoseconds>(const PolledTask&)>;
+  /// `counts_earlier_time` is for threads that began under our eyes.
+  StopSampler(Recording& recording, Choice choose, bool counts_earlier_time)
+      : recording_(recording), choose_(std::move(choose)), counts_earlier_time_(counts_earlier_time) {}
 
   void task_seen(const PolledTask& task, Nanoseconds now) override;
   void task_gone(TaskId task, Nanoseconds now) override;
@@ -39,7 +41,7 @@ class StopSampler final : public TaskListener, public Watcher {
   void sample_and_detach(Thread& thread, int status);
 
   Recording& recording_;
-  Choice is_ours_;
+  Choice choose_;
   bool counts_earlier_time_;
   std::unordered_map<pid_t, Thread> threads_;
   StackCopy stack_;

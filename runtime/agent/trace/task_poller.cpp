@@ -10,12 +10,6 @@ namespace {
 constexpr Nanoseconds kEagerInterval = kMillisecond;
 constexpr Nanoseconds kIdleInterval = 5 * kMillisecond;
 
-Nanoseconds own_cpu_time() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return time.tv_sec * kSecond + time.tv_nsec;
-}
-
 }  // namespace
 
 void TaskPoller::run_started(pid_t pid) {
@@ -27,12 +21,12 @@ Nanoseconds TaskPoller::collect() {
   if (roots_.empty() && lone_threads_.empty()) return kNever;
   const Nanoseconds now = now_ns();
   if (now < next_look_) return next_look_;
-  const Nanoseconds cpu_before = own_cpu_time();
+  const Nanoseconds cpu_before = now_ns(CLOCK_THREAD_CPUTIME_ID);
   look(now);
   bool eager = false;
   for (TaskListener* listener : listeners_) eager = listener->look_done(now) || eager;
   // With many threads the looks get rarer, and stay within a tenth of a core.
-  const Nanoseconds cost = own_cpu_time() - cpu_before;
+  const Nanoseconds cost = now_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_before;
   next_look_ = now + std::max(eager ? kEagerInterval : kIdleInterval, 10 * cost);
   return next_look_;
 }

@@ -23,9 +23,6 @@ const char* recording_folder();
 /// The value of one of RecordRequest::probe_settings, or null. It may be of any length and stays valid.
 const char* setting(const char* name);
 
-/// Whether the run has called CPPBENCH_START so far.
-inline bool narrowed() { return __atomic_load_n(&control().run.narrowed, __ATOMIC_RELAXED) != 0; }
-
 /// Whether the run is between CPPBENCH_START and CPPBENCH_STOP. That holds for all its threads and processes.
 inline bool inside_region() { return __atomic_load_n(&control().run.open_regions, __ATOMIC_RELAXED) > 0; }
 

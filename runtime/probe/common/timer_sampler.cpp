@@ -114,17 +114,39 @@ void delete_timer(void* timer_plus_one) {
   report_thread_end();
 }
 
-void start_timer(uintptr_t stack_top) {
+/// Raises the signal in this thread at each tick of its CPU time. Returns the timer plus one, or null.
+void* start_timer(int signal, uintptr_t value) {
   sigevent event{};
   event.sigev_notify = SIGEV_THREAD_ID;
-  event.sigev_signo = kTimerSignal;
-  event.sigev_value.sival_ptr = reinterpret_cast<void*>(stack_top);
+  event.sigev_signo = signal;
+  event.sigev_value.sival_ptr = reinterpret_cast<void*>(value);
   event._sigev_un._tid = thread_id();
   int timer = 0;
-  if (failed(system_call(SYS_timer_create, tick_clock_of_this_thread(), &event, &timer))) return;
-  pthread_setspecific(timer_key, reinterpret_cast<void*>(static_cast<uintptr_t>(timer) + 1));
+  if (failed(system_call(SYS_timer_create, tick_clock_of_this_thread(), &event, &timer))) return nullptr;
   const long every_tick[4] = {0, 100'000, 0, 1};
   system_call(SYS_timer_settime, timer, 0, every_tick, nullptr);
+  return reinterpret_cast<void*>(static_cast<uintptr_t>(timer) + 1);
+}
+
+void set_handler(int signal, SignalHandler handler) {
+  KernelSignalAction action{handler, SA_SIGINFO | SA_RESTART | SA_ONSTACK, nullptr, {~0U, ~0U}};
+#if defined(__x86_64__)
+  constexpr unsigned long kHasRestorer = 0x04000000;
+  action.flags |= kHasRestorer;
+  action.restorer = cppbench_return_from_signal;
+#endif
+  system_call(SYS_rt_sigaction, signal, &action, nullptr, sizeof action.mask);
+}
+
+/// Glibc takes our signal when the first thread is started, which a plugin or thrd_create does unseen. Until
+/// then its other signal is free, so a timer on that one takes ours back.
+void guard_timer_signal() {
+#ifdef __GLIBC__
+  constexpr int kCancelSignal = 32;
+  if (control().timer == format::TimerClock::off || library_handler != nullptr) return;
+  set_handler(kCancelSignal, [](int, siginfo_t*, void*) { claim_timer_signal(); });
+  start_timer(kCancelSignal, 0);
+#endif
 }
 
 /// The environment lies just above the first thread's frames, unless the program has moved it.
@@ -136,6 +158,8 @@ uintptr_t first_stack_top(char** environment) {
 /// A child keeps its parent's stack, but none of its timers.
 void sample_forked_child() {
   forget_sent_maps();
+  claim_timer_signal();
+  guard_timer_signal();
   pthread_setspecific(timer_key, nullptr);
   sample_this_thread(reinterpret_cast<uintptr_t>(pthread_getspecific(stack_top_key)));
 }
@@ -149,19 +173,14 @@ void claim_timer_signal() {
   if (action.handler == take_sample) return;
   if (reinterpret_cast<uintptr_t>(action.handler) > reinterpret_cast<uintptr_t>(SIG_IGN))
     __atomic_store_n(&library_handler, action.handler, __ATOMIC_RELAXED);
-  action = {take_sample, SA_SIGINFO | SA_RESTART | SA_ONSTACK, nullptr, {~0U, ~0U}};
-#if defined(__x86_64__)
-  constexpr unsigned long kHasRestorer = 0x04000000;
-  action.flags |= kHasRestorer;
-  action.restorer = cppbench_return_from_signal;
-#endif
-  system_call(SYS_rt_sigaction, kTimerSignal, &action, nullptr, sizeof action.mask);
+  set_handler(kTimerSignal, take_sample);
 }
 
 void sample_this_thread(uintptr_t stack_top) {
   pthread_setspecific(stack_top_key, reinterpret_cast<void*>(stack_top));
   send_thread(format::EntryKind::thread_begins, stack_top);
-  if (control().timer != format::TimerClock::off) start_timer(stack_top);
+  if (control().timer != format::TimerClock::off)
+    pthread_setspecific(timer_key, start_timer(kTimerSignal, stack_top));
 }
 
 void report_thread_end() {
@@ -172,6 +191,7 @@ void start_sampling(char** environment) {
   if (pthread_key_create(&timer_key, delete_timer) != 0 || pthread_key_create(&stack_top_key, nullptr) != 0)
     return;
   claim_timer_signal();
+  guard_timer_signal();
   pthread_atfork(nullptr, nullptr, sample_forked_child);
   follow_new_threads();
   sample_this_thread(first_stack_top(environment));

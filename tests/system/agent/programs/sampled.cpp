@@ -144,7 +144,11 @@ void plugins() {
 
 void strangers() {
   reinterpret_cast<void (*)()>(plugin_function(dlopen(FIRST_PLUGIN, RTLD_NOW), "run_in_thread"))();
-  in_child([] { execl(UNPROBED, UNPROBED, nullptr); });
+  thread_work();  // the C library has just taken the timer's signal
+  in_child([] {
+    main_work();  // which the next program must not be charged with
+    execl(UNPROBED, UNPROBED, nullptr);
+  });
 }
 
 template <int Size>
