@@ -13,7 +13,7 @@ target_include_directories(cppbench_support PUBLIC . ../runtime)
 target_include_directories(cppbench_support SYSTEM PUBLIC "${PROTOZERO_INCLUDE_DIR}")
 target_compile_definitions(cppbench_support PUBLIC CPPBENCH_VERSION="${PROJECT_VERSION}")
 
-add_stage(project cppbench_support PkgConfig::libelf)
+add_stage(project cppbench_support PkgConfig::libdw PkgConfig::libelf)
 add_stage(device cppbench_project)
 add_stage(recording cppbench_support)
 add_stage(import cppbench_recording PkgConfig::libzstd)

@@ -17,7 +17,6 @@ function(_cppbench_add_hooks target language)
     list(
       APPEND
       options
-      -fno-ipa-icf # two functions would be counted as one
       -fno-defer-pop # the probe compares stack pointers
       -fno-lto # it changes no count, and the launcher reads the objects
       -finstrument-functions-exclude-function-list=__static_initialization_and_destruction_

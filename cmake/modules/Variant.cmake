@@ -23,6 +23,7 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.22...4.1)
 include("${CMAKE_CURRENT_LIST_DIR}/VariantOutputs.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/VariantBuildSteps.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/VariantDownloads.cmake")
 
 # Queues the wiring behind the calls that the project has deferred. The wiring is loaded that late because a
 # baseline may bring another version of our modules.

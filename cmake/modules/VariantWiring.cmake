@@ -39,6 +39,8 @@ function(_cppbench_set_variant_flags target)
 
   foreach(language IN ITEMS C CXX)
     _cppbench_optimise(${target} ${language})
+    # Of two functions with the same code, one would get the time and the calls of both.
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:${language},GNU>:-fno-ipa-icf>")
     foreach(linter IN ITEMS CLANG_TIDY CPPCHECK CPPLINT INCLUDE_WHAT_YOU_USE)
       set_property(TARGET ${target} PROPERTY ${language}_${linter})
     endforeach()

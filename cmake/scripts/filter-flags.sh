@@ -1,6 +1,6 @@
 #!/bin/sh
 # filter-flags.sh COMMAND ARGUMENT...
-# Runs a variant's compiler or linker without the flags that would falsify a timing or remove symbols.
+# Runs a variant's compiler or linker without the flags that would falsify a result or remove symbols.
 
 for word do
   shift
@@ -20,6 +20,8 @@ for word do
       for_linker=
       continue
       ;;
+    # One function would be charged with the time of its identical twins.
+    *--icf=all* | *--icf=safe*) word=$(printf %s "$word" | sed -E 's/--icf=(all|safe)/--icf=none/g') ;;
     -ffile-prefix-map=*) word=-fmacro-prefix-map=${word#*=} ;;
     -Wl,*,-s | -Wl,*,--strip-all) word=${word%,*} ;;
     -Wl,-s,* | -Wl,--strip-all,*) word=-Wl,${word#-Wl,*,} ;;

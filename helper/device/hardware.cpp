@@ -1,5 +1,7 @@
 #include "device/hardware.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 
@@ -145,10 +147,8 @@ std::vector<int> parse_core_list(const std::string& list) {
 std::vector<int> usable_cores(const std::vector<int>& asked, const std::vector<int>& available) {
   for (const int core : asked) {
     if (std::find(available.begin(), available.end(), core) != available.end()) continue;
-    std::vector<std::string> names;
-    names.reserve(available.size());
-    for (const int other : available) names.push_back(std::to_string(other));
-    fail("cannot pin the runs to core {}. Choose CPPBENCH_CORES among {}.", core, join(names, ","));
+    fail("cannot pin the runs to core {}. Choose CPPBENCH_CORES among {}.", core,
+         fmt::to_string(fmt::join(available, ",")));
   }
   return asked.empty() ? available : asked;
 }

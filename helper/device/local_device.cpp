@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "device/library_path.h"
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/text.h"
@@ -69,6 +70,9 @@ Launch LocalDevice::place(const project::Variant& variant, const project::Benchm
                 .cores = benchmark.cores,
                 .code_files = variant.libraries};
   launch.code_files.insert(launch.code_files.begin(), variant.executable);
+  // The user's LD_LIBRARY_PATH or install path would lead to the user's own copies.
+  add_library_path(variant.libraries, launch.invocation.environment,
+                   environment_variable("LD_LIBRARY_PATH").value_or(""));
   return launch;
 }
 

@@ -1,5 +1,6 @@
 #include "project/binary_facts.h"
 
+#include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <unistd.h>
@@ -11,18 +12,6 @@
 
 namespace cppbench::project {
 namespace {
-
-std::string build_id_among(Elf_Data& notes) {
-  GElf_Nhdr note;
-  std::size_t name = 0;
-  std::size_t content = 0;
-  for (std::size_t next = 0; (next = gelf_getnote(&notes, next, &note, &name, &content)) != 0;) {
-    const char* bytes = static_cast<const char*>(notes.d_buf);
-    if (note.n_type == NT_GNU_BUILD_ID && std::string_view(bytes + name, note.n_namesz).starts_with("GNU"))
-      return to_hex({bytes + content, note.n_descsz});
-  }
-  return "";
-}
 
 void note_symbols(Elf* elf, const GElf_Shdr& header, Elf_Data& symbols, BinaryFacts& facts) {
   GElf_Sym symbol;
@@ -47,17 +36,13 @@ BinaryFacts read_binary_facts(const fs::path& path) {
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
     GElf_Shdr header;
     if (gelf_getshdr(section, &header) == nullptr) continue;
-    const bool holds_symbols = header.sh_type == SHT_DYNSYM || header.sh_type == SHT_SYMTAB;
-    if (!holds_symbols && header.sh_type != SHT_NOTE) continue;
-    Elf_Data* data = elf_getdata(section, nullptr);
-    if (data == nullptr) continue;
-    if (holds_symbols) {
-      note_symbols(elf.get(), header, *data, facts);
-    } else if (facts.identity.empty()) {
-      facts.identity = build_id_among(*data);
-    }
+    if (header.sh_type != SHT_DYNSYM && header.sh_type != SHT_SYMTAB) continue;
+    if (Elf_Data* data = elf_getdata(section, nullptr)) note_symbols(elf.get(), header, *data, facts);
   }
-  if (facts.identity.empty()) facts.identity = fingerprint(MappedFile(path).bytes());
+  const void* id = nullptr;
+  const ssize_t size = dwelf_elf_gnu_build_id(elf.get(), &id);
+  facts.identity = size > 0 ? to_hex({static_cast<const char*>(id), static_cast<std::size_t>(size)})
+                            : fingerprint(MappedFile(path).bytes());
   return facts;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "project/file_api.h"
+#include "project/paths.h"
 #include "support/text.h"
 
 namespace cppbench::project {
@@ -54,6 +55,18 @@ void copy_fetched_scripts(const UserTree& user, const fs::path& build) {
     const fs::path name = entry.path().filename();
     if (name.string().starts_with("CPM") && name.extension() == ".cmake")
       write_file_if_changed(build / "cmake" / name, read_file(entry.path()));
+  }
+}
+
+void link_shared_sources(const UserTree& user, const Cache& cache, const fs::path& build) {
+  for (const auto& [variable, source] : fetched_sources(user)) {
+    const std::optional<fs::path> link = moved(source.value, user.build, build);
+    if (!link) continue;
+    // A download of the tree's own must not go through an earlier link.
+    if (fs::is_symlink(*link)) fs::remove(*link);
+    if (cache_value(cache, variable) != source.value || fs::exists(*link)) continue;
+    fs::create_directories(link->parent_path());
+    fs::create_directory_symlink(source.value, *link);
   }
 }
 

@@ -10,6 +10,7 @@ namespace cppbench::project {
 namespace {
 
 constexpr std::string_view kPackageFolderHelp = "The directory containing a CMake configuration file";
+constexpr std::string_view kCommandLineHelp = "No help, variable specified on the command line";
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
   return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) { return text.starts_with(prefix); });
@@ -66,6 +67,9 @@ bool is_inherited_option(const std::string& name, const CacheEntry& entry) {
                                               "APP_TEST",
                                               "SIMPLEPERF_OPTIONS",
                                               "TIMELINE_LIMIT",
+                                              "MAX_CONTEXTS",
+                                              "ALLOW_PERF",
+                                              "COMPILE_JAVA",
                                               "HELPER"};
   constexpr std::string_view kPrefix = "CPPBENCH_";
   if (name.starts_with(kPrefix) && settings.contains(name.substr(kPrefix.size()))) return false;
@@ -75,10 +79,13 @@ bool is_inherited_option(const std::string& name, const CacheEntry& entry) {
 
 /// Package managers install into the user's build tree. What they left there is read, not written.
 bool names_an_input(const std::string& name, const CacheEntry& entry) {
+  // One that the project declares itself may be where it generates its headers.
+  const bool is_given_place = (name.ends_with("_ROOT") || name.find("_INCLUDE_DIR") != std::string::npos) &&
+                              entry.help.starts_with(kCommandLineHelp);
   return starts_with_any(name, {"CMAKE_TOOLCHAIN_FILE", "CMAKE_PREFIX_PATH", "CMAKE_MODULE_PATH",
                                 "CMAKE_FIND_ROOT", "CMAKE_SYSROOT", "CMAKE_PROJECT_", "VCPKG_", "_VCPKG_",
                                 "Z_VCPKG_", "CONAN_", "CPM_SOURCE_CACHE", "FETCHCONTENT_SOURCE_DIR_"}) ||
-         name.ends_with("_ROOT") || name.find("_INCLUDE_DIR") != std::string::npos ||
+         is_given_place || entry.value.find("/vcpkg_installed/") != std::string::npos ||
          entry.help.starts_with(kPackageFolderHelp) || entry.help == "Path to a file." ||
          entry.type == "INTERNAL" || (entry.type == "FILEPATH" && fs::exists(entry.value));
 }

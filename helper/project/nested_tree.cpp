@@ -86,6 +86,7 @@ void NestedTree::configure() const {
   write_file(own_file("initial.cmake"), script());
   request_code_model(plan_.build);
   copy_fetched_scripts(user_, plan_.build);
+  link_shared_sources(user_, plan_.cache, plan_.build);
   if (plan_.inherits_compilers) {
     for (const fs::path& file : cmake_files_in(compiler_records(user_.build)))
       write_file_if_changed(compiler_records(plan_.build) / file.filename(), read_file(file));
@@ -98,6 +99,13 @@ void NestedTree::configure() const {
 }
 
 void NestedTree::regenerate() const {
+  // The user configured again, and a glob may have found other files.
+  const auto configured = [](const fs::path& build) {
+    std::error_code never;
+    return fs::last_write_time(build / "CMakeFiles/cmake.check_cache", never);
+  };
+  if (configured(user_.build) > configured(plan_.build))
+    fs::last_write_time(plan_.build / "CMakeCache.txt", fs::file_time_type::clock::now());
   MakeProgram make = user_.make_program(plan_.build, plan_.configuration);
   make.command.push_back(make.regeneration_target);
   run_build_tool(make.command, "configure", plan_.subject, own_file("configure.log"));

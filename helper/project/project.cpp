@@ -45,8 +45,7 @@ struct Project::State {
       const FileLock lock = lock_build_tree(user.build);
       const VariantTree tree(user, candidate_sources(user),
                              wiring({.target = request.target}, VariantKind::timed));
-      if (!request.target.empty() || !fs::exists(Manifest::project_file(tree.build_folder())))
-        tree.configure();
+      tree.configure();
       tree.regenerate();
       manifest = tree.manifest();
     }
@@ -116,6 +115,17 @@ std::optional<std::string> Project::setting(const std::string& name) const {
   std::string value = state_->user.value("CPPBENCH_" + name);
   return value.empty() ? std::nullopt : std::optional(std::move(value));
 }
+
+std::optional<std::uint64_t> Project::positive_setting(const std::string& name, std::uint64_t most) const {
+  const std::optional<std::string> text = setting(name);
+  if (!text) return std::nullopt;
+  const std::uint64_t number = parse_number<std::uint64_t>(*text).value_or(0);
+  if (number == 0 || number > most)
+    fail("CPPBENCH_{} must be a whole number from 1 to {}, not '{}'", name, format_count(most), *text);
+  return number;
+}
+
+bool Project::declares_benchmarks() const { return !state_->declared.empty(); }
 
 const Toolchain& Project::toolchain() const { return state_->toolchain; }
 

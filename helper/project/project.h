@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -40,6 +41,12 @@ class Project {
 
   /// CPPBENCH_<name> from the environment, else from the cache.
   std::optional<std::string> setting(const std::string& name) const;
+  /// The same, for a whole number from 1 to `most`. Fails on any other value.
+  std::optional<std::uint64_t> positive_setting(const std::string& name,
+                                                std::uint64_t most = 1'000'000'000) const;
+
+  /// Whether the project calls cppbench_add.
+  bool declares_benchmarks() const;
 
   const Toolchain& toolchain() const;
 

@@ -79,10 +79,8 @@ void write_file(const fs::path& path, std::string_view bytes) {
   file.commit();
 }
 
-bool write_file_if_changed(const fs::path& path, std::string_view bytes) {
-  if (fs::exists(path) && read_file(path) == bytes) return false;
-  write_file(path, bytes);
-  return true;
+void write_file_if_changed(const fs::path& path, std::string_view bytes) {
+  if (!fs::exists(path) || read_file(path) != bytes) write_file(path, bytes);
 }
 
 MappedFile::MappedFile(const fs::path& path) {

@@ -54,8 +54,8 @@ class OutputFile {
 };
 
 void write_file(const fs::path& path, std::string_view bytes);
-/// Keeps the file's time stamp when nothing changes, so that nothing is rebuilt. Returns whether it wrote.
-bool write_file_if_changed(const fs::path& path, std::string_view bytes);
+/// Keeps the file's time stamp when nothing changes, so that nothing is rebuilt.
+void write_file_if_changed(const fs::path& path, std::string_view bytes);
 
 /// A whole file, mapped read-only.
 class MappedFile {

@@ -80,8 +80,7 @@ Process::Process(const Command& command) {
     dup2(input.reader.get(), STDIN_FILENO);
     dup2(output.writer.get(), STDOUT_FILENO);
     dup2((command.merge_errors ? output : errors).writer.get(), STDERR_FILENO);
-    if (command.directory.empty() || chdir(command.directory.c_str()) == 0)
-      execvpe(argv[0], argv.data(), envp.data());
+    execvpe(argv[0], argv.data(), envp.data());
     const int cause = errno;
     _exit(::write(failure.writer.get(), &cause, sizeof cause) < 0 ? 126 : 127);
   }

@@ -15,7 +15,6 @@ namespace cppbench {
 /// A program to start. No shell is involved.
 struct Command {
   std::vector<std::string> arguments;    // the first is looked up on PATH
-  fs::path directory;                    // empty: ours
   std::vector<std::string> environment;  // changes to ours: "NAME=value" sets, "NAME" removes
   bool merge_errors = false;             // stderr goes with stdout, in order
 };
@@ -29,8 +28,6 @@ class Process {
   explicit Process(const Command& command);
   Process(const Process&) = delete;
   ~Process();
-
-  pid_t id() const { return id_; }
 
   /// Returns false if the process no longer reads.
   bool write(std::string_view bytes);

@@ -98,4 +98,12 @@ std::string format_bytes(double bytes) { return with_unit(bytes, 1024, {"B", "Ki
 
 std::string format_count(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
+std::string counted_noun(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
+}
+
+std::string short_place(std::string_view file, std::uint32_t line) {
+  return file.empty() ? "" : fmt::format("{}:{}", file.substr(file.rfind('/') + 1), line);
+}
+
 }  // namespace cppbench

@@ -36,8 +36,11 @@ std::string printable_lines(std::string_view text);
 std::string shell_quote(std::string_view word);
 std::string shell_join(const std::vector<std::string>& words);
 
-std::string format_duration(double nanoseconds);  // "12.3 ms"
-std::string format_bytes(double bytes);           // "1.50 MiB"
-std::string format_count(std::uint64_t count);    // "10,000,000"
+std::string format_duration(double nanoseconds);                       // "12.3 ms"
+std::string format_bytes(double bytes);                                // "1.50 MiB"
+std::string format_count(std::uint64_t count);                         // "10,000,000"
+std::string counted_noun(std::uint64_t count, std::string_view noun);  // "1 run", "2 runs"
+/// "parser.cpp:12"; empty without a file.
+std::string short_place(std::string_view file, std::uint32_t line);
 
 }  // namespace cppbench

@@ -74,6 +74,7 @@ fs::path AdbDevice::fetch(const fs::path& device_folder) {
   fs::path fetched = connection_->host_scratch() / "fetched";
   fs::remove_all(fetched);
   fs::create_directory(fetched);
+  fs::permissions(fetched, fs::perms::owner_all);  // raw stacks hold the environment
   connection_->pull(device_folder / ".", fetched);
   return fetched;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "device/library_path.h"
 #include "project/binary_facts.h"
 #include "project/paths.h"
 #include "support/error.h"
@@ -90,7 +91,7 @@ class Planner {
   /// A word that is a path, or ends in "=path". A file that it names is pushed, and an absolute path to what
   /// is on the device becomes the device's. Any other word stays as it is.
   std::string translated(const std::string& word) {
-    if (const auto path = translated_path(word)) return *path;
+    if (const auto path = translated_path(word); path && *path != word) return *path;
     const std::size_t value = word.find('=') + 1;
     const auto path = value == 0 ? std::nullopt : translated_path(word.substr(value));
     return path ? word.substr(0, value) + *path : word;
@@ -185,20 +186,6 @@ class Planner {
   std::vector<fs::path> data_roots_;
   Placement plan_;
 };
-
-void add_library_path(const std::vector<fs::path>& libraries, std::vector<std::string>& environment) {
-  constexpr std::string_view kPrefix = "LD_LIBRARY_PATH=";
-  std::vector<std::string> folders;
-  for (const fs::path& library : libraries) {
-    if (std::find(folders.begin(), folders.end(), library.parent_path().string()) == folders.end())
-      folders.push_back(library.parent_path());
-  }
-  if (folders.empty()) return;
-  for (const std::string& entry : environment)
-    if (entry.starts_with(kPrefix) && entry != kPrefix) folders.push_back(entry.substr(kPrefix.size()));
-  std::erase_if(environment, [&](const std::string& entry) { return entry.starts_with(kPrefix); });
-  environment.push_back(std::string(kPrefix) + join(folders, ":"));
-}
 
 void place_invocation(Planner& planner, project::Invocation& invocation) {
   std::sort(invocation.data.begin(), invocation.data.end());  // a folder before what is in it

@@ -118,7 +118,7 @@ SyncPlan plan_sync(const Tree& tree, const std::string& listing, const std::stri
     const auto now = listed.find(name);
     const bool is_current = then != pushed.end() && now != listed.end() && has_type(now->second, S_IFREG) &&
                             then->second.content == content && then->second.size == now->second.size &&
-                            (tree.is_code || then->second.modified == now->second.modified);
+                            then->second.modified == now->second.modified;
     plan.manifest[name] = is_current ? then->second : PushedFile{content};
     if (!is_current) plan.push.push_back(name);
   }

@@ -17,7 +17,7 @@ struct Tree {
   std::map<std::string, fs::path> links;  // and what each points to
   std::set<std::string> folders;          // besides those that the others need
 
-  /// Programs and libraries. They are stripped, and the agent may renew them with another time stamp.
+  /// Programs and libraries. They are stripped.
   bool is_code = false;
 
   bool operator==(const Tree&) const = default;

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
+#include "project/paths.h"
+
 namespace cppbench::project {
 namespace {
 
 fs::path one_spelling(const fs::path& path) {
   std::error_code error;
-  fs::path resolved = fs::weakly_canonical(fs::current_path() / path, error);
-  if (error) resolved = path.lexically_normal();
-  return resolved.has_filename() ? resolved : resolved.parent_path();
+  const fs::path resolved = fs::weakly_canonical(fs::current_path() / path, error);
+  return tidy(error ? path : resolved);
 }
 
 }  // namespace
@@ -24,9 +25,7 @@ ExcludedPaths::ExcludedPaths(std::vector<std::string>& command) {
 
 bool ExcludedPaths::holds(const fs::path& file) const {
   const fs::path resolved = one_spelling(file);
-  return std::ranges::any_of(paths_, [&](const fs::path& path) {
-    return std::mismatch(path.begin(), path.end(), resolved.begin(), resolved.end()).first == path.end();
-  });
+  return std::ranges::any_of(paths_, [&](const fs::path& path) { return is_inside(resolved, path); });
 }
 
 }  // namespace cppbench::project

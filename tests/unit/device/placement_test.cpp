@@ -76,6 +76,13 @@ TEST_F(DevicePlacement, OnlyWordsThatNameHostFilesChange) {
               ElementsAre(on_device("far/in.txt"), "--to=" + on_device("source/out.txt")));
 }
 
+TEST_F(DevicePlacement, ARelativePathAfterAnEqualsSignIsPushed) {
+  file("source/in.json");
+  variant_.invocation.arguments = {"--input=in.json"};
+  EXPECT_THAT(planned().launch.invocation.arguments, ElementsAre("--input=in.json"));
+  EXPECT_THAT(planned().data.files, ElementsAre(Key(mirrored("source/in.json"))));
+}
+
 TEST_F(DevicePlacement, ADataFolderGoesWithoutBuildTreesAndLoops) {
   file("source/assets/deep/a");
   file("source/assets/build/CMakeCache.txt");

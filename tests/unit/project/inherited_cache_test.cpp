@@ -50,5 +50,13 @@ TEST(InheritedCache, OnlyDebugAndNoBuildTypeBecomeRelease) {
   EXPECT_EQ(variant_configuration({.configuration = "MinSizeRel"}).name, "MinSizeRel");
 }
 
+TEST(InheritedCache, AFolderOfGeneratedHeadersMovesAndAGivenPackageStays) {
+  const Cache cache = inherited_from(
+      "//Generated\nGEN_INCLUDE_DIR:PATH=/project/build/gen\n"
+      "//No help, variable specified on the command line.\nZLIB_ROOT:PATH=/project/build/zlib\n");
+  EXPECT_EQ(cache_value(cache, "GEN_INCLUDE_DIR"), "/variant/gen");
+  EXPECT_EQ(cache_value(cache, "ZLIB_ROOT"), "/project/build/zlib");
+}
+
 }  // namespace
 }  // namespace cppbench::project

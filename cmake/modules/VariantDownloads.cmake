@@ -1,0 +1,40 @@
+# Follows a project that sets FETCHCONTENT_BASE_DIR itself. That folder holds the dependencies' build trees too, so
+# a variant needs its own, and shares only the sources.
+
+# Makes FetchContent take the sources that the user's build put in `users_base`, and links them into `base`.
+function(_cppbench_share_downloads users_base base)
+  string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${users_base}")
+  file(GLOB sources RELATIVE "${users_base}" "${pattern}/*-src")
+  foreach(source IN LISTS sources)
+    string(REGEX REPLACE "-src$" "" name "${source}")
+    string(TOUPPER "FETCHCONTENT_SOURCE_DIR_${name}" override)
+    if("${${override}}" STREQUAL "")
+      set(${override} "${users_base}/${source}" CACHE PATH "" FORCE)
+    endif()
+    if(NOT EXISTS "${base}/${source}")
+      file(MAKE_DIRECTORY "${base}")
+      file(CREATE_LINK "${users_base}/${source}" "${base}/${source}" SYMBOLIC)
+    endif()
+  endforeach()
+endfunction()
+
+# The callback of variable_watch.
+function(_cppbench_confine_downloads variable access value)
+  set(base "${CMAKE_BINARY_DIR}/_deps")
+  if(value STREQUAL base OR NOT IS_ABSOLUTE "${value}")
+    return()
+  endif()
+  cmake_path(IS_PREFIX _CPPBENCH_ROOT "${value}" NORMALIZE is_confined)
+  if(is_confined)
+    set(base "${value}")
+  elseif(access STREQUAL "READ_ACCESS")
+    set(${variable} "${base}" PARENT_SCOPE)
+  endif()
+  # A baseline may want other versions.
+  if(CMAKE_SOURCE_DIR STREQUAL _CPPBENCH_USER_SOURCE)
+    string(REPLACE "${_CPPBENCH_ROOT}" "${_CPPBENCH_ANCHOR}" users_base "${value}")
+    _cppbench_share_downloads("${users_base}" "${base}")
+  endif()
+endfunction()
+variable_watch(FETCHCONTENT_BASE_DIR _cppbench_confine_downloads)
+set(_cppbench_base "${FETCHCONTENT_BASE_DIR}") # calls it, for a value that was set before project()

@@ -1,0 +1,123 @@
+"""What real projects do in their CMake code, and a variant must follow."""
+
+import pytest
+
+from consumer import ROOT, cppbench, function, run
+from project_cases import EMPTY_MAIN, QUICK, commit, snapshot
+
+
+def test_a_glob_is_expanded_again_when_the_user_configures_again(consumer):
+    consumer.write("main.c", EMPTY_MAIN).lists("""
+        file(GLOB sources *.c)
+        add_executable(foo ${sources})
+        cppbench_add(foo)
+        """, languages="C").configure()
+    first = consumer.bench("foo")["build"]["id"]
+    consumer.write("more.c", "int more = 1;\n").configure()
+    assert consumer.bench("foo")["build"]["id"] != first
+
+
+@pytest.mark.parametrize("setting, keywords", [
+    ("", "ENVIRONMENT LD_LIBRARY_PATH=${CMAKE_BINARY_DIR}"), ("set(CMAKE_SKIP_RPATH ON)", "")])
+def test_a_variant_loads_its_own_libraries(consumer, setting, keywords):
+    consumer.write("main.c", "int part(void);\nint main(void) { return part(); }\n")
+    consumer.write("part.c", "int part(void) {\n#ifdef CPPBENCH_TIMED\nreturn 0;\n#endif\nreturn 9; }\n")
+    consumer.lists(f"""
+        {setting}
+        add_library(part SHARED part.c)
+        add_executable(foo main.c)
+        target_link_libraries(foo part)
+        cppbench_add(foo {keywords})
+        """, languages="C").configure()
+    consumer.make("all")
+    assert len(consumer.bench("foo")["samples_ns"]) == 3
+
+
+@pytest.mark.parametrize("setting, base", [
+    ("", "${CMAKE_BINARY_DIR}/_deps"),
+    ("set(FETCHCONTENT_BASE_DIR ${CMAKE_SOURCE_DIR}/libs)", "${FETCHCONTENT_BASE_DIR}"),
+    ('set(FETCHCONTENT_BASE_DIR ${CMAKE_SOURCE_DIR}/libs CACHE PATH "" FORCE)', "${CMAKE_SOURCE_DIR}/libs"),
+    ("set(FETCHCONTENT_BASE_DIR ${CMAKE_BINARY_DIR}/libs)", "${CMAKE_BINARY_DIR}/libs"),
+], ids=["default", "in-source", "in-source-cached", "in-build"])
+def test_downloads_are_shared_offline_wherever_they_lie(consumer, tmp_path, setting, base):
+    remote = tmp_path / "remote"
+    remote.mkdir()
+    (remote / "CMakeLists.txt").write_text("add_library(part part.c)\n")
+    (remote / "part.c").write_text("int part(void) { return 0; }\n")
+    (remote / "part.h").write_text("int part(void);\n")
+    consumer.write("main.c", '#include "part.h"\nint main(void) { return part(); }\n').lists(f"""
+        include(FetchContent)
+        {setting}
+        FetchContent_Declare(part GIT_REPOSITORY "{remote}" GIT_TAG {commit(remote)})
+        FetchContent_MakeAvailable(part)
+        add_executable(foo main.c)
+        target_include_directories(foo PRIVATE {base}/part-src)
+        target_link_libraries(foo part)
+        cppbench_add(foo)
+        """, languages="C").configure(generator="Unix Makefiles")
+    remote.rename(tmp_path / "unreachable")
+    before = snapshot(consumer.source)
+    cppbench("bench", "-B", consumer.build, "foo", env=QUICK)
+    assert snapshot(consumer.source) == before
+
+
+def test_a_step_runs_although_a_folder_is_named_like_the_program(consumer):
+    consumer.write("main.c", '#include "version.h"\n' + EMPTY_MAIN)
+    consumer.write("version.cmake", 'file(WRITE version.h "// ${FROM}")').lists("""
+        add_custom_target(version)
+        add_custom_command(TARGET version PRE_BUILD
+                           COMMAND ${CMAKE_COMMAND} -DFROM=version -P ${CMAKE_SOURCE_DIR}/version.cmake)
+        add_executable(source main.c)
+        add_dependencies(source version)
+        target_include_directories(source PRIVATE ${CMAKE_BINARY_DIR})
+        add_custom_command(TARGET source POST_BUILD
+                           COMMAND ${CMAKE_COMMAND} -DFROM=${CMAKE_SOURCE_DIR} -P ${CMAKE_SOURCE_DIR}/version.cmake)
+        cppbench_add(source)
+        """, languages="C").configure()
+    consumer.bench("source")
+    assert [path.read_text() for path in consumer.build.rglob("version.h")] == [f"// {consumer.source}"]
+
+
+def test_the_module_path_can_still_be_taken_for_one_folder(consumer):
+    consumer.write("main.c", EMPTY_MAIN).write("cmake/macros.cmake", "message(STATUS included)")
+    consumer.write("tools/CMakeLists.txt", "include(${CMAKE_MODULE_PATH}/macros.cmake)")
+    consumer.write("app/CMakeLists.txt", "include(CppBench)\nadd_executable(foo ../main.c)\ncppbench_add(foo)")
+    consumer.write("CMakeLists.txt", f"""
+        cmake_minimum_required(VERSION 3.22)
+        project(p C)
+        add_subdirectory("{ROOT}" cppbench-source)
+        include(CppBench)
+        set(CMAKE_MODULE_PATH ${{CMAKE_SOURCE_DIR}}/cmake)
+        include(${{CMAKE_MODULE_PATH}}/macros.cmake)
+        add_subdirectory(tools)
+        add_subdirectory(app)
+        """)
+    assert run("cmake", "-S", consumer.source, "-B", consumer.build).stdout.count("-- included") == 2
+
+
+def test_the_list_of_a_project_with_no_lines_follows_its_options(consumer):
+    consumer.write("main.c", EMPTY_MAIN).write("CMakeLists.txt", """
+        cmake_minimum_required(VERSION 3.22)
+        project(p C)
+        add_executable(foo main.c)
+        if(WITH_TOOLS)
+          add_executable(tool main.c)
+        endif()
+        """)
+    listing = ["list", "-S", consumer.source, "-B", consumer.build]
+    assert "tool" not in cppbench(*listing).stdout.split()
+    assert "tool" in cppbench(*listing, "-DWITH_TOOLS=ON").stdout.split()
+
+
+def test_identical_functions_keep_their_own_time(consumer):
+    loop = "(int n) { volatile int x = 0; for (int i = 0; i < n; ++i) x += i; }"
+    consumer.write("main.c", f"""
+        static void first{loop}
+        static void second{loop}
+        int main(int argc, char** argv) {{ first(argc * 9000000); second(argc * 9000000); return 0; }}
+        """).lists("""
+        add_executable(foo main.c)
+        cppbench_add(foo)
+        """, languages="C").configure("-DCMAKE_C_COMPILER=gcc")
+    profile = consumer.profile("foo", PASSES="samples", SAMPLES=200)
+    assert function(profile, "first")["self_samples"] > 0 and function(profile, "second")["self_samples"] > 0
