@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "recording/platform.h"
 #include "support/error.h"
 
 namespace cppbench::import {
@@ -24,7 +25,8 @@ void JitNames::mapped(const recording::Moment& at, const recording::Mapping& map
   const std::string name = fs::path(mapping.path).filename().string();
   if (name.starts_with("jit-") && name.ends_with(".dump")) {
     load(at, mapping.path, read_jitdump);
-  } else if (mapping.path.empty() && !std::exchange(processes_[at.pid].has_names, true)) {
+  } else if (recording::is_anonymous_memory(mapping.path) &&
+             !std::exchange(processes_[at.pid].has_names, true)) {
     load(at, fmt::format("/tmp/perf-{}.map", at.pid), read_perf_map);
   }
 }
@@ -44,7 +46,14 @@ void JitNames::load(const recording::Moment& at, const fs::path& written_to, Cod
   std::error_code unreadable;
   for (auto folder = folders_.rbegin(); folder != folders_.rend(); ++folder)
     if (fs::exists(*folder / written_to.filename(), unreadable)) file = *folder / written_to.filename();
-  if (!fs::is_regular_file(file, unreadable)) return;
+  if (!fs::is_regular_file(file, unreadable)) {
+    // A perf map is only looked for, but a jitdump is known to have existed.
+    if (read == read_jitdump)
+      note(
+          fmt::format("Generated code has no names from {}: it was not found. Point --lib-dir at its folder.",
+                      file.string()));
+    return;
+  }
 
   CodeLog log;
   try {

@@ -1,12 +1,11 @@
 #include "recording/agent_recording.h"
 
-#include <elf.h>
-
 #include <algorithm>
 #include <fstream>
 
 #include "format/events.h"
 #include "format/message.h"
+#include "recording/platform.h"
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/text.h"
@@ -24,21 +23,6 @@ format::Message read_agent_facts(const fs::path& path) {
   return std::move(*facts);
 }
 
-Architecture architecture_of_machine(std::int64_t machine) {
-  switch (machine) {
-    case EM_X86_64:
-      return Architecture::x86_64;
-    case EM_AARCH64:
-      return Architecture::aarch64;
-    case EM_386:
-      return Architecture::x86;
-    case EM_ARM:
-      return Architecture::arm;
-    default:
-      return Architecture::unknown;
-  }
-}
-
 RecordingFacts to_recording_facts(const format::Message& message) {
   RecordingFacts facts{.architecture = architecture_of_machine(message.number("machine")),
                        .sampler = message.text("sampler"),
@@ -50,7 +34,7 @@ RecordingFacts to_recording_facts(const format::Message& message) {
 }
 
 void replay_kernel_symbols(const format::Message& facts, EventSink& sink) {
-  EmbeddedSymbols kernel{.path = "[kernel.kallsyms]", .absolute = true};
+  EmbeddedSymbols kernel{.path = std::string(kKernelPath), .absolute = true};
   for (const std::string& line : facts.texts("kernel_symbol")) {
     const std::vector<std::string> words = split(line, ' ');
     if (words.size() != 3) throw format::DamagedRecord("a kernel symbol is malformed");

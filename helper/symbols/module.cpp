@@ -1,19 +1,10 @@
 #include "symbols/module.h"
 
 #include <fmt/core.h>
-#include <sys/auxv.h>
+
+#include "recording/platform.h"
 
 namespace cppbench::symbols {
-namespace {
-
-/// A recording from this kernel need not carry its vdso.
-std::string own_vdso() {
-  const auto* header = reinterpret_cast<const Elf64_Ehdr*>(getauxval(AT_SYSINFO_EHDR));
-  if (!header) return "";
-  return {reinterpret_cast<const char*>(header), header->e_shoff + header->e_shnum * header->e_shentsize};
-}
-
-}  // namespace
 
 Module::Module(std::string path, std::string build_id, ModuleSources& sources)
     : path_(std::move(path)),
@@ -34,7 +25,7 @@ BinaryCopies Module::find_copies() {
     return {file, file};
   }
   if (path_ == "[vdso]") {
-    const std::shared_ptr file = ElfFile::from_bytes(own_vdso());
+    const std::shared_ptr file = ElfFile::from_bytes(std::string(recording::running_vdso()));
     if (file && !build_id_.empty() &&
         comparable_build_id(file->build_id()) == comparable_build_id(build_id_)) {
       return {file, file};
@@ -96,7 +87,9 @@ const FrameRule* Module::frame_rule(std::uint64_t address) {
 }
 
 std::optional<std::string> Module::warning() const {
-  if (!copies_ || !path_.starts_with('/')) return std::nullopt;
+  // No folder of libraries would name a kernel module's code.
+  if (!copies_ || !path_.starts_with('/') || path_.find("/lib/modules/") != std::string::npos)
+    return std::nullopt;
   if (!copies_->code && !embedded_) {
     return fmt::format(
         "{} {}, so its code has no names. Point --lib-dir at a folder that holds the recorded build{}", path_,

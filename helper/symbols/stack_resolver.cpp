@@ -3,6 +3,7 @@
 #include <array>
 #include <unordered_map>
 
+#include "recording/platform.h"
 #include "symbols/unwind/tail_calls.h"
 #include "symbols/unwind/unwinder.h"
 
@@ -11,15 +12,6 @@ namespace {
 
 /// The kernel's default for perf_event_max_stack.
 constexpr std::size_t kLongestRecordedChain = 127;
-
-/// Compilers at run time also map their code from memory files, which have names but no content for us.
-bool is_anonymous_memory(std::string_view path) {
-  constexpr std::array<std::string_view, 9> kPrefixes{"//anon",    "[anon",   "[heap]",
-                                                      "[stack",    "/memfd:", "/dev/ashmem",
-                                                      "/dev/zero", "/SYSV",   "/anon_hugepage"};
-  return path.empty() || std::any_of(kPrefixes.begin(), kPrefixes.end(),
-                                     [&](std::string_view prefix) { return path.starts_with(prefix); });
-}
 
 }  // namespace
 
@@ -97,8 +89,9 @@ void StackResolver::forked(const recording::Moment& child, std::int32_t parent_p
 void StackResolver::executed(const recording::Moment& at) { state_->processes.erase(at.pid); }
 
 void StackResolver::mapped(const recording::Moment& at, const recording::Mapping& mapping) {
-  Module* module =
-      is_anonymous_memory(mapping.path) ? nullptr : &state_->catalog.module(mapping.path, mapping.build_id);
+  Module* module = recording::is_anonymous_memory(mapping.path)
+                       ? nullptr
+                       : &state_->catalog.module(mapping.path, mapping.build_id);
   state_->space_of(at.pid).mappings.assign({mapping.start, mapping.end},
                                            {module, mapping.start, mapping.file_offset});
 }

@@ -19,8 +19,7 @@ std::optional<std::string> folded_into(const Location& location, const Function&
     return std::nullopt;
   }
   const auto name_of = [](const Symbol& symbol) {
-    const std::string source = source_symbol(symbol.name);
-    return short_name(demangle(source).value_or(source));
+    return short_name(readable_symbol(source_symbol(symbol.name)));
   };
   const std::span<const Symbol> aliases = location.module->symbols().aliases(*location.symbol);
   if (aliases.size() < 2) return std::nullopt;

@@ -1,12 +1,11 @@
 #include "import/perf/kernel.h"
 
-#include <link.h>
-#include <sys/auxv.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include <algorithm>
 
+#include "recording/platform.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -18,7 +17,7 @@ std::string kernel_file(const char* path) { return access(path, R_OK) == 0 ? rea
 }  // namespace
 
 recording::EmbeddedSymbols read_kallsyms(std::string_view text) {
-  recording::EmbeddedSymbols kernel{.path = std::string(kKernelPath), .absolute = true};
+  recording::EmbeddedSymbols kernel{.path = std::string(recording::kKernelPath), .absolute = true};
   for (const std::string& line : split(text, '\n')) {  // "address type name\t[module]"
     const std::size_t space = line.find(' ');
     if (space == std::string::npos || line.size() < space + 4) continue;
@@ -36,26 +35,19 @@ recording::EmbeddedSymbols read_kallsyms(std::string_view text) {
 bool is_running_kernel(const PerfHeader& header) {
   utsname system{};
   if (uname(&system) != 0 || header.kernel_release != system.release) return false;
-  const auto build_id = header.build_ids.find(kKernelPath);
+  const auto build_id = header.build_ids.find(recording::kKernelPath);
   return build_id == header.build_ids.end() ||
          to_hex(kernel_file("/sys/kernel/notes")).find(build_id->second) != std::string::npos;
 }
 
-std::optional<recording::EmbeddedSymbols> running_kernel_symbols(std::string_view anchor,
-                                                                 std::uint64_t address) {
+std::optional<KernelSymbols> running_kernel_symbols(std::string_view anchor, std::uint64_t address) {
   recording::EmbeddedSymbols kernel = read_kallsyms(kernel_file("/proc/kallsyms"));
   const auto found =
       std::find_if(kernel.symbols.begin(), kernel.symbols.end(), [&](auto& s) { return s.name == anchor; });
   if (found == kernel.symbols.end() || address == 0) return std::nullopt;
   const std::uint64_t shift = address - found->address;
   for (auto& symbol : kernel.symbols) symbol.address += shift;
-  return kernel;
-}
-
-std::string_view running_vdso() {
-  const auto* elf = reinterpret_cast<const ElfW(Ehdr)*>(getauxval(AT_SYSINFO_EHDR));
-  if (elf == nullptr) return {};
-  return {reinterpret_cast<const char*>(elf), elf->e_shoff + std::size_t{elf->e_shnum} * elf->e_shentsize};
+  return KernelSymbols{std::move(kernel), shift != 0};
 }
 
 }  // namespace cppbench::import

@@ -32,6 +32,15 @@ class PendingWaits {
                .duration_ns = at.time_ns - wait.at.time_ns});
   }
 
+  /// The recording has ended, and these threads are still blocked.
+  void end_all(std::uint64_t time_ns, recording::EventSink& sink) {
+    while (!pending_.empty()) {
+      recording::Moment at = pending_.begin()->second.at;
+      at.time_ns = time_ns;
+      end(at, sink);
+    }
+  }
+
  private:
   struct Pending {
     recording::Moment at;

@@ -4,6 +4,7 @@
 
 #include "import/perf/kernel.h"
 #include "import/perf/translator.h"
+#include "recording/platform.h"
 
 namespace cppbench::import {
 namespace {
@@ -32,7 +33,7 @@ class PerfSession {
   void finish() {
     if (header_.events.empty()) fail("it is truncated: it ends before its first event");
     release_until(newest_);
-    translator().finish();
+    translator().finish(newest_);
   }
 
  private:
@@ -80,7 +81,9 @@ class PerfSession {
   }
 
   void add_kernel_symbols(std::string_view kallsyms) {
-    const auto is_kernel = [](const recording::EmbeddedSymbols& file) { return file.path == kKernelPath; };
+    const auto is_kernel = [](const recording::EmbeddedSymbols& file) {
+      return file.path == recording::kKernelPath;
+    };
     if (std::none_of(header_.symbols.begin(), header_.symbols.end(), is_kernel))
       header_.symbols.push_back(read_kallsyms(kallsyms));
   }

@@ -6,6 +6,7 @@
 #include <ctime>
 
 #include "import/perf/kernel.h"
+#include "recording/platform.h"
 #include "support/text.h"
 
 namespace cppbench::import {
@@ -23,12 +24,6 @@ bool samples_every_switch(const PerfEvent& event) {
           event.name.starts_with("sched:sched_switch")) &&
          !attributes.freq && attributes.sample_period == 1 &&
          (attributes.sample_type & PERF_SAMPLE_CALLCHAIN) != 0;
-}
-
-bool is_anonymous(std::string_view path) {
-  for (const char* prefix : {"//anon", "/dev/zero", "/anon_hugepage", "/SYSV", "[heap]", "[stack", "[anon:"})
-    if (path.starts_with(prefix)) return true;
-  return false;
 }
 
 bool in_kernel_mode(std::uint16_t misc) {
@@ -76,7 +71,7 @@ PerfTranslator::PerfTranslator(const PerfHeader& header, recording::EventSink& s
     : header_(header), sink_(sink), running_kernel_(is_running_kernel(header)) {
   sink_.facts(list_events());
   for (const recording::EmbeddedSymbols& symbols : header_.symbols) sink_.symbols(symbols);
-  if (running_kernel_) sink_.image("[vdso]", running_vdso());
+  if (running_kernel_) sink_.image("[vdso]", recording::running_vdso());
 }
 
 recording::RecordingFacts PerfTranslator::list_events() {
@@ -140,7 +135,10 @@ void PerfTranslator::translate(const PerfRecord& record, std::size_t event, reco
 }
 
 // perf closes a file with each event's total of lost samples, which repeats the losses reported on the way.
-void PerfTranslator::finish() { sink_.lost(std::max(lost_records_, lost_samples_)); }
+void PerfTranslator::finish(std::uint64_t end_ns) {
+  waits_.end_all(end_ns, sink_);
+  sink_.lost(std::max(lost_records_, lost_samples_));
+}
 
 void PerfTranslator::sample(const PerfRecord& record, std::size_t event, const recording::Moment& at) {
   const perf_event_attr& attributes = header_.events[event].attributes;
@@ -184,7 +182,7 @@ void PerfTranslator::mapping(const PerfRecord& record, recording::Moment at) {
     reader.u32();
   }
   const std::string_view path = reader.c_string();
-  if (!is_anonymous(path)) mapping.path = path;
+  mapping.path = path;
   // Interpreted Java runs from files that are mapped as data.
   const auto has_symbols = [&](const recording::EmbeddedSymbols& file) { return file.path == path; };
   if (!executable &&
@@ -192,7 +190,9 @@ void PerfTranslator::mapping(const PerfRecord& record, recording::Moment at) {
     return;
 
   if (in_kernel_mode(record.misc)) at.pid = recording::kKernelPid;
-  if (path.starts_with(kKernelPath)) kernel_mapping(mapping);
+  if (path.starts_with(recording::kKernelPath)) kernel_mapping(mapping);
+  // The kernel's symbols include its modules', but those move on their own from one boot to the next.
+  if (same_boot_ && at.pid == recording::kKernelPid) mapping.path = recording::kKernelPath;
   const auto build_id = header_.build_ids.find(mapping.path);
   if (mapping.build_id.empty() && build_id != header_.build_ids.end()) mapping.build_id = build_id->second;
   if (mapping.start < mapping.end) sink_.mapped(at, mapping);
@@ -200,10 +200,13 @@ void PerfTranslator::mapping(const PerfRecord& record, recording::Moment at) {
 
 // Its path ends with the name of a symbol, and its file offset is that symbol's address.
 void PerfTranslator::kernel_mapping(recording::Mapping& mapping) {
-  const std::string anchor = mapping.path.substr(kKernelPath.size());
-  mapping.path = kKernelPath;
+  const std::string anchor = mapping.path.substr(recording::kKernelPath.size());
+  mapping.path = recording::kKernelPath;
   if (!std::exchange(running_kernel_, false) || !samples_kernel_) return;
-  if (const auto symbols = running_kernel_symbols(anchor, mapping.file_offset)) sink_.symbols(*symbols);
+  const auto kernel = running_kernel_symbols(anchor, mapping.file_offset);
+  if (!kernel) return;
+  sink_.symbols(kernel->symbols);
+  same_boot_ = !kernel->moved;
 }
 
 void PerfTranslator::switched(const PerfRecord& record, const recording::Moment& at) {

@@ -14,7 +14,7 @@ class PerfTranslator {
   PerfTranslator(const PerfHeader& header, recording::EventSink& sink);
 
   void translate(const PerfRecord& record, std::size_t event, recording::Moment at);
-  void finish();
+  void finish(std::uint64_t end_ns);
 
  private:
   recording::RecordingFacts list_events();
@@ -27,6 +27,7 @@ class PerfTranslator {
   const PerfHeader& header_;
   recording::EventSink& sink_;
   bool running_kernel_;
+  bool same_boot_ = false;
   std::vector<std::optional<std::uint32_t>> listed_as_;  // for each of the header's events
   std::optional<std::size_t> switch_event_;              // its samples are the stacks of waits
   std::map<std::pair<std::uint64_t, std::int32_t>, std::uint64_t> counter_values_;  // by id and thread

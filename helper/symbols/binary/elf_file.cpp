@@ -3,6 +3,7 @@
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 
+#include "recording/platform.h"
 #include "support/text.h"
 
 namespace cppbench::symbols {
@@ -64,18 +65,7 @@ std::string ElfFile::build_id() const {
 }
 
 recording::Architecture ElfFile::architecture() const {
-  switch (header_.e_machine) {
-    case EM_X86_64:
-      return recording::Architecture::x86_64;
-    case EM_AARCH64:
-      return recording::Architecture::aarch64;
-    case EM_386:
-      return recording::Architecture::x86;
-    case EM_ARM:
-      return recording::Architecture::arm;
-    default:
-      return recording::Architecture::unknown;
-  }
+  return recording::architecture_of_machine(header_.e_machine);
 }
 
 bool ElfFile::is_statically_linked() const {

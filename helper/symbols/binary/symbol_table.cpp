@@ -62,7 +62,8 @@ void SymbolTable::add_symbols(const ElfFile& file, const ElfFile::Section& table
     symbols_.push_back({{address, address + entry.st_size},
                         name.substr(0, name.find('@')),
                         binding == Symbol::Binding::local ? unit : "",
-                        binding});
+                        binding,
+                        type == STT_GNU_IFUNC});
   }
 }
 

@@ -18,6 +18,7 @@ struct Symbol {
   std::string_view name;  // of a PLT stub, the name that it leads to
   std::string_view unit;  // of a local symbol, the name of its source file
   Binding binding = Binding::global;
+  bool is_ifunc = false;  // the code is a resolver, which only chooses the function
 };
 
 /// A binary's function symbols. The files and embedded symbols must outlive it.

@@ -50,8 +50,6 @@ bool is_linked_in_runtime(Module& module, const Symbol& symbol) {
          !module.debug_info()->lines_at(symbol.range.begin) && symbol.name != "main";
 }
 
-std::string readable_symbol(const std::string& symbol) { return demangle(symbol).value_or(symbol); }
-
 }  // namespace
 
 FunctionNamer::FunctionNamer(const std::vector<fs::path>& source_roots) {
@@ -161,6 +159,9 @@ Function FunctionNamer::describe(const Module& module, std::string full_name, st
   const auto holds_file = [&](const std::string& root) { return file.real.starts_with(root); };
   function.origin = origin_of({function.name, function.file, module.path(),
                                std::any_of(source_roots_.begin(), source_roots_.end(), holds_file)});
+  // An inline function of the platform belongs to no binary of the user's.
+  if (function.origin == Origin::system && !function.file.empty() && !is_platform_module(module.path()))
+    function.module.clear();
   return function;
 }
 

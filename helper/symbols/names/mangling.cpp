@@ -13,14 +13,18 @@ namespace {
 constexpr std::string_view kDigits = "0123456789";
 
 std::string_view without_clone_suffixes(std::string_view symbol) {
-  constexpr std::array<std::string_view, 14> kSuffixes{
-      "isra",   "constprop", "part",        "cold",   "llvm",    "lto_priv", "localalias",
-      "__uniq", "__part",    "specialized", "resume", "destroy", "cleanup",  "argprom"};
+  constexpr std::array<std::string_view, 11> kSuffixes{"isra",   "constprop",   "part",       "cold",
+                                                       "llvm",   "lto_priv",    "localalias", "__uniq",
+                                                       "__part", "specialized", "argprom"};
+  // These end the names of Java methods too.
+  constexpr std::array<std::string_view, 3> kCoroutineParts{"resume", "destroy", "cleanup"};
   std::string_view stem = symbol;
   for (std::string_view rest = symbol; rest.rfind('.') != std::string_view::npos;) {
     const std::string_view suffix = rest.substr(rest.rfind('.') + 1);
     rest.remove_suffix(suffix.size() + 1);
-    const bool is_clone = std::find(kSuffixes.begin(), kSuffixes.end(), suffix) != kSuffixes.end();
+    const bool is_clone =
+        std::count(kSuffixes.begin(), kSuffixes.end(), suffix) != 0 ||
+        (symbol.starts_with("_Z") && std::count(kCoroutineParts.begin(), kCoroutineParts.end(), suffix) != 0);
     // Another word, as in ._omp_fn.0, names a function of its own.
     if (!is_clone && suffix.find_first_not_of(kDigits) != std::string_view::npos) return stem;
     // LLVM numbers the statics whose names clash in a link.
@@ -75,5 +79,7 @@ std::optional<std::string> demangle(const std::string& symbol) {
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
   return text ? std::optional<std::string>(text.get()) : std::nullopt;
 }
+
+std::string readable_symbol(const std::string& symbol) { return demangle(symbol).value_or(symbol); }
 
 }  // namespace cppbench::symbols

@@ -14,5 +14,7 @@ bool stands_for_another(std::string_view symbol);
 
 /// Nothing for a name that is not a valid mangled one.
 std::optional<std::string> demangle(const std::string& symbol);
+/// Demangled if it can be, else as it is.
+std::string readable_symbol(const std::string& symbol);
 
 }  // namespace cppbench::symbols

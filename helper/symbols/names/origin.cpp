@@ -60,10 +60,12 @@ bool is_platform_header(const OriginClues& clues) {
     return true;
   }
   if (!contains_any(clues.file, {"/usr/include/", "-gnu/include/"})) return false;
+  const Marks headers{"/include/stdlib.h",  "/include/stdio.h",   "/include/string.h",
+                      "/include/strings.h", "/include/ctype.h",   "/include/math.h",
+                      "/include/wchar.h",   "/include/pthread.h", "/include/inttypes.h"};
   return contains_any(clues.file, {"/bits/", "/sys/"}) ||
-         starts_with_any(last_component(clues.file),
-                         {"stdlib.h", "stdio.h", "string.h", "strings.h", "ctype.h", "math.h", "wchar.h",
-                          "pthread.h", "inttypes.h"});
+         std::any_of(headers.begin(), headers.end(),
+                     [&](auto header) { return clues.file.ends_with(header); });
 }
 
 bool is_start_up_or_runtime(const OriginClues& clues) {
@@ -71,7 +73,9 @@ bool is_start_up_or_runtime(const OriginClues& clues) {
   if (starts_with_any(clues.name, {"_GLOBAL__", "__cxx_global_"})) return false;
   // These come from the static part of the C library, and from the start-up files.
   return clues.name == "atexit" || clues.name == "at_quick_exit" || clues.name == "pthread_atfork" ||
-         starts_with_any(clues.name, {"_", "frame_dummy", "register_tm_clones", "deregister_tm_clones"});
+         clues.name == "_start" || clues.name == "_init" || clues.name == "_fini" || clues.name == "_exit" ||
+         starts_with_any(clues.name, {"__", "_dl_", "_IO_", "_int_", "_nl_", "_Unwind_", "_start_",
+                                      "frame_dummy", "register_tm_clones", "deregister_tm_clones"});
 }
 
 }  // namespace

@@ -146,9 +146,9 @@ class NameRewriter {
     const bool is_nested = item.text.ends_with("::");
     if (is_nested && is_inline_namespace(word) && skip("::")) return;
     if (!is_nested) item.name_start = item.text.size();
-    if (word.find_first_not_of("0123456789") == word.find_last_not_of("ulUL") + 1) {
-      word = word.substr(0, word.find_last_not_of("ulUL") + 1);  // 3ul is 3 in DWARF
-    }
+    const std::size_t digits = word.find_first_not_of("0123456789");
+    // 3ul is 3 in DWARF.
+    if (digits != 0 && digits == word.find_last_not_of("ulUL") + 1) word = word.substr(0, digits);
     item.text += word;
     if (word == "operator") read_operator(item);
   }

@@ -40,7 +40,7 @@ TailCalls::Routine TailCalls::through_plt(const ProcessView& view, Routine routi
   view.process.mappings.for_each([&](const MappedCode& mapping) {
     if (!mapping.module || is_platform_module(mapping.module->path())) return;
     const Symbol* symbol = mapping.module->symbols().exported(routine.symbol->name);
-    if (symbol && (definitions.empty() || definitions.back().symbol != symbol)) {
+    if (symbol && !symbol->is_ifunc && (definitions.empty() || definitions.back().symbol != symbol)) {
       definitions.push_back({mapping.module, symbol});
     }
   });

@@ -84,6 +84,14 @@ def test_sampled_context_switches_give_waits(phases, tmp_path):
     assert function(profile, "nap")["wait_ns"] >= 2 * 75e6
 
 
+def test_a_wait_that_outlasts_the_recording_counts_up_to_its_end(tmp_path):
+    # The shell is gone before its child wakes. That child keeps no pipe open.
+    data = perf_record(tmp_path / "perf.data", "-e", "cpu-clock", "-e", "context-switches/period=1/k",
+                       "--switch-events", "-g", "sh", "-c", "sleep 2 >&- 2>&- & exec sleep 0.5")
+    waited = sum(root["wait_ns"] for root in imported(data, tmp_path / "report")["tree"])
+    assert waited > 0.7e9
+
+
 def test_a_damaged_file_is_refused_and_the_earlier_report_stays(phases, tmp_path):
     data = perf_record(tmp_path / "perf.data", "-e", "cpu-clock:u", phases)
     report, bad = tmp_path / "report", tmp_path / "bad.data"
@@ -110,3 +118,6 @@ def test_nodes_generated_code_gets_its_names(tmp_path, node_option):
                        "-e", script, cwd=tmp_path)
     generated = [f for f in imported(data, tmp_path / "report")["functions"] if f["category"] == "generated"]
     assert "churn" in generated[0]["name"]
+    for dump in tmp_path.glob("jit-*.dump"):
+        dump.unlink()
+        assert dump.name in "".join(imported(data, tmp_path / "report")["quality"]["warnings"])

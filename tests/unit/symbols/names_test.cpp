@@ -118,5 +118,22 @@ TEST(Origin, FollowsTheFileThenTheModuleThenTheName) {
   EXPECT_EQ(origin_of({"__wrap_malloc", "/src/hooks.c", "/app", true}), Origin::user);
 }
 
+TEST(ShortName, KeepsNamesThatLookLikeTheSuffixOfANumber) {
+  for (const char* name : {"lu", "lu(double*, int)", "LU::solve()", "f<L, U>(ull)"})
+    EXPECT_EQ(short_name(name), name);
+}
+
+TEST(SourceSymbol, TellsACoroutinesPartsFromJavaMethods) {
+  EXPECT_EQ(source_symbol("_Z1fv.resume"), "_Z1fv");
+  EXPECT_EQ(source_symbol("com.example.Game.resume"), "com.example.Game.resume");
+}
+
+TEST(Origin, OtherLibrariesAreNotTakenForTheCLibrary) {
+  EXPECT_EQ(origin_of({"getchar", "/usr/include/stdio.h", "/app"}), Origin::system);
+  EXPECT_EQ(origin_of({"boost::f()", "/usr/include/boost/container/string.hpp", "/app"}), Origin::user);
+  EXPECT_EQ(origin_of({"xmlSecInit", "/usr/include/xmlsec/strings.h", "/app"}), Origin::user);
+  EXPECT_EQ(origin_of({"_PyEval_EvalFrameDefault", "", "/usr/bin/python3"}), Origin::user);
+}
+
 }  // namespace
 }  // namespace cppbench::symbols
