@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -17,12 +18,21 @@ class ContextTree {
  public:
   static constexpr ContextId kRoot = 0;
 
+  using Predicate = std::function<bool(symbols::FunctionId)>;
+
+  ContextTree() = default;
+  /// System code is folded only into the system frames right above it. All of a library's unnamed code is one
+  /// function, and meeting it again below a callback is no recursion.
+  explicit ContextTree(Predicate is_system) : is_system_(std::move(is_system)) {}
+
   /// The context that a call leads to, which is added if it is new.
   ContextId enter(ContextId caller, symbols::FunctionId callee) {
     const auto [step, added] = steps_.try_emplace(key(caller, callee), caller);
     if (!added) return step->second;
     ContextId& context = step->second;
-    while (context != kRoot && nodes_[context].function != callee) context = nodes_[context].parent;
+    const bool stays_in_system = is_system_(callee);
+    while (context != kRoot && nodes_[context].function != callee)
+      context = stays_in_system && !is_system_(nodes_[context].function) ? kRoot : nodes_[context].parent;
     if (context == kRoot) {
       context = size();
       nodes_[caller].children.push_back(context);
@@ -53,6 +63,7 @@ class ContextTree {
     return std::uint64_t{caller} << 32 | callee;
   }
 
+  Predicate is_system_ = [](symbols::FunctionId) { return false; };
   std::vector<Node> nodes_{1};
   std::unordered_map<std::uint64_t, ContextId> steps_;
 };

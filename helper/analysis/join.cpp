@@ -169,7 +169,7 @@ class PassJoiner {
   const Evidence& evidence_;
   symbols::Symbolizer& symbolizer_;
   CountedCalls counted_;
-  Ledger ledger_;
+  Ledger ledger_{[this](FunctionId function) { return origin(function); }};
   TotalsByName by_call_;
   std::map<FunctionId, TotalsByName> by_function_;
   std::uint64_t rootless_samples_ = 0;  // cut short, and not completed from the counts

@@ -21,6 +21,12 @@ class Ledger {
   /// The root of the stacks that were cut short. They keep their time and get no false parent.
   static constexpr symbols::FunctionId kCutShort = ~0U;
 
+  /// `origin_of` is asked about functions as their paths are added.
+  explicit Ledger(const std::function<symbols::Origin(symbols::FunctionId)>& origin_of)
+      : tree_([origin_of](symbols::FunctionId function) {
+          return function != kCutShort && origin_of(function) == symbols::Origin::system;
+        }) {}
+
   void add_samples(const CallPath& path, std::uint64_t samples, double weight);
   void add_wait(const CallPath& path, double nanoseconds);
   /// Charged to the path's last function.

@@ -26,6 +26,9 @@ struct Figures {
 
 /// One call's duration in the traced run, less the hooks' own cost.
 struct CallDurations {
+  /// A shorter one is lost in the error of that cost.
+  static constexpr double kResolutionNs = 1;
+
   std::uint64_t calls = 0;
   double min_ns = 0;
   double median_ns = 0;
@@ -96,7 +99,8 @@ struct PassOutcome {
 
 struct Profile {
   std::string name;
-  std::string build_id;  // empty for a program that we did not build
+  std::string build_id;       // empty for a program that we did not build
+  std::string invocation_id;  // as in bench.json; empty if the program was not timed
   std::string sampler;
   std::string event;
   bool event_is_time = true;

@@ -39,7 +39,9 @@ std::map<MatchKey, std::size_t> functions_by_key(const Profile& profile, const P
   for (std::size_t i = 0; i < by_place.size(); ++i) by_place[i] = i;
   const auto place = [&](std::size_t i) {
     const symbols::Function& function = profile.functions[i].function;
-    return std::tie(function.file, function.line, function.module);
+    // Instances of one template differ only in their lambdas' lines, which keep their order when they move.
+    return std::tuple_cat(std::tie(function.file, function.line, function.module),
+                          std::tuple(function.full_name.size()), std::tie(function.full_name));
   };
   std::sort(by_place.begin(), by_place.end(),
             [&](std::size_t a, std::size_t b) { return place(a) < place(b); });
@@ -68,6 +70,8 @@ std::vector<FunctionChange> match_functions(const Profile& before, const Profile
       change.file = function.file;
       change.line = function.line;
       OwnCost& cost = (change.*side).emplace(costs[index]);
+      // They change many times more than the call of the user's that caused it, and would hide that one.
+      if (profile.functions[index].category == Category::std_internal) cost.calls.reset();
       if (cost.own) *cost.own *= scale;
       if (cost.total) *cost.total *= scale;
     }
@@ -187,8 +191,8 @@ ProfileDiff diff_profiles(const Profile& before, const Profile& after, std::opti
     diff.time = largest_changes(changes, [&](auto& change) { return own_change_beyond_noise(change, diff); });
   if (before.has_waits && after.has_waits)
     diff.waits = largest_changes(changes, [&](auto& change) { return notable_wait_change(change, diff); });
-  if (has_call_counts(before) && has_call_counts(after))
-    diff.calls = largest_changes(changes, known_call_change);
+  diff.calls_compared = has_call_counts(before) && has_call_counts(after);
+  if (diff.calls_compared) diff.calls = largest_changes(changes, known_call_change);
   return diff;
 }
 

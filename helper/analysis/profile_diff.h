@@ -39,6 +39,7 @@ struct ProfileDiff {
   std::string event;
   bool event_is_time = true;
   double before_scale = 1;
+  bool calls_compared = false;
   std::vector<FunctionChange> time;
   std::vector<FunctionChange> waits;
   std::vector<FunctionChange> calls;

@@ -6,6 +6,7 @@
 #include "report/bench/phrases.h"
 #include "report/page.h"
 #include "report/profile_json.h"
+#include "report/profile_text.h"
 #include "support/console.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -54,11 +55,15 @@ void print_folder_diff(const DiffOptions& options) {
     console::warning(reason);
     return;
   }
-  analysis::ProfileDiff diff = analysis::diff_profiles(report::read_profile(options.before),
-                                                       report::read_profile(options.after), std::nullopt);
+  const analysis::Profile before = report::read_profile(options.before);
+  const analysis::Profile after = report::read_profile(options.after);
+  analysis::ProfileDiff diff = analysis::diff_profiles(before, after, std::nullopt);
   diff.before.label = options.before;
   diff.after.label = options.after;
   console::print(options.json ? report::diff_json_text(diff) : report::diff_for_terminal(diff));
+  const std::string caveats =
+      report::side_caveats_text("baseline", before) + report::side_caveats_text("candidate", after);
+  if (!caveats.empty()) options.json ? console::status(std::string(trim(caveats))) : console::print(caveats);
   if (options.page.empty()) return;
   report::write_diff_page(options.before, options.after, report::diff_json_text(diff), options.page);
   if (!options.json)

@@ -1,23 +1,9 @@
 #include "cli/project_options.h"
 
-#include <algorithm>
-
+#include "cli/separator.h"
 #include "device/android/ndk.h"
-#include "support/text.h"
 
 namespace cppbench::cli {
-namespace {
-
-/// Read from the command line itself, because CLI11 splits an argument such as "[1,2]".
-std::optional<std::vector<std::string>> words_after_separator(const std::string& target) {
-  std::vector<std::string> words = split(read_file("/proc/self/cmdline"), '\0');
-  words.pop_back();
-  const auto separator = std::find(std::find(words.begin(), words.end(), target), words.end(), "--");
-  if (separator == words.end()) return std::nullopt;
-  return std::vector(separator + 1, words.end());
-}
-
-}  // namespace
 
 void ProjectOptions::add_project_options(CLI::App& command) {
   command

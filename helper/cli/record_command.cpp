@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "cli/commands.h"
+#include "cli/separator.h"
 #include "support/error.h"
 #include "workflow/record.h"
 
@@ -97,6 +98,7 @@ void add_record_command(CLI::App& app) {
       "  cppbench record --pid 1234 --duration 10 -o report\n"
       "  cppbench record --app com.example.game --activity .MainActivity --lib-dir app/build -o report");
   command.callback([options] {
+    if (auto words = words_after_separator("record")) options->command = std::move(*words);
     check_record_options(*options);
     workflow::record(*options);
   });

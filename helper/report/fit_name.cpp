@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+
+#include "support/text.h"
 
 namespace cppbench::report {
 namespace {
@@ -46,6 +49,23 @@ std::string fit_name(std::string name, std::size_t columns) {
     name = without_brackets_below(name, kept_depth);
   name = without_outer_scopes(std::move(name), columns);
   return text_columns(name) <= columns ? name : fmt::format("{:.{}}…", name, columns - 1);
+}
+
+std::string fit_name_among(const std::string& name, std::span<const std::string> table, std::size_t columns) {
+  std::string fitted = fit_name(name, columns);
+  std::set<std::size_t> telling;  // where those words begin
+  for (const std::string& other : table) {
+    if (other == name || fit_name(other, columns) != fitted) continue;
+    const auto differs = std::mismatch(name.begin(), name.end(), other.begin(), other.end()).first;
+    telling.insert(std::string_view(name.begin(), differs).find_last_of("<(, :") + 1);
+  }
+  if (telling.empty()) return fitted;
+  std::vector<std::string> words;
+  words.reserve(telling.size());
+  for (const std::size_t at : telling)
+    words.push_back(name.substr(at, name.find_first_of("<>(),", at + 1) - at));
+  const std::string hint = fmt::format(" [{:.{}}]", join(words, ","), columns / 3);
+  return fit_name(name, columns - text_columns(hint)) + hint;
 }
 
 }  // namespace cppbench::report

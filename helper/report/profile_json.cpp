@@ -21,6 +21,8 @@ Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json
 
 Json rounded(double value, double steps) { return std::round(value * steps) / steps; }
 
+Json duration_or_null(double ns) { return ns < analysis::CallDurations::kResolutionNs ? Json() : Json(ns); }
+
 Json share_of(double part, double whole) {
   return whole > 0 ? rounded(std::min(part / whole, 1.0), 1e6) : Json();
 }
@@ -31,7 +33,7 @@ class ProfileJsonWriter {
 
   Json write(Json context) const {
     const bool sampled = !profile_.sampler.empty();
-    Json json = object_with_room(context.size() + 16);
+    Json json = object_with_room(context.size() + 17);
     json["format"] = kProfileFormat;
     json["name"] = profile_.name;
     json["sampler"] = text_or_null(profile_.sampler);
@@ -41,6 +43,7 @@ class ProfileJsonWriter {
     json["total"] = sampled ? Json(profile_.total) : Json();
     json["total_ns"] = sampled && profile_.event_is_time ? Json(profile_.total) : Json();
     json["median_ns"] = profile_.median_ns;
+    json["invocation_id"] = text_or_null(profile_.invocation_id);
     json["passes"] = passes();
     json["quality"] = quality();
     for (auto member = context.begin(); member != context.end(); ++member)
@@ -84,8 +87,8 @@ class ProfileJsonWriter {
     const bool resolved = figures.total_samples > 0;
     json["category"] = kCategoryNames[static_cast<std::size_t>(category)];
     json["calls"] = figures.calls;
-    json["self_samples"] = figures.self_samples;
-    json["total_samples"] = figures.total_samples;
+    json["self_samples"] = profile_.sampler.empty() ? Json() : Json(figures.self_samples);
+    json["total_samples"] = profile_.sampler.empty() ? Json() : Json(figures.total_samples);
     add_weight(json, "self", figures.self, resolved);
     add_weight(json, "total", figures.total, resolved);
     const bool has_mean = resolved && profile_.event_is_time && figures.calls.value_or(0) > 0;
@@ -118,10 +121,10 @@ class ProfileJsonWriter {
     json["traced"] = nullptr;
     if (const auto& traced = entry.traced) {
       json["traced"] = {{"calls", traced->calls},
-                        {"min_ns", traced->min_ns},
-                        {"median_ns", traced->median_ns},
-                        {"p99_ns", traced->p99_ns},
-                        {"max_ns", traced->max_ns}};
+                        {"min_ns", duration_or_null(traced->min_ns)},
+                        {"median_ns", duration_or_null(traced->median_ns)},
+                        {"p99_ns", duration_or_null(traced->p99_ns)},
+                        {"max_ns", duration_or_null(traced->max_ns)}};
     }
     json["sole_caller"] = false;
     json["callers"] = Json::array();

@@ -28,6 +28,7 @@ class ProfileJsonReader {
   analysis::Profile read() && {
     profile_.name = json_.at("name");
     if (json_.contains("build")) profile_.build_id = json_["build"].at("id");
+    profile_.invocation_id = member_or_default<std::string>(json_, "invocation_id");
     profile_.sampler = member_or_default<std::string>(json_, "sampler");
     profile_.event = member_or_default<std::string>(json_, "event");
     profile_.event_is_time = json_.at("event_is_time");
@@ -65,8 +66,8 @@ class ProfileJsonReader {
 
   analysis::Figures figures(const Json& json) const {
     return {json.at("calls").get<std::optional<std::uint64_t>>(),
-            json.at("self_samples"),
-            json.at("total_samples"),
+            member_or_default<std::uint64_t>(json, "self_samples"),
+            member_or_default<std::uint64_t>(json, "total_samples"),
             member_or_default<double>(json, profile_.event_is_time ? "self_ns" : "self"),
             total_weight(json),
             member_or_default<double>(json, "self_wait_ns"),
@@ -93,8 +94,10 @@ class ProfileJsonReader {
         .guest_address = member_or_default<std::optional<std::uint64_t>>(json, "guest_address")};
     entry.figures = figures(json);
     if (const Json& traced = json.at("traced"); !traced.is_null()) {
-      entry.traced = {traced.at("calls"), traced.at("min_ns"), traced.at("median_ns"), traced.at("p99_ns"),
-                      traced.at("max_ns")};
+      entry.traced = {traced.at("calls"), member_or_default<double>(traced, "min_ns"),
+                      member_or_default<double>(traced, "median_ns"),
+                      member_or_default<double>(traced, "p99_ns"),
+                      member_or_default<double>(traced, "max_ns")};
     }
     for (const Json& edge : json.at("callees")) {
       profile_.edges.push_back({index, function_index(edge),

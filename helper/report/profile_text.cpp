@@ -8,7 +8,6 @@
 #include "analysis/profile_views.h"
 #include "report/fit_name.h"
 #include "support/console.h"
-#include "support/files.h"
 #include "support/text.h"
 
 namespace cppbench::report {
@@ -17,7 +16,12 @@ namespace {
 class ProfileText {
  public:
   ProfileText(const analysis::Profile& profile, std::size_t width)
-      : profile_(analysis::fold_internals(profile)), width_(std::max<std::size_t>(width, 80)) {}
+      : profile_(analysis::fold_internals(profile)), width_(std::max<std::size_t>(width, 80)) {
+    const auto total = [](const analysis::FunctionProfile& function) { return function.figures.total; };
+    const auto self = [](const analysis::FunctionProfile& function) { return function.figures.self; };
+    for (const auto& top : {top_functions(kFunctionRows, self), top_functions(2 * kTreeRows, total)})
+      for (const analysis::FunctionProfile* entry : top) rivals_.push_back(printable(entry->function.name));
+  }
 
   std::string compose() && {
     add_headline();
@@ -168,8 +172,8 @@ class ProfileText {
     constexpr std::size_t kNarrowestName = 24;
     const std::size_t room = std::max(width_ - std::min(width_, text_columns(cells)), kNarrowestName);
     const bool with_place = text_columns(place) + kNarrowestName <= room;
-    const std::string name =
-        fit_name(printable(entry.function.name), room - (with_place ? text_columns(place) : 0));
+    const std::string name = fit_name_among(printable(entry.function.name), rivals_,
+                                            room - (with_place ? text_columns(place) : 0));
     text_ += cells + (is_user ? name : console::styled(Style::cyan, name)) +
              (with_place && !place.empty() ? console::styled(Style::dim, place) : "") + '\n';
   }
@@ -177,7 +181,7 @@ class ProfileText {
   static std::string place_of(const analysis::FunctionProfile& entry) {
     const symbols::Function& function = entry.function;
     if (entry.category == analysis::Category::user && !function.file.empty())
-      return fmt::format("  {}:{}", fs::path(function.file).filename().string(), function.line);
+      return "  " + short_place(function.file, function.line);
     const bool named_after_module = function.name.find(function.module) != std::string::npos;
     const bool is_prebuilt =
         entry.category == analysis::Category::system || entry.category == analysis::Category::user;
@@ -203,6 +207,7 @@ class ProfileText {
 
   analysis::Profile profile_;
   std::size_t width_;
+  std::vector<std::string> rivals_;  // the names that are likely to be shown
   std::string text_;
 };
 
@@ -224,6 +229,11 @@ std::string profile_caveats_text(const analysis::Profile& profile) {
     text +=
         fmt::format("{} {}\n", console::styled(console::Style::yellow, "note:"), printable_lines(warning));
   return text.empty() ? text : '\n' + text;
+}
+
+std::string side_caveats_text(std::string_view side, const analysis::Profile& profile) {
+  const std::string caveats = profile_caveats_text(profile);
+  return caveats.empty() ? "" : fmt::format("In the {}'s profile:\n{}\n\n", side, trim(caveats));
 }
 
 }  // namespace cppbench::report

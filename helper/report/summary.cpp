@@ -7,6 +7,7 @@
 
 #include "report/bench/bench_json.h"
 #include "report/bench/diff_report.h"
+#include "report/bench/hot_spots.h"
 #include "report/bench/phrases.h"
 #include "report/profile_json.h"
 #include "support/console.h"
@@ -49,13 +50,18 @@ std::string bench_markdown(const analysis::BenchResult& result) {
 std::string profile_markdown(const fs::path& file, const std::optional<analysis::BenchResult>& bench) {
   const analysis::Profile profile = read_profile(file.parent_path());
   std::string text = bench ? "" : fmt::format("### {}\n\n", markdown_text(profile.name));
-  const bool earlier = bench && profile.build_id != bench->candidate.build.id;
-  text += fmt::format("#### Hot spots{}\n\n", earlier ? " of an earlier build" : "");
+  const bool other_input =
+      bench && !profile.invocation_id.empty() && profile.invocation_id != bench->invocation.id;
+  const bool earlier = other_input || (bench && profile.build_id != bench->candidate.build.id);
+  text += fmt::format("#### Hot spots{}\n\n", earlier ? " of an earlier build or input" : "");
   const analysis::Quality& quality = profile.quality;
-  text += fmt::format(
-      "{} samples, {} lost, {} with a truncated stack. Library code counts towards its caller.\n\n",
-      format_count(quality.samples), format_count(quality.lost_samples),
-      format_count(quality.truncated_stacks));
+  text +=
+      profile.sampler.empty()
+          ? "Not sampled.\n\n"
+          : fmt::format(
+                "{} samples, {} lost, {} with a truncated stack. Library code counts towards its caller.\n\n",
+                format_count(quality.samples), format_count(quality.lost_samples),
+                format_count(quality.truncated_stacks));
   std::vector<std::string> caveats = quality.warnings;
   for (const auto& [pass, outcome] : profile.passes) {
     if (outcome.status == analysis::PassOutcome::Status::failed)

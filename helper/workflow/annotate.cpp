@@ -34,11 +34,14 @@ analysis::KeptCode read_kept_code(const fs::path& folder) {
 std::string list_matches(const analysis::KeptCode& code, const std::vector<std::uint32_t>& matches) {
   constexpr std::size_t kMostListed = 30;
   constexpr std::size_t kNameColumns = 160;
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < std::min(matches.size(), kMostListed); ++index)
+    names.push_back(printable(code.functions[matches[index]].name));
   std::string list;
-  for (std::size_t index = 0; index < std::min(matches.size(), kMostListed); ++index) {
+  for (std::size_t index = 0; index < names.size(); ++index) {
     const analysis::KeptFunction& function = code.functions[matches[index]];
     list += fmt::format("\n{:4}  {:>9} samples  {}", index + 1, format_count(function.total_samples),
-                        report::fit_name(printable(function.name), kNameColumns));
+                        report::fit_name_among(names[index], names, kNameColumns));
     if (function.source >= 0)
       list += fmt::format("  {}:{}", printable(code.sources[function.source].path), function.line);
   }

@@ -6,10 +6,11 @@
 #include "report/bench/bench_json.h"
 #include "report/bench/diff_report.h"
 #include "report/bench/history.h"
+#include "report/bench/hot_spots.h"
 #include "report/bench/phrases.h"
 #include "report/bench/terminal.h"
-#include "report/page.h"
 #include "report/profile_text.h"
+#include "report/report_folder.h"
 #include "report/summary.h"
 #include "support/console.h"
 #include "support/text.h"
@@ -26,14 +27,11 @@ constexpr double kShareThatProfileSees = 0.9;
 void stage_bench_result(analysis::BenchResult& result, report::FolderUpdate& update) {
   if (const auto warning = report::stage_history(result, update)) result.warnings.push_back(*warning);
   write_file(update.staging() / "bench.json", report::bench_json_text(result));
-  update.outdate("diff.json");
-  update.outdate("baseline");
+  outdate_timing(update);
 }
 
-void commit_with_reports(report::FolderUpdate& update) {
-  report::stage_summary(update);
-  report::stage_page(update);
-  update.commit();
+PlainRuns plain_runs(const analysis::BenchResult& result, const analysis::RunSummary& side) {
+  return {side.median_ns, side.process_ns, result.invocation.id};
 }
 
 // The ratio that the two profiles' totals would have on a machine of constant speed, if the runs tell it.
@@ -49,35 +47,32 @@ std::optional<double> paired_profile_ratio(const analysis::BenchResult& result) 
   return comparison.cpu_time->ratio;
 }
 
-std::string caveats_of(std::string_view side, const analysis::Profile& profile) {
-  const std::string caveats = report::profile_caveats_text(profile);
-  return caveats.empty() ? "" : fmt::format("In the {}'s profile:\n{}\n\n", side, trim(caveats));
-}
-
 // Profiles both sides, or the only one, and returns what the terminal says about them.
 std::string stage_explanation(Workbench& workbench, const analysis::BenchResult& result,
                               report::FolderUpdate& update) {
   project::ProfilePlan plan = workbench.benchmark().profile;
-  plan.samples = true;
+  plan.samples = plan.counts = true;
   plan.syscalls = plan.timeline = false;
   plan.event.clear();
-  const analysis::Profile after =
-      profile_side(workbench, project::Side::candidate, plan, result.candidate.summary.median_ns, update);
+  const analysis::Profile after = profile_side(workbench, project::Side::candidate, plan,
+                                               plain_runs(result, result.candidate.summary), update);
   if (!result.comparison) {
     return console::styled(console::Style::bold, "Where the time goes") + "\n\n" +
            report::grid_for_terminal(report::hot_spot_grid(after)) + report::profile_caveats_text(after) +
            "\n";
   }
   report::FolderUpdate other(update.staging() / "baseline");
-  const analysis::Profile before = profile_side(workbench, project::Side::baseline, plan,
-                                                result.comparison->baseline.summary.median_ns, other);
+  const analysis::Profile before =
+      profile_side(workbench, project::Side::baseline, plan,
+                   plain_runs(result, result.comparison->baseline.summary), other);
   other.commit();
 
   analysis::ProfileDiff diff = analysis::diff_profiles(before, after, paired_profile_ratio(result));
   diff.before.label = result.comparison->label;
   diff.after.label = result.name;
   write_file(update.staging() / "diff.json", report::diff_json_text(diff));
-  return report::diff_for_terminal(diff) + caveats_of("candidate", after) + caveats_of("baseline", before);
+  return report::diff_for_terminal(diff) + report::side_caveats_text("candidate", after) +
+         report::side_caveats_text("baseline", before);
 }
 
 // The gate has failed whether or not this can say why.
@@ -86,7 +81,7 @@ void explain_failed_gate(Workbench& workbench, const analysis::BenchResult& resu
     console::status("Profiling, to say why the gate failed");
     report::FolderUpdate update(folder);
     const std::string explanation = stage_explanation(workbench, result, update);
-    commit_with_reports(update);
+    report::commit_with_reports(update);
     console::print(explanation);
   } catch (const std::exception& error) {
     console::warning(fmt::format("no profile could be taken to say why: {}", error.what()));
@@ -102,7 +97,7 @@ bool run_gate(project::Project& project, const project::Benchmark& benchmark, co
   {
     report::FolderUpdate update(folder);
     stage_bench_result(result, update);
-    commit_with_reports(update);
+    report::commit_with_reports(update);
   }
   for (const std::string& warning : report::bench_warnings(result)) console::warning(warning);
 
@@ -120,7 +115,7 @@ bool is_same_machine(const device::Machine& a, const device::Machine& b) {
          std::equal(a.cores.begin(), a.cores.end(), b.cores.begin(), b.cores.end(), same_core);
 }
 
-std::optional<double> stored_median(Workbench& workbench, const report::FolderUpdate& update) {
+std::optional<PlainRuns> stored_runs(Workbench& workbench, const report::FolderUpdate& update) {
   const auto file = update.find("bench.json");
   if (!file) return std::nullopt;
   analysis::BenchResult stored;
@@ -134,7 +129,7 @@ std::optional<double> stored_median(Workbench& workbench, const report::FolderUp
   const bool current = stored.candidate.build.id == variant.facts.id &&
                        stored.invocation.id == invocation_id(variant.invocation) &&
                        is_same_machine(stored.machine, workbench.device().describe());
-  return current ? std::optional(stored.candidate.summary.median_ns) : std::nullopt;
+  return current ? std::optional(plain_runs(stored, stored.candidate.summary)) : std::nullopt;
 }
 
 }  // namespace
@@ -149,12 +144,16 @@ bool bench_benchmark(project::Project& project, const project::Benchmark& benchm
   }
 }
 
-double stage_timing(Workbench& workbench, report::FolderUpdate& update) {
-  if (const auto median = stored_median(workbench, update)) return *median;
+PlainRuns stage_timing(Workbench& workbench, report::FolderUpdate& update) {
+  if (auto runs = stored_runs(workbench, update)) return std::move(*runs);
   analysis::BenchResult result = measure_benchmark(workbench, std::nullopt);
   stage_bench_result(result, update);
   for (const std::string& warning : result.warnings) console::warning(warning);
-  return result.candidate.summary.median_ns;
+  return plain_runs(result, result.candidate.summary);
+}
+
+void outdate_timing(report::FolderUpdate& update) {
+  for (const char* name : {"bench.json", "diff.json", "baseline"}) update.outdate(name);
 }
 
 }  // namespace cppbench::workflow

@@ -20,8 +20,11 @@ struct BenchOptions {
 bool bench_benchmark(project::Project& project, const project::Benchmark& benchmark,
                      const BenchOptions& options);
 
-/// The median that a profile is shown beside. It comes from the folder's bench.json if that is of the same
+/// The runs that a profile is shown beside. They come from the folder's bench.json if that is of the same
 /// build, invocation and machine; otherwise the candidate is measured alone, and the result is staged.
-double stage_timing(Workbench& workbench, report::FolderUpdate& update);
+PlainRuns stage_timing(Workbench& workbench, report::FolderUpdate& update);
+
+/// The folder's timing will go, with the comparison that belongs to it.
+void outdate_timing(report::FolderUpdate& update);
 
 }  // namespace cppbench::workflow

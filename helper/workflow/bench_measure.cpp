@@ -1,9 +1,8 @@
 #include "workflow/bench_measure.h"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <ctime>
 
@@ -34,11 +33,16 @@ std::vector<RoundLayout> unbiased_layouts(device::Agent& agent, device::Launch c
                                           device::Launch baseline) {
   lengthen_executable_path(candidate, baseline.executable.native().size());
   lengthen_executable_path(baseline, candidate.executable.native().size());
+  const auto environment_size = [](const device::Launch& launch) {
+    return join(launch.invocation.environment, " ").size();
+  };
+  const std::size_t larger = std::max(environment_size(candidate), environment_size(baseline));
   std::vector<RoundLayout> layouts;
   for (std::size_t i = 0; i < kEnvironmentLayouts; ++i) {
     const auto define = [&](device::Launch launch) {
       launch.fresh_copies = true;
-      launch.invocation.environment.push_back("CPPBENCH_PADDING=" + std::string(i * kEnvironmentStep, '.'));
+      const std::string padding(larger - environment_size(launch) + i * kEnvironmentStep, '.');
+      launch.invocation.environment.push_back("CPPBENCH_PADDING=" + padding);
       return agent.define(launch);
     };
     layouts.push_back({define(candidate), define(baseline)});
@@ -57,18 +61,11 @@ RoundExecutor executor_on(device::Agent& agent, const std::string& name) {
 }
 
 std::size_t comparisons_in(const project::Project& project) {
+  if (!project.declares_benchmarks()) return 1;  // its other executables are no gates
   const std::vector<project::Benchmark> all = project.benchmarks();
   return std::count_if(all.begin(), all.end(), [](const project::Benchmark& benchmark) {
     return benchmark.gate.compare_target || benchmark.gate.baseline_revision;
   });
-}
-
-std::string utc_now() {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
-  return text.data();
 }
 
 // Such a program never blocks: its one voluntary switch is its exit.
@@ -103,7 +100,7 @@ analysis::BenchResult describe_benchmark(Workbench& workbench, const project::In
   const project::Benchmark& benchmark = workbench.benchmark();
   analysis::BenchResult result;
   result.name = benchmark.name;
-  result.time = utc_now();
+  result.time = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
   result.cppbench_version = CPPBENCH_VERSION;
   result.invocation = {.id = invocation_id(invocation),
                        .arguments = invocation.arguments,
@@ -170,6 +167,13 @@ std::string invocation_id(const project::Invocation& invocation) {
                                  std::to_string(invocation.expected_exit)};
   if (invocation.input_file) parts.push_back("<" + file_stamp(*invocation.input_file));
   for (const fs::path& path : invocation.data) parts.push_back(file_stamp(path));
+  // An argument may name the input. It may as well name an output, whose time changes with every run.
+  for (const std::string& argument : invocation.arguments) {
+    std::error_code no_file;
+    const auto size =
+        fs::file_size(invocation.working_directory / argument.substr(argument.find('=') + 1), no_file);
+    if (!no_file) parts.push_back(std::to_string(size));
+  }
   return fingerprint(join(parts, "\n"));
 }
 

@@ -4,6 +4,7 @@
 
 #include "import/import.h"
 #include "import/jit.h"
+#include "report/report_folder.h"
 #include "support/error.h"
 #include "support/process.h"
 #include "workflow/profile.h"
@@ -39,6 +40,7 @@ void import_recording(const ImportRequest& request) {
   std::vector<fs::path> jit_folders = request.library_folders;
   jit_folders.push_back(fs::absolute(file).parent_path());
 
+  report::require_room_for_report(request.folder);
   report::FolderUpdate update(request.folder);
   if (fs::is_other(file)) file = saved_from_pipe(file, update.staging() / ".pipe");
 

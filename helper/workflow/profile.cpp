@@ -3,9 +3,9 @@
 #include "analysis/stack_collector.h"
 #include "report/annotation_store.h"
 #include "report/facts_json.h"
-#include "report/page.h"
 #include "report/profile_json.h"
 #include "report/profile_text.h"
+#include "report/report_folder.h"
 #include "report/summary.h"
 #include "support/console.h"
 #include "support/error.h"
@@ -42,9 +42,7 @@ analysis::Profile stage_passes(ProfilePasses& passes, Workbench& workbench, repo
 
 void publish_profile(const analysis::Profile& profile, report::FolderUpdate& update,
                      const std::string& timeline_text) {
-  report::stage_summary(update);
-  report::stage_page(update);
-  update.commit();
+  report::commit_with_reports(update);
   console::print(report::profile_text(profile, console::width()) + timeline_text +
                  report::profile_caveats_text(profile));
   console::print(
@@ -65,8 +63,8 @@ void fail_unless_useful(const analysis::Profile& profile) {
 }  // namespace
 
 analysis::Profile profile_side(Workbench& workbench, project::Side side, const project::ProfilePlan& plan,
-                               std::optional<double> median_ns, report::FolderUpdate& update) {
-  ProfilePasses passes(workbench, side, median_ns);
+                               const PlainRuns& plain, report::FolderUpdate& update) {
+  ProfilePasses passes(workbench, side, plain);
   passes.run(plan, update);
   return stage_passes(passes, workbench, update);
 }
@@ -75,15 +73,16 @@ void profile_benchmark(project::Project& project, const project::Benchmark& benc
   Workbench workbench(project, benchmark);
   report::FolderUpdate update(project.report_folder(benchmark));
 
-  std::optional<double> median_ns;
+  std::optional<PlainRuns> plain;
   std::optional<RunFailed> failure;
   try {
-    median_ns = stage_timing(workbench, update);
+    plain = stage_timing(workbench, update);
   } catch (const RunFailed& error) {
     failure = error;  // a program that crashes is still profiled up to that point
+    outdate_timing(update);
   }
 
-  ProfilePasses passes(workbench, project::Side::candidate, median_ns);
+  ProfilePasses passes(workbench, project::Side::candidate, plain);
   passes.run(benchmark.profile, update);
   const analysis::Profile profile = stage_passes(passes, workbench, update);
   publish_profile(profile, update, passes.timeline_text());
@@ -95,7 +94,7 @@ void profile_benchmark(project::Project& project, const project::Benchmark& benc
 void report_recording(const OutsideRecording& recording, report::FolderUpdate& update) {
   using Status = analysis::PassOutcome::Status;
   // Nothing of an earlier report in this folder belongs to this recording.
-  for (const char* name : {"bench.json", "diff.json", "baseline"}) update.outdate(name);
+  outdate_timing(update);
   Json context;
   clear_timeline(update, context);
 

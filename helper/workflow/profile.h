@@ -14,7 +14,7 @@ namespace cppbench::workflow {
 
 /// Runs the plan's passes on one side, and stages profile.json with the files that go with it.
 analysis::Profile profile_side(Workbench& workbench, project::Side side, const project::ProfilePlan& plan,
-                               std::optional<double> median_ns, report::FolderUpdate& update);
+                               const PlainRuns& plain, report::FolderUpdate& update);
 
 /// `cppbench profile`
 void profile_benchmark(project::Project& project, const project::Benchmark& benchmark);

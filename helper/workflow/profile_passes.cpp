@@ -19,14 +19,6 @@ constexpr std::uint64_t kDefaultSamples = 10'000;
 // Hooks and ptrace can slow a program this much, and TIMEOUT is meant for a plain run.
 constexpr double kSlowdownAllowed = 200;
 
-std::optional<std::uint64_t> positive_setting(const project::Project& project, const std::string& name) {
-  const std::optional<std::string> setting = project.setting(name);
-  if (!setting) return std::nullopt;
-  const auto number = parse_number<std::uint64_t>(*setting);
-  if (number.value_or(0) == 0) fail("CPPBENCH_{} must be a whole number above 0, not '{}'", name, *setting);
-  return number;
-}
-
 }  // namespace
 
 void add_timeline_caveats(const TimelineResult& timeline, analysis::Profile& profile) {
@@ -34,8 +26,8 @@ void add_timeline_caveats(const TimelineResult& timeline, analysis::Profile& pro
   for (const std::string& warning : timeline.warnings) profile.quality.warn(warning);
 }
 
-ProfilePasses::ProfilePasses(Workbench& workbench, project::Side side, std::optional<double> median_ns)
-    : workbench_(workbench), side_(side), median_ns_(median_ns) {
+ProfilePasses::ProfilePasses(Workbench& workbench, project::Side side, std::optional<PlainRuns> plain)
+    : workbench_(workbench), side_(side), plain_(std::move(plain)) {
   std::tie(timed_, timed_launch_) = workbench_.prepare(side_, project::VariantKind::timed);
   symbolizer_.emplace(symbols::BinarySearch{
       .host_copy = [&device = workbench_.device()](
@@ -57,7 +49,10 @@ analysis::Profile ProfilePasses::profile() {
   analysis::Profile profile = analysis::join_passes(evidence_, *symbolizer_);
   profile.name = workbench_.benchmark().name;
   profile.build_id = timed_.facts.id;
-  profile.median_ns = median_ns_;
+  if (plain_) {
+    profile.median_ns = plain_->median_ns;
+    profile.invocation_id = plain_->invocation_id;
+  }
   profile.passes = outcomes_;
   if (program_failure_) {
     profile.quality.partial = true;
@@ -76,7 +71,7 @@ void ProfilePasses::attempt(const std::string& pass, bool wanted, const std::fun
   try {
     work();
     outcomes_[pass] = {Status::done};
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     throw_if_interrupted();
     outcomes_[pass] = {Status::failed, error.what()};
   }
@@ -90,7 +85,7 @@ void ProfilePasses::sample(const project::ProfilePlan& plan) {
               {.pass = device::Pass::samples,
                .sampler = plan.sampler,
                .event = plan.event,
-               .wanted_samples = positive_setting(workbench_.project(), "SAMPLES").value_or(kDefaultSamples),
+               .wanted_samples = workbench_.project().positive_setting("SAMPLES").value_or(kDefaultSamples),
                .max_time_s = workbench_.benchmark().runs.max_time_s,
                .needs_waits = !plan.syscalls});
 }
@@ -106,7 +101,7 @@ void ProfilePasses::count() {
   console::status("Counting calls");
   workbench_.stages().begin("counts");
   device::RecordRequest request{.pass = device::Pass::counts};
-  if (const auto limit = positive_setting(workbench_.project(), "MAX_CONTEXTS"))
+  if (const auto limit = workbench_.project().positive_setting("MAX_CONTEXTS"))
     request.probe_settings.push_back(fmt::format("MAX_CONTEXTS={}", *limit));
   const device::Recorded recorded = workbench_.agent().record(program, request);
   recording::Counts counts = recording::read_counts(recorded.folder);
@@ -120,6 +115,10 @@ void ProfilePasses::trace(const report::FolderUpdate& update) {
   console::status("Recording the timeline");
   timeline_ = run_timeline_pass(workbench_, program, evidence_.counts ? &*evidence_.counts : nullptr,
                                 *symbolizer_, update, timeline_members_);
+  if (plain_ && timeline_.failure) {
+    timeline_.partial = false;  // the trace says so of itself, and the other passes are whole
+    fail("{}", *timeline_.failure);
+  }
   evidence_.traced = timeline_.durations;
 }
 
@@ -131,7 +130,7 @@ device::ProgramId ProfilePasses::instrumented() {
 }
 
 device::ProgramId ProfilePasses::define_slowed(device::Launch launch) {
-  launch.invocation.timeout_s += kSlowdownAllowed * median_ns_.value_or(0) / 1e9;
+  if (plain_) launch.invocation.timeout_s += kSlowdownAllowed * plain_->process_ns / 1e9;
   return workbench_.agent().define(launch);
 }
 
@@ -141,7 +140,7 @@ void ProfilePasses::check_run(const device::Recorded& recorded,
                               const std::vector<std::string>& explanations) {
   const std::optional<std::string>& failure = recorded.runs.back().failure;
   if (!failure) return;
-  if (median_ns_) fail("{}", trim(join(explanations, "\n") + '\n' + *failure));
+  if (plain_) fail("{}", trim(join(explanations, "\n") + '\n' + *failure));
   if (!program_failure_) program_failure_ = failure;
 }
 

@@ -18,8 +18,8 @@ void add_timeline_caveats(const TimelineResult& timeline, analysis::Profile& pro
 /// Runs the passes of one profile. Each stands alone: its failure is noted, and the next one runs.
 class ProfilePasses {
  public:
-  /// `median_ns` is missing if the program failed its plain runs, or was not timed.
-  ProfilePasses(Workbench& workbench, project::Side side, std::optional<double> median_ns);
+  /// `plain` is missing if the program failed its plain runs.
+  ProfilePasses(Workbench& workbench, project::Side side, std::optional<PlainRuns> plain);
 
   void run(const project::ProfilePlan& plan, report::FolderUpdate& update);
 
@@ -46,7 +46,7 @@ class ProfilePasses {
 
   Workbench& workbench_;
   project::Side side_;
-  std::optional<double> median_ns_;
+  std::optional<PlainRuns> plain_;
   project::Variant timed_;
   device::Launch timed_launch_;
   std::optional<device::ProgramId> instrumented_;

@@ -7,6 +7,7 @@
 #include "device/android/ndk.h"
 #include "import/jit.h"
 #include "recording/agent_recording.h"
+#include "report/report_folder.h"
 #include "support/console.h"
 #include "support/error.h"
 #include "workflow/profile.h"
@@ -121,6 +122,7 @@ bool uses_simpleperf(device::Connection& connection, const RecordOptions& option
 }  // namespace
 
 void record(RecordOptions options) {
+  report::require_room_for_report(options.folder);
   if (options.build) options.library_folders.push_back(*options.build);
   const PrivateFolder folder;
   if (!options.adb && options.app.package.empty()) {

@@ -1,5 +1,7 @@
 #include "workflow/record_target.h"
 
+#include <fmt/ranges.h>
+
 #include "support/console.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -31,11 +33,6 @@ std::vector<int> require_processes(const std::string& name, std::vector<int> fou
   return found;
 }
 
-std::string id_list(const std::vector<int>& ids) {
-  std::vector<std::string> words;
-  words.reserve(ids.size());
-  for (const int id : ids) words.push_back(std::to_string(id));
-  return join(words, ",");
-}
+std::string id_list(const std::vector<int>& ids) { return fmt::to_string(fmt::join(ids, ",")); }
 
 }  // namespace cppbench::workflow

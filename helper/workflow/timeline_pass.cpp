@@ -29,7 +29,9 @@ class TimelinePass {
         program_(program),
         symbolizer_(symbolizer),
         full_(workbench.benchmark().profile.full_timeline),
-        limit_mib_(size_limit()) {
+        limit_mib_(workbench.project()
+                       .positive_setting("TIMELINE_LIMIT", kLargestLimit)
+                       .value_or(full_ ? kFullLimit : kAutoLimit)) {
     request_.probe_settings.push_back(fmt::format("{}={}", format::trace::kLimitSetting, limit_mib_ << 20));
   }
 
@@ -56,21 +58,11 @@ class TimelinePass {
     TimelineResult result =
         stage_timeline(kept, std::move(timeline), functions, symbolizer_, update, members);
     result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
+    result.failure = failure;
     return result;
   }
 
  private:
-  std::uint64_t size_limit() const {
-    const std::optional<std::string> setting = workbench_.project().setting("TIMELINE_LIMIT");
-    if (!setting) return full_ ? kFullLimit : kAutoLimit;
-    const std::uint64_t limit = parse_number<std::uint64_t>(*setting).value_or(0);
-    if (limit == 0 || limit > kLargestLimit) {
-      fail("CPPBENCH_TIMELINE_LIMIT must be a whole number of MiB from 1 to {}, not '{}'", kLargestLimit,
-           *setting);
-    }
-    return limit;
-  }
-
   /// Even a run that fails has counted the calls that the traced one will get to make.
   recording::Counts count_calls() {
     return recording::read_counts(workbench_.agent().record(program_, {.pass = device::Pass::counts}).folder);

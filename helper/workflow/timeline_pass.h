@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct TimelineResult {
   std::vector<std::string> warnings;
   std::string text;  // for the terminal
   bool partial = false;
+  std::optional<std::string> failure;  // of the traced run
 };
 
 /// For a profile without a timeline: sets the timeline's members of profile.json to null, and outdates the

@@ -9,6 +9,13 @@
 
 namespace cppbench::workflow {
 
+/// What a profile needs to know of the plain runs.
+struct PlainRuns {
+  double median_ns = 0;
+  double process_ns = 0;
+  std::string invocation_id;
+};
+
 /// What the steps of one benchmark share. It holds the build tree's lock, except while a remote device
 /// measures.
 class Workbench {

@@ -40,7 +40,8 @@ std::optional<StopCause> StoppingRule::check(Runs candidate, Runs baseline, doub
     final_error_rate_ = look_error_rate_;
     return StopCause::verdict;
   }
-  final_error_rate_ -= look_error_rate_;
+  // A look with too few pairs for an interval could not have erred.
+  if (rounds >= fewest_for_interval(look_error_rate_)) final_error_rate_ -= look_error_rate_;
   return std::nullopt;
 }
 

@@ -22,10 +22,6 @@ std::string with_tabs_expanded(std::string_view text) {
   return printable(expanded);
 }
 
-std::string sample_count(std::uint64_t count) {
-  return format_count(count) + (count == 1 ? " sample" : " samples");
-}
-
 class AnnotationText {
  public:
   AnnotationText(const Annotation& annotation, bool whole, std::size_t width)
@@ -81,8 +77,7 @@ class AnnotationText {
 
   std::string place(const Annotation::Position& position) const {
     if (!position.source || position.line == 0) return "";
-    const fs::path file = annotation_.sources[*position.source].file;
-    return fmt::format("{}:{}", printable(file.filename().string()), position.line);
+    return printable(short_place(annotation_.sources[*position.source].file, position.line));
   }
 
   std::string name(const std::string& function) const { return fit_name(printable(function), width_ / 3); }
@@ -111,8 +106,8 @@ class AnnotationText {
       add_line(
           fmt::format("{}:{}", printable(annotation_.sources[*source].file), annotation_.definition.line));
     }
-    add_line(fmt::format("{} in its own and inlined code: {}", sample_count(annotation_.total.samples),
-                         cost(annotation_.total)));
+    add_line(fmt::format("{} in its own and inlined code: {}",
+                         counted_noun(annotation_.total.samples, "sample"), cost(annotation_.total)));
   }
 
   void add_heading(std::string_view title, std::string_view columns) {
@@ -175,7 +170,8 @@ class AnnotationText {
   void add_host_heading(const Annotation::Host& host) {
     const std::string where =
         host.inlined ? "Inlined into " + fit_name(printable(host.function), width_ - 50) + ", in " : "In ";
-    add_heading(fmt::format("{}{}: {}", where, printable(host.module), sample_count(host.samples)), "");
+    add_heading(fmt::format("{}{}: {}", where, printable(host.module), counted_noun(host.samples, "sample")),
+                "");
   }
 
   static bool is_same_line(const Annotation::Instruction& a, const Annotation::Instruction& b) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "report/bench/hot_spots.h"
 #include "report/bench/json_fields.h"
 #include "support/console.h"
 #include "support/text.h"
@@ -38,6 +38,7 @@ void list_fields(Fields& field, analysis::ProfileDiff& diff) {
   field("event", diff.event);
   field("event_is_time", diff.event_is_time);
   field("before_scale", diff.before_scale);
+  field("calls_compared", diff.calls_compared);
   field("time", diff.time);
   field("waits", diff.waits);
   field("calls", diff.calls);
@@ -48,16 +49,6 @@ void list_fields(Fields& field, analysis::ProfileDiff& diff) {
 namespace {
 
 constexpr int kDiffFormat = 1;
-constexpr std::size_t kFunctionsShown = 8;
-constexpr std::string_view kNoChanges = "No function's time or call count changed by more than the noise.";
-
-std::string cost_amount(double value, bool is_time) {
-  return is_time ? format_duration(value) : format_count(std::llround(value));
-}
-
-std::string source_place(const std::string& file, std::uint32_t line) {
-  return file.empty() ? "" : fmt::format("{}:{}", fs::path(file).filename().string(), line);
-}
 
 template <typename Value>
 Grid change_grid(std::string title, const std::vector<analysis::FunctionChange>& changes,
@@ -78,7 +69,7 @@ Grid change_grid(std::string title, const std::vector<analysis::FunctionChange>&
     const double difference = value(change.after) - value(change.before);
     grid.rows.push_back({(difference < 0 ? "-" : "+") + cost_amount(std::abs(difference), is_time),
                          cell(change.before), cell(change.after), change.name,
-                         source_place(change.file, change.line)});
+                         short_place(change.file, change.line)});
   }
   return grid;
 }
@@ -91,6 +82,15 @@ std::vector<Grid> change_grids(const analysis::ProfileDiff& diff) {
       change_grid("calls", diff.calls, &OwnCost::calls, false)};
   std::erase_if(grids, [](const Grid& grid) { return grid.rows.empty(); });
   return grids;
+}
+
+std::string no_changes(const analysis::ProfileDiff& diff) {
+  const bool sampled = diff.before.samples > 0 && diff.after.samples > 0;
+  return fmt::format(
+      "{} {}",
+      sampled ? "No function's time changed by more than the noise."
+              : "Times were not compared: a side has no samples.",
+      diff.calls_compared ? "No call count changed." : "Call counts were not compared: a side has none.");
 }
 
 std::string diff_title(const analysis::ProfileDiff& diff) {
@@ -115,39 +115,14 @@ std::string diff_for_terminal(const analysis::ProfileDiff& diff) {
   std::string text = console::styled(console::Style::bold, printable(diff_title(diff))) + "\n\n";
   const std::vector<Grid> grids = change_grids(diff);
   for (const Grid& grid : grids) text += grid_for_terminal(grid) + "\n";
-  return grids.empty() ? fmt::format("{}  {}\n\n", text, kNoChanges) : text;
+  return grids.empty() ? fmt::format("{}  {}\n\n", text, no_changes(diff)) : text;
 }
 
 std::string diff_for_markdown(const analysis::ProfileDiff& diff) {
   std::string text = fmt::format("#### {}\n\n", markdown_text(diff_title(diff)));
   const std::vector<Grid> grids = change_grids(diff);
   for (const Grid& grid : grids) text += grid_for_markdown(grid);
-  return grids.empty() ? fmt::format("{}{}\n\n", text, kNoChanges) : text;
-}
-
-Grid hot_spot_grid(const analysis::Profile& profile) {
-  const std::vector<analysis::OwnCost> costs = analysis::own_costs(profile);
-  std::vector<std::size_t> order(costs.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::erase_if(order, [&](std::size_t i) { return costs[i].own.value_or(0) <= 0 || profile.total <= 0; });
-  std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return costs[a].own > costs[b].own; });
-  order.resize(std::min(order.size(), kFunctionsShown));
-
-  constexpr auto kNumber = Grid::Kind::number;
-  Grid grid{.columns = {{"share", kNumber},
-                        {profile.event_is_time ? "CPU time" : profile.event, kNumber},
-                        {"calls", kNumber},
-                        {"function", Grid::Kind::code},
-                        {"where", Grid::Kind::code}},
-            .rows = {}};
-  for (const std::size_t i : order) {
-    const symbols::Function& function = profile.functions[i].function;
-    grid.rows.push_back({fmt::format("{:.1f}%", 100 * *costs[i].own / profile.total),
-                         cost_amount(*costs[i].own, profile.event_is_time),
-                         costs[i].calls ? format_count(*costs[i].calls) : "", function.name,
-                         source_place(function.file, function.line)});
-  }
-  return grid;
+  return grids.empty() ? fmt::format("{}{}\n\n", text, no_changes(diff)) : text;
 }
 
 }  // namespace cppbench::report

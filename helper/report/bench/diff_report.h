@@ -15,7 +15,4 @@ analysis::ProfileDiff read_diff_json(const fs::path& file);
 std::string diff_for_terminal(const analysis::ProfileDiff& diff);
 std::string diff_for_markdown(const analysis::ProfileDiff& diff);
 
-/// The functions that cost most, with the library code that they call.
-Grid hot_spot_grid(const analysis::Profile& profile);
-
 }  // namespace cppbench::report

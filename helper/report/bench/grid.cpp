@@ -44,9 +44,10 @@ std::string grid_for_terminal(const Grid& grid) {
   for (std::size_t i = 0; i < grid.columns.size(); ++i) {
     const bool code = grid.columns[i].kind == Grid::Kind::code;
     std::size_t& width = widths.emplace_back();
+    std::vector<std::string> cells{printable(grid.columns[i].title)};
+    for (const std::vector<std::string>& row : grid.rows) cells.push_back(printable(row.at(i)));
     for (std::size_t line = 0; line < lines.size(); ++line) {
-      const std::string& cell = line == 0 ? grid.columns[i].title : grid.rows[line - 1].at(i);
-      lines[line].push_back(code ? fit_name(printable(cell), kLongestTerminalCode) : printable(cell));
+      lines[line].push_back(code ? fit_name_among(cells[line], cells, kLongestTerminalCode) : cells[line]);
       width = std::max(width, text_columns(lines[line].back()));
     }
   }

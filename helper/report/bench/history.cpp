@@ -12,6 +12,11 @@ constexpr int kHistoryFormat = 1;
 Json history_entries_in(const fs::path& file) {
   Json history = read_stored_json(file, kHistoryFormat);
   if (!history["entries"].is_array()) fail("{} is damaged: it has no list of entries.", file.string());
+  for (const Json& entry : history["entries"]) {
+    for (const char* key : {"time", "invocation_id", "compiler", "configuration", "cpu", "runner", "runs",
+                            "median_ns", "ci_low_ns", "ci_high_ns", "max_rss_bytes"})
+      if (!entry.contains(key)) fail("{} is damaged: an entry has no {}.", file.string(), key);
+  }
   return std::move(history["entries"]);
 }
 

@@ -15,10 +15,6 @@ namespace {
 using analysis::BenchResult;
 using analysis::RunSummary;
 
-std::string counted_noun(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
-}
-
 std::string rounded_count(double count) { return format_count(std::llround(std::max(count, 0.0))); }
 
 std::string signed_percent(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }

@@ -1,12 +1,10 @@
 #include "report/exports/pprof.h"
 
-#include <zlib.h>
-
 #include <protozero/pbf_writer.hpp>
 #include <unordered_map>
 
 #include "report/exports/profile_stacks.h"
-#include "support/error.h"
+#include "report/gzip.h"
 
 namespace cppbench::report {
 namespace {
@@ -129,24 +127,6 @@ class PprofEncoder {
   std::string bytes_;
   protozero::pbf_writer message_{bytes_};
 };
-
-std::string gzipped(std::string bytes) {
-  constexpr int kGzipWindowBits = MAX_WBITS + 16;
-  z_stream stream{};
-  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindowBits, MAX_MEM_LEVEL,
-                   Z_DEFAULT_STRATEGY) != Z_OK)
-    fail("cannot compress the pprof profile: out of memory");
-  std::string packed(deflateBound(&stream, bytes.size()), '\0');
-  stream.next_in = reinterpret_cast<Bytef*>(bytes.data());
-  stream.avail_in = bytes.size();
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = packed.size();
-  deflate(&stream, Z_FINISH);
-  packed.resize(stream.total_out);
-  const bool whole = stream.total_in == bytes.size();
-  if (deflateEnd(&stream) != Z_OK || !whole) fail("cannot compress the pprof profile: it is above 4 GiB");
-  return packed;
-}
 
 }  // namespace
 

@@ -11,8 +11,7 @@ namespace cppbench::report {
 namespace {
 
 std::string where_defined(const symbols::Function& function) {
-  if (function.file.empty()) return function.module;
-  return fmt::format("{}:{}", fs::path(function.file).filename().string(), function.line);
+  return function.file.empty() ? function.module : short_place(function.file, function.line);
 }
 
 }  // namespace

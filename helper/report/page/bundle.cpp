@@ -34,7 +34,7 @@ class ScriptBundle {
     for (const std::string& line : split(read_file(file), '\n')) {
       if (!import.empty() || line.starts_with("import ")) {
         import += line;
-        if (line.ends_with(';')) body += resolved(std::exchange(import, {}), file.parent_path());
+        if (trim(line).ends_with(';')) body += resolved(std::exchange(import, {}), file.parent_path());
       } else if (line.starts_with("export ")) {
         const std::string declaration = line.substr(line.find(' ') + 1);
         exports.emplace_back(declared_name(declaration));

@@ -1,7 +1,6 @@
 #include "report/page/data_block.h"
 
-#include <zlib.h>
-
+#include "report/gzip.h"
 #include "support/error.h"
 #include "support/json.h"
 
@@ -27,18 +26,6 @@ std::string without_less_than(std::string_view json) {
   return safe;
 }
 
-std::string deflated(std::string_view bytes) {
-  uLongf size = compressBound(bytes.size());
-  std::string packed(size, '\0');
-  // The default level takes three times as long, for a tenth less.
-  constexpr int kLevel = 3;
-  if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(bytes.data()),
-                bytes.size(), kLevel) != Z_OK)
-    fail("cannot compress the report's data: out of memory");
-  packed.resize(size);
-  return packed;
-}
-
 std::string base64(std::string_view bytes) {
   constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string text;
@@ -60,7 +47,7 @@ std::string data_block(std::string_view id, const Json& data, std::string_view s
   const bool plain = json.size() <= kLargestPlainBlock;
   return fmt::format(R"({}type="{}">{}{})", block_opening(id, stamp),
                      plain ? "application/json" : "text/plain",
-                     plain ? without_less_than(json) : base64(deflated(json)), kBlockEnd);
+                     plain ? without_less_than(json) : base64(gzipped(json)), kBlockEnd);
 }
 
 std::optional<std::string> find_data_block(const fs::path& page, std::string_view id,

@@ -38,11 +38,12 @@ class TimelineJson {
   }
 
   Json zone(const analysis::timeline::Zone& zone) const {
+    const auto total = [&](double ns) { return zone.calls > 0 ? Json(std::llround(ns)) : Json(); };
     return {{"name", zone.name},
             {"calls", zone.calls},
-            {"inclusive_ns", std::llround(zone.inclusive_ns)},
-            {"hook_ns", std::llround(zone.hook_ns)},
-            {"exclusive_ns", std::llround(zone.exclusive_ns)},
+            {"inclusive_ns", total(zone.inclusive_ns)},
+            {"hook_ns", total(zone.hook_ns)},
+            {"exclusive_ns", total(zone.exclusive_ns)},
             {"min_ns", figure(zone.spread, &Spread::min_ns)},
             {"median_ns", figure(zone.spread, &Spread::median_ns)},
             {"p99_ns", figure(zone.spread, &Spread::p99_ns)},

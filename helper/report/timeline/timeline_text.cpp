@@ -24,15 +24,20 @@ class TimelineTable {
 
   void add(const std::vector<std::string>& figures, const std::string& name) {
     if (++rows_ > most_rows_) return;
-    const std::string line = cells(figures);
-    body_ += line + fit_name(printable(name), width_ - std::min(width_ - 20, text_columns(line))) + '\n';
+    figures_.push_back(cells(figures));
+    names_.push_back(printable(name));
   }
 
   std::string text() const {
     if (rows_ == 0) return "";
-    if (rows_ <= most_rows_) return heading_ + body_;
+    std::string text = heading_;
+    for (std::size_t row = 0; row < names_.size(); ++row) {
+      const std::size_t room = width_ - std::min(width_ - 20, text_columns(figures_[row]));
+      text += figures_[row] + fit_name_among(names_[row], names_, room) + '\n';
+    }
+    if (rows_ <= most_rows_) return text;
     const std::string more = fmt::format("  and {} more", format_count(rows_ - most_rows_));
-    return heading_ + body_ + console::styled(console::Style::dim, more) + '\n';
+    return text + console::styled(console::Style::dim, more) + '\n';
   }
 
  private:
@@ -48,7 +53,8 @@ class TimelineTable {
   std::size_t width_;
   std::size_t most_rows_;
   std::string heading_;
-  std::string body_;
+  std::vector<std::string> figures_;
+  std::vector<std::string> names_;
   std::size_t rows_ = 0;
 };
 
@@ -81,6 +87,10 @@ std::string timeline_headline(const analysis::timeline::Timeline& timeline) {
   return text;
 }
 
+std::string call_duration(double ns) {
+  return ns < analysis::CallDurations::kResolutionNs ? "unresolved" : format_duration(ns);
+}
+
 std::string call_durations_text(std::vector<TracedFunction> functions, std::size_t width) {
   // A function with few calls has no spread to show, and mostly holds others whose hooks stretch it.
   constexpr std::uint64_t kFewestCalls = 20;
@@ -93,8 +103,8 @@ std::string call_durations_text(std::vector<TracedFunction> functions, std::size
   TimelineTable table({"calls", "min", "median", "p99", "max"}, "One call, in the traced run", width, kRows);
   for (const std::size_t index : by_falling_key(functions.size(), weight)) {
     const auto& [name, calls] = functions[index];
-    table.add({format_count(calls.calls), format_duration(calls.min_ns), format_duration(calls.median_ns),
-               format_duration(calls.p99_ns), format_duration(calls.max_ns)},
+    table.add({format_count(calls.calls), call_duration(calls.min_ns), call_duration(calls.median_ns),
+               call_duration(calls.p99_ns), call_duration(calls.max_ns)},
               name);
   }
   return table.text();
@@ -150,16 +160,6 @@ bool waits_noticeably(const analysis::timeline::Thread& thread) {
   return thread.state_ns && (*thread.state_ns)[blocked] > (thread.end_ns - thread.begin_ns) / kPartOfLifetime;
 }
 
-/// Adds a warning for each of the first few, and one for the rest.
-void add_few_warnings(std::vector<std::string> found, const char* things,
-                      std::vector<std::string>& warnings) {
-  constexpr std::size_t kMostOfAKind = 3;
-  const std::size_t shown = std::min(found.size(), kMostOfAKind);
-  std::move(found.begin(), found.begin() + static_cast<std::ptrdiff_t>(shown), std::back_inserter(warnings));
-  if (shown < found.size())
-    warnings.push_back(fmt::format("So it is with {} more {}.", found.size() - shown, things));
-}
-
 }  // namespace
 
 std::string threads_text(const analysis::timeline::Timeline& timeline, std::size_t width) {
@@ -186,35 +186,6 @@ std::string timeline_text(const analysis::timeline::Timeline& timeline, std::vec
   return timeline_headline(timeline) + call_durations_text(std::move(functions), width) +
          left_out_text(timeline, width) + zones_text(timeline, width) + frames_text(timeline, width) +
          counters_text(timeline, width) + threads_text(timeline, width);
-}
-
-std::vector<std::string> marker_warnings(const analysis::timeline::Timeline& timeline) {
-  constexpr double kNoticeableShare = 0.25;
-  constexpr double kNoticeableNs = 1e5;
-  std::vector<std::string> unbalanced, stretched, decreased;
-  for (const analysis::timeline::Zone& zone : timeline.zones) {
-    if (zone.errors > 0) {
-      unbalanced.push_back(
-          fmt::format("The zone '{}' is unbalanced: {} of its beginnings and ends had no partner.",
-                      printable(zone.name), format_count(zone.errors)));
-    }
-    if (zone.hook_ns > std::max(kNoticeableShare * zone.inclusive_ns, kNoticeableNs)) {
-      stretched.push_back(fmt::format("Tracing took about {:.0f}% of the time in the zone '{}'.",
-                                      100 * zone.hook_ns / zone.inclusive_ns, printable(zone.name)));
-    }
-  }
-  for (const analysis::timeline::Counter& counter : timeline.counters) {
-    if (counter.decreases == 0) continue;
-    decreased.push_back(fmt::format(
-        "The counter '{}' must never decrease, but it did {}, first at {}.", printable(counter.name),
-        counter.decreases == 1 ? "once" : format_count(counter.decreases) + " times",
-        format_duration(static_cast<double>(*counter.first_decrease_ns))));
-  }
-  std::vector<std::string> warnings;
-  add_few_warnings(std::move(unbalanced), "zones", warnings);
-  add_few_warnings(std::move(decreased), "counters", warnings);
-  add_few_warnings(std::move(stretched), "zones", warnings);
-  return warnings;
 }
 
 }  // namespace cppbench::report

@@ -19,7 +19,4 @@ std::string timeline_text(const analysis::timeline::Timeline& timeline, std::vec
 /// Only the table of threads, and nothing where it would say little.
 std::string threads_text(const analysis::timeline::Timeline& timeline, std::size_t width);
 
-/// What the program's own markers got wrong, and what makes their figures doubtful.
-std::vector<std::string> marker_warnings(const analysis::timeline::Timeline& timeline);
-
 }  // namespace cppbench::report

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "report/timeline/formats.h"
+#include "report/timeline/marker_warnings.h"
 #include "report/timeline/timeline_json.h"
 #include "report/timeline/timeline_text.h"
 #include "support/console.h"

@@ -1,11 +1,13 @@
 /** @import { Report } from "./report.js" */
 
 /**
- * The profile was taken of other code than the timing.
+ * The profile was taken of other code or input than the timing.
  * @param {Report} report
  */
 export function profileIsStale({ bench, profile }) {
-  return Boolean(bench && profile?.facts.build && profile.facts.build.id !== bench.build.id);
+  if (!bench || !profile?.facts.build) return false;
+  const { build, invocation_id: invocation } = profile.facts;
+  return build.id !== bench.build.id || (invocation ?? bench.invocation.id) !== bench.invocation.id;
 }
 
 /**
@@ -17,7 +19,7 @@ export function doubtsAbout(report) {
   const doubts = [...report.problems];
   if (profileIsStale(report)) {
     doubts.push(
-      `The profile is of an earlier build than the timing. Build \`profile_${report.name}\` again.`,
+      `The profile is of an earlier build or input than the timing. Build \`profile_${report.name}\` again.`,
     );
   }
   for (const [name, pass] of Object.entries(profile?.facts.passes ?? {})) {
@@ -35,5 +37,6 @@ export function doubtsAbout(report) {
     if (quality.partial) doubts.push("A profiled run was cut short. What it had recorded is shown.");
     doubts.push(...quality.warnings, ...(build?.warnings ?? []), ...(machine?.warnings ?? []));
   }
+  doubts.push(...(report.baseline?.facts.quality.warnings ?? []).map((text) => `Baseline: ${text}`));
   return [...new Set(doubts)];
 }

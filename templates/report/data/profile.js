@@ -24,7 +24,7 @@ import { CATEGORIES, bottomUp, unpackTree } from "./contexts.js";
  */
 
 /** A call tree, with library internals folded or not, and each function's self figures in it. */
-export class Breakdown {
+class Breakdown {
   /** @type {Context | undefined} */
   #inverted;
 
@@ -152,12 +152,7 @@ export class Profile {
    * @param {{name: string, file?: string, line?: number}} wanted
    */
   find({ name, file, line }) {
-    if (!this.#byName) {
-      this.#byName = new Map();
-      for (const fn of this.functions) {
-        if (!this.#byName.get(fn.name)?.push(fn)) this.#byName.set(fn.name, [fn]);
-      }
-    }
+    this.#byName ??= Map.groupBy(this.functions, (fn) => fn.name);
     let found = this.#byName.get(name) ?? [];
     if (found.length > 1) found = found.filter((fn) => baseName(fn.file) === baseName(file ?? ""));
     if (found.length > 1) found = found.filter((fn) => fn.line === line);

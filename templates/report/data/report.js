@@ -16,7 +16,7 @@ import { Profile } from "./profile.js";
  */
 
 /**
- * A large block is embedded deflated, in base64.
+ * A large block is embedded gzipped, in base64.
  * @param {string} id
  */
 async function readBlock(id) {
@@ -25,7 +25,7 @@ async function readBlock(id) {
   const binary = atob(block.text);
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < bytes.length; ++i) bytes[i] = binary.charCodeAt(i);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
 /** @returns {Promise<Report>} */

@@ -34,8 +34,8 @@
 /**
  * @typedef {{own: number | null, total: number | null, wait_ns: number | null, calls: number | null}} Cost
  * @typedef {{name: string, file: string, line: number, before: Cost | null, after: Cost | null}} Change
- * @typedef {{before: {label: string}, after: {label: string}, before_scale: number, time: Change[],
- *   waits: Change[], calls: Change[]}} Diff
+ * @typedef {{before: {label: string}, after: {label: string, total: number}, event: string,
+ *   event_is_time: boolean, before_scale: number, time: Change[], waits: Change[], calls: Change[]}} Diff
  */
 
 /**
@@ -50,9 +50,9 @@
  *   hook_cost_ns: number | null, files: string[], picture: Picture,
  *   left_out: {function_count: number, calls: number, functions: {name: string, calls: number}[]},
  *   alignment: {anchors: number, largest_error_ns: number, samples: number} | null}} Timeline
- * @typedef {{name: string, calls: number, inclusive_ns: number, exclusive_ns: number, min_ns: number | null,
- *   median_ns: number | null, p99_ns: number | null, max_ns: number | null, errors: number,
- *   samples: number | null}} Zone
+ * @typedef {{name: string, calls: number, inclusive_ns: number | null, exclusive_ns: number | null,
+ *   min_ns: number | null, median_ns: number | null, p99_ns: number | null, max_ns: number | null,
+ *   errors: number, samples: number | null}} Zone
  * @typedef {{kind: string, frames: number, p50_ns: number | null, p95_ns: number | null, p99_ns: number | null,
  *   max_ns: number | null}} FrameKind
  * @typedef {{name: string, pid: number, updates: number, min: number | null, max: number | null,
@@ -94,7 +94,7 @@
  * @typedef {{name: string, sampler: string | null, event: string | null, event_is_time: boolean,
  *   has_waits: boolean, total: number | null, median_ns: number | null, quality: Quality,
  *   passes: Record<string, {status: "done" | "failed" | "off", reason: string | null} | undefined>,
- *   build?: Build, machine?: Machine, stages?: Stage[],
+ *   invocation_id?: string | null, build?: Build, machine?: Machine, stages?: Stage[],
  *   syscalls: {by_call: SystemCall[], by_function: SystemCall[], startup: SystemCall[]} | null,
  *   generated: {by_domain: GeneratedTotal[], by_guest_address: GeneratedTotal[]},
  *   timeline?: Timeline | null}} ProfileFacts

@@ -153,9 +153,9 @@ function explanation(report) {
   const tables =
     profile && diff
       ? [
-          changeTable(profile, `What changed: ${profile.weightName}`, diff.time, "own", (value) =>
-            profile.amount(value),
-          ),
+          diff.event_is_time
+            ? changeTable(profile, "What changed: CPU time", diff.time, "own", duration)
+            : changeTable(profile, `What changed: ${diff.event}`, diff.time, "own", quantity),
           changeTable(profile, "What changed: waiting", diff.waits, "wait_ns", duration),
           changeTable(profile, "What changed: calls", diff.calls, "calls", count),
         ]

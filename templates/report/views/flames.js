@@ -64,18 +64,20 @@ export function weightFlame(profile, root, waiting) {
 }
 
 /**
- * The candidate's tree joined with the baseline's, if both were sampled.
+ * The candidate's tree joined with the baseline's, if both have samples of one event.
  * @param {Report} report
  * @param {boolean} withInternals
  */
 export function differenceTree({ profile, baseline, counterparts, diff }, withInternals) {
-  if (!profile?.sampled || !baseline?.sampled) return null;
+  if (!profile?.sampled || !baseline?.sampled || profile.weightName !== baseline.weightName) return null;
+  // The candidate may have been profiled again since the diff scaled the baseline to it.
+  const scale = diff?.after.total ? (diff.before_scale * profile.total) / diff.after.total : 1;
   // A function that only the baseline has gets an id after the candidate's.
   const paired = baseline.functions.map(
     (fn) => profile.functions[counterparts[fn.id] ?? -1] ?? { ...fn, id: profile.functions.length + fn.id },
   );
   const [after, before] = [profile, baseline].map((side) => side.breakdown(withInternals).root);
-  return differential(after, before, (fn) => paired[fn.id], diff?.before_scale ?? 1);
+  return differential(after, before, (fn) => paired[fn.id], scale);
 }
 
 export function differenceLegend() {

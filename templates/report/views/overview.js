@@ -66,7 +66,7 @@ function profileSections(report, profile) {
   const { self, calls } = figureColumns(profile, hottest[0].self);
   const waiting = rows.filter((row) => row.selfWait > (profile.facts.median_ns ?? profile.total) / 50);
   waiting.sort((a, b) => b.selfWait - a.selfWait);
-  const stale = profileIsStale(report) && badge("earlier build", "warn");
+  const stale = profileIsStale(report) && badge("out of date", "warn");
   const waitColumn = numberColumn("Blocked", (/** @type {FunctionRow} */ row) => row.selfWait, duration);
   const totalShare = (/** @type {FunctionRow} */ row) => row.total / profile.total;
   const plainTotal = numberColumn("Total", totalShare, percent, {

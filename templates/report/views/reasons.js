@@ -14,6 +14,8 @@ function isOutsideRecording({ bench, profile }) {
 
 /** @param {Report} report */
 export function whyNoTiming(report) {
+  if (report.baseline?.sampled && report.profile?.sampled)
+    return "The two profiles sampled different events.";
   if (report.baseline) return "This page compares two profiles. Their timings are in their own reports.";
   if (isOutsideRecording(report))
     return "This is a recording of a program that CppBench did not build or time.";

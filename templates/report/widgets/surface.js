@@ -1,7 +1,7 @@
 import { html } from "../dom.js";
 import { onThemeChange } from "../theme.js";
 
-export const CANVAS_FONT_SIZE = 11.5;
+const CANVAS_FONT_SIZE = 11.5;
 
 /** A scrolling picture of any height. Its canvas covers only the part in sight. */
 export class Surface {

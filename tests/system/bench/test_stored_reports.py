@@ -144,4 +144,11 @@ def test_diff_names_functions_and_gives_stored_timings_no_verdict(tmp_path):
     assert "checksum_block" in cppbench("diff", STORED_REPORT / "baseline", STORED_REPORT, "-o", page).stdout
     assert "checksum_block" in page.read_text()
     output = cppbench("diff", STORED_REPORT, STORED_REPORT).stdout
-    assert "carry no verdict" in output and "No function's time or call count changed" in output
+    assert "carry no verdict" in output and "No function's time changed" in output
+
+
+def test_diff_says_what_it_could_not_compare(tmp_path):
+    unsampled = changed_copy(tmp_path, lambda profile: profile["quality"].update(samples=0, warnings=["doubtful"]),
+                             "profile.json")
+    output = cppbench("diff", unsampled, STORED_REPORT).stdout
+    assert "Times were not compared" in output and "doubtful" in output

@@ -170,7 +170,8 @@ def test_history_survives_a_kill_at_any_moment(project):
     assert left == ["bench.json", "history.json", "report.html", "summary.md"]
 
 
-@pytest.mark.parametrize("content", ['{"format": 1, "entr', '{"format": 99, "entries": []}'])
+@pytest.mark.parametrize("content", ['{"format": 1, "entr', '{"format": 99, "entries": []}',
+                                     '{"format": 1, "entries": [null]}'])
 def test_a_history_that_cannot_be_read_is_kept_aside(project, content):
     project.bench("kept")
     (project.report("kept") / "history.json").write_text(content)

@@ -118,3 +118,37 @@ def test_the_rest_stands_when_the_instrumented_variant_fails(consumer, fault, na
     profile = consumer.profile("odd", SAMPLES=200)
     assert profile["passes"]["counts"]["status"] == "failed" and named in profile["passes"]["counts"]["reason"]
     assert function(profile, "main")["calls"] is None and function(profile, "main")["self_samples"] > 100
+    assert profile["passes"]["timeline"]["status"] == "failed" and not profile["quality"]["partial"]
+    assert function(profile, "main")["traced"] is None
+
+
+def test_a_profile_never_stands_beside_the_timing_of_another_input(consumer):
+    consumer.lists("add_executable(reads reads.c)\ncppbench_add(reads ARGS input)", "C").write("reads.c", """
+        #include <stdio.h>
+        int main(int argc, char** argv) { return fgetc(fopen(argv[1], "r")) == '!'; }
+        """).write("input", "a").configure()
+    report = consumer.report("reads")
+    first = consumer.profile("reads", PASSES="counts")
+    assert function(first, "main")["self_samples"] is None
+    assert "earlier" not in (report / "summary.md").read_text()
+
+    consumer.write("input", "ab").bench("reads")
+    assert "earlier build or input" in (report / "summary.md").read_text()
+
+    consumer.write("input", "!bc").make("profile_reads", status=1, PASSES="counts")
+    assert not (report / "bench.json").exists()
+
+
+def test_the_resolver_of_an_ifunc_is_no_caller(consumer):
+    consumer.lists("""
+        add_library(part SHARED part.c)
+        add_executable(foo main.c)
+        target_link_libraries(foo part)
+        cppbench_add(foo)
+        """, "C").write("main.c", "void sum(void);\nint main(void) { sum(); return 0; }").write("part.c", """
+        static void chosen(void) { for (volatile int i = 0; i < 9000000; ++i) {} }
+        static void* resolve(void) { return chosen; }
+        void sum(void) __attribute__((ifunc("resolve")));
+        """).configure()
+    chosen = function(consumer.profile("foo", PASSES="samples", SAMPLES=100), "chosen")
+    assert [caller["name"] for caller in chosen["callers"]] == ["main"]

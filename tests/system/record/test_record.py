@@ -45,6 +45,21 @@ def test_a_command_with_its_children(program, tmp_path):
     assert not [entry for entry in tmp_path.iterdir() if entry.name.startswith(".")]
 
 
+def test_arguments_arrive_as_they_were_given(tmp_path):
+    words = ["[1,2]", "[]", "", "--"]
+    cppbench("record", "-o", tmp_path / "report", "--", "sh", "-c", 'printf "%s\\n" "$@" >"$0"', tmp_path / "got", *words)
+    assert (tmp_path / "got").read_text().splitlines() == words
+
+
+@pytest.mark.parametrize("name", ["baseline/notes.txt", "timeline/clip.cpp", "summary.md"])
+@pytest.mark.parametrize("command", [["record", "--", "true"], ["import", __file__]])
+def test_a_folder_in_which_other_files_would_be_replaced_is_refused(tmp_path, command, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    assert "would be replaced" in cppbench(command[0], "-o", tmp_path, *command[1:], status=2).stdout
+    assert (tmp_path / name).read_text() == "mine"
+
+
 def test_a_failing_command_is_reported_with_a_warning(program, tmp_path):
     output = cppbench("record", "-o", tmp_path, "--", "sh", "-c", '"$0" 100; exit 3', program).stdout
     assert "exited with code 3" in output and "spin_left()" in sampled(tmp_path)

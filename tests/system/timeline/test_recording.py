@@ -29,7 +29,7 @@ def test_full_keeps_every_call_in_few_bytes(cases):
     assert traced_calls(profile, "tiny") == 1_000_000
     assert profile["timeline"]["left_out"]["function_count"] == 0
     assert profile["timeline"]["bytes"] <= 8 * profile["timeline"]["events"]
-    assert function(profile, "tiny")["traced"]["min_ns"] < profile["timeline"]["hook_cost_ns"] / 2
+    assert (function(profile, "tiny")["traced"]["min_ns"] or 0) < profile["timeline"]["hook_cost_ns"] / 2
 
 
 def test_what_comes_after_the_limit_is_counted(cases):

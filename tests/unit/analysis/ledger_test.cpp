@@ -36,7 +36,7 @@ class LedgerTest : public testing::Test {
     std::vector<std::optional<symbols::FunctionId>> identities(128);
     for (symbols::FunctionId letter = 0; letter < identities.size(); ++letter) identities[letter] = letter;
     CountedCalls counted(counts_, identities);
-    Ledger ledger;
+    Ledger ledger([](symbols::FunctionId id) { return describe(id).origin; });
     for (auto& [path, samples] : samples_) {
       counted.complete(path);
       ledger.add_samples(path, samples, static_cast<double>(samples));
@@ -88,6 +88,14 @@ TEST_F(LedgerTest, CountedButUnsampledAndSampledButUncountedBothAppear) {
   sample("m1", 5);
   finish();
   EXPECT_EQ(outline(profile_), (Lines{"m 1 0/5", "m1 - 5/5", "ma 7 0/0"}));
+}
+
+TEST_F(LedgerTest, SystemCodeBelowACallbackStaysThere) {
+  sample("m121c31", 5);
+  finish();
+  EXPECT_EQ(outline(profile_),
+            (Lines{"m - 0/5", "m1 - 0/5", "m1c - 0/5", "m1c3 - 0/5", "m1c31 - 5/5", "m12 - 0/0"}));
+  EXPECT_EQ(function('1').figures.total_samples, 5U);
 }
 
 TEST_F(LedgerTest, RecursionCountsOnce) {

@@ -87,5 +87,20 @@ TEST(ProfileDiff, DifferentEventsAreRefused) {
   EXPECT_THROW(diff_profiles(time, faults, {}), Error);
 }
 
+TEST(ProfileDiff, InstancesForTwoLambdasDoNotSwap) {
+  DiffedProfile before;
+  DiffedProfile after;
+  before.add("each<{lambda@9}>()", 10, 1).add("each<{lambda@20}>()", 10, 500);
+  after.add("each<{lambda@21}>()", 10, 500).add("each<{lambda@10}>()", 10, 1);
+  EXPECT_THAT(diff_profiles(before.profile, after.profile, {}).calls, testing::IsEmpty());
+}
+
+TEST(ProfileDiff, CallsInsideTheLibraryDoNotHideTheirCause) {
+  Profile before = DiffedProfile().add("look_up", 10, 5).add("std::_S_key", 1, 100).profile;
+  Profile after = DiffedProfile().add("look_up", 10, 10).add("std::_S_key", 1, 200).profile;
+  before.functions[1].category = after.functions[1].category = Category::std_internal;
+  EXPECT_THAT(changed_names(diff_profiles(before, after, {}).calls), testing::ElementsAre("look_up a.cpp"));
+}
+
 }  // namespace
 }  // namespace cppbench::analysis

@@ -25,5 +25,14 @@ TEST(FitName, OperatorsAreNoBrackets) {
   EXPECT_EQ(fit_name("box<some_long_type_name>::operator->()", 24), "box<…>::operator->()");
 }
 
+TEST(FitName, InstancesThatWouldLookAlikeAreToldApart) {
+  const std::vector<std::string> table{"match<grammar::rules::json::number>(input&)",
+                                       "match<grammar::rules::json::string>(input&)",
+                                       "parse<grammar::rules::json::text>(input&)"};
+  EXPECT_EQ(fit_name_among(table[0], table, 30), "match<…>(…) [number]");
+  EXPECT_EQ(fit_name_among(table[1], table, 30), "match<…>(…) [string]");
+  EXPECT_EQ(fit_name_among(table[2], table, 30), "parse<…>(…)");
+}
+
 }  // namespace
 }  // namespace cppbench::report

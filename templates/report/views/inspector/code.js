@@ -10,12 +10,6 @@ import { absent, warnings } from "../../widgets/layout.js";
 import { WindowedTable } from "../../widgets/windowed_table.js";
 import { Listing } from "./listing.js";
 
-/** @type {Record<string, string | undefined>} */
-const SOURCE_STATES = {
-  changed: "has been edited since the recording. The recorded text is shown.",
-  newer_than_binary: "was edited after the build, so its lines may be off.",
-};
-
 /** @type {Column<CodeRow>[]} */
 const COLUMNS = [
   {
@@ -40,16 +34,6 @@ function whyNoCode(profile, fn) {
   if (fn.samples === 0) return "No sample fell in this function.";
   if (fn.name === "[kernel]") return "This is time in the kernel: system calls, page faults and interrupts.";
   return "This page does not hold its code. `cppbench annotate` shows any function whose machine code was found.";
-}
-
-/** @param {Annotation} annotation */
-function codeWarnings({ sources, warnings: given }) {
-  const named = (/** @type {string} */ file) => given.some((text) => text.includes(baseName(file)));
-  const flagged = sources.filter(({ file, state }) => SOURCE_STATES[state] && !named(file));
-  return warnings([
-    ...given,
-    ...flagged.map(({ file, state }) => `${baseName(file)} ${SOURCE_STATES[state]}`),
-  ]);
 }
 
 /**
@@ -117,5 +101,9 @@ export function codePane(profile, fn, annotation) {
   const weight = `${plural(annotation.total_samples, "sample")}, ${percent(annotation.profile_share)} of the profile`;
   const table = codeTable(rows);
   table.classList.add("listing", view || "lines");
-  return [html("div", "toolbar", views, html("span", "end muted", weight)), codeWarnings(annotation), table];
+  return [
+    html("div", "toolbar", views, html("span", "end muted", weight)),
+    warnings(annotation.warnings),
+    table,
+  ];
 }

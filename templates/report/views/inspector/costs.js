@@ -97,11 +97,12 @@ function systemCalls({ facts }, fn) {
 function tracedCalls({ traced }) {
   if (!traced) return null;
   const [calls, min, median, p99, max] = traced;
+  const resolved = (/** @type {number} */ ns) => (ns < 1 ? muted("unresolved") : duration(ns));
   const facts = factList([
-    ["Fastest", duration(min)],
-    ["Median", duration(median)],
-    ["99th percentile", duration(p99)],
-    ["Slowest", duration(max)],
+    ["Fastest", resolved(min)],
+    ["Median", resolved(median)],
+    ["99th percentile", resolved(p99)],
+    ["Slowest", resolved(max)],
   ]);
   facts.classList.add("across");
   const caveat = note(

@@ -22,7 +22,7 @@ function caption({ picture, files, partial, lost_events: lost, alignment }) {
       `An outside recording is aligned by ${plural(alignment.anchors, "anchor")}, within ${duration(alignment.largest_error_ns)}.`,
   ];
   const perfetto = files.includes("trace.pftrace") && [
-    " For every event, open ",
+    " For the trace at full resolution, open ",
     html("a", { href: "trace.pftrace", download: true }, "trace.pftrace"),
     ", which lies beside this page, in ",
     html("a", { href: "https://ui.perfetto.dev", target: "_blank", rel: "noreferrer" }, "Perfetto"),
