@@ -1,7 +1,8 @@
 # Adds the hooks of the instrumented variant, and what makes them link and count alike under GCC and Clang.
 
-# Puts `cppbench instrument <step>` before the target's launcher of this name.
-function(_cppbench_prepend_launcher target property step)
+# Puts `cppbench instrument <step>` before the target's compiler launcher.
+function(_cppbench_prepend_launcher target language step)
+  set(property ${language}_COMPILER_LAUNCHER)
   get_property(launcher TARGET ${target} PROPERTY ${property})
   set_property(TARGET ${target} PROPERTY ${property} "${CPPBENCH_HELPER}" instrument ${step} ${launcher})
 endfunction()
@@ -22,14 +23,14 @@ function(_cppbench_add_hooks target language)
       -finstrument-functions-exclude-function-list=__static_initialization_and_destruction_
       -finstrument-functions-exclude-function-list=_GLOBAL__sub_)
     if(language STREQUAL "C")
-      _cppbench_prepend_launcher(${target} C_COMPILER_LAUNCHER gcc)
+      _cppbench_prepend_launcher(${target} C gcc)
     elseif(NOT "${_CPPBENCH_EXCLUDE_PATHS}" STREQUAL "")
-      _cppbench_prepend_launcher(${target} CXX_COMPILER_LAUNCHER g++)
+      _cppbench_prepend_launcher(${target} CXX g++)
     endif()
   elseif(compiler MATCHES "Clang|IntelLLVM")
     # Without this, glibc's headers give atoi and the like bodies of which only some calls would be counted.
     list(APPEND options -D__NO_INLINE__)
-    _cppbench_prepend_launcher(${target} ${language}_COMPILER_LAUNCHER clang)
+    _cppbench_prepend_launcher(${target} ${language} clang)
   endif()
   list(TRANSFORM options REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:${language}>:\\1>")
   target_compile_options(${target} PRIVATE ${options})
@@ -52,8 +53,6 @@ function(_cppbench_link_shim executable)
     if(type MATCHES "^(EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY)$")
       list(APPEND binaries ${target})
       target_link_options(${target} PRIVATE ${wrapped})
-      _cppbench_prepend_launcher(${target} C_LINKER_LAUNCHER link)
-      _cppbench_prepend_launcher(${target} CXX_LINKER_LAUNCHER link)
     endif()
   endforeach()
   _cppbench_link_runtime(${executable} SOURCES probe/hooks/shim/*.cpp FLAGS -fPIC INTO ${binaries})

@@ -47,7 +47,7 @@ function(_cppbench_linked_targets out)
       list(APPEND found ${name})
     endif()
     foreach(property IN ITEMS LINK_LIBRARIES INTERFACE_LINK_LIBRARIES INTERFACE_LINK_LIBRARIES_DIRECT SOURCES
-                              INTERFACE_SOURCES LINK_OPTIONS)
+                              INTERFACE_SOURCES LINK_OPTIONS MANUALLY_ADDED_DEPENDENCIES)
       get_property(value TARGET ${name} PROPERTY ${property})
       if(property MATCHES "SOURCES|OPTIONS")
         string(REGEX MATCHALL "TARGET_[A-Z_]+:[^>]+" value "${value}")

@@ -4,6 +4,10 @@
 
 for word do
   shift
+  # Identical functions would share one address, and one of them would get the time and the calls of all.
+  case $word in
+    *--icf[=,]*) word=$(printf %s "$word" | sed -E 's/--icf[=,](all|safe)/--icf=none/g') ;;
+  esac
   case $word in
     # Hardening is part of the program that ships.
     -fsanitize=cfi* | -fsanitize-cfi* | -fsanitize=kcfi | -fsanitize=safe-stack | \
@@ -20,8 +24,6 @@ for word do
       for_linker=
       continue
       ;;
-    # One function would be charged with the time of its identical twins.
-    *--icf=all* | *--icf=safe*) word=$(printf %s "$word" | sed -E 's/--icf=(all|safe)/--icf=none/g') ;;
     -ffile-prefix-map=*) word=-fmacro-prefix-map=${word#*=} ;;
     -Wl,*,-s | -Wl,*,--strip-all) word=${word%,*} ;;
     -Wl,-s,* | -Wl,--strip-all,*) word=-Wl,${word#-Wl,*,} ;;

@@ -7,7 +7,8 @@ namespace cppbench::analysis {
 using symbols::FunctionId;
 
 CountedCalls::CountedCalls(const recording::Counts& counts,
-                           std::span<const std::optional<FunctionId>> identities) {
+                           std::span<const std::optional<FunctionId>> identities)
+    : lacks_contexts_(counts.lacks_contexts) {
   std::vector<ContextId> merged;
   merged.reserve(counts.contexts.size());
   for (const recording::CountedContext& counted : counts.contexts) {
@@ -27,7 +28,7 @@ CountedCalls::CountedCalls(const recording::Counts& counts,
 }
 
 void CountedCalls::complete(CallPath& path) {
-  if (!placeless_.empty()) return;  // what looks like the only possibility may not be
+  if (lacks_contexts_) return;  // what looks like the only possibility may not be
   if (path.truncated) restore_outer_frames(path);
   if (path.truncated) return;
 

@@ -52,6 +52,7 @@ class CountedCalls {
   const Route& only_route(ContextId from, symbols::FunctionId to);
   std::vector<symbols::FunctionId> functions_between(ContextId ancestor, ContextId context) const;
 
+  bool lacks_contexts_ = false;
   ContextTree tree_;
   std::map<Step, std::uint64_t> steps_;
   std::unordered_map<symbols::FunctionId, std::uint64_t> calls_;

@@ -8,7 +8,7 @@ void add_instrument_command(CLI::App& app) {
   CLI::App* command = app.add_subcommand("instrument", "Run a build tool for the instrumented variant");
   command->group("");  // only the variant's build calls it
   command->prefix_command();
-  command->footer("Usage: cppbench instrument (clang | gcc | g++ | link) COMMAND...");
+  command->footer("Usage: cppbench instrument (clang | gcc | g++) COMMAND...");
   command->callback([command] {
     std::vector<std::string> words = command->remaining();
     if (words.size() < 2) fail("instrument needs a step and a command");
@@ -17,7 +17,6 @@ void add_instrument_command(CLI::App& app) {
     if (step == "clang") return project::compile_with_clang(words);
     if (step == "gcc") return project::compile_c_with_gcc(words);
     if (step == "g++") return project::compile_cxx_with_gcc(words);
-    if (step == "link") return project::link_without_folding(words);
     fail("instrument knows no step '{}'", step);
   });
 }

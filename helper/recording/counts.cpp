@@ -105,7 +105,6 @@ class CountsReader {
     context.calls = run_.narrowed != 0 ? stored.calls[1] : context.calls_in_whole_run;
     if (stored.parent != format::counts::kThreadRoot && !context.context_unknown)
       context.parent = context_number(stored.parent);
-    if (stored.recurses_into != 0) context.recurses_into = context_number(stored.recurses_into);
     numbers_[index] = counts_.contexts.size();
     counts_.contexts.push_back(context);
   }
@@ -114,6 +113,8 @@ class CountsReader {
     constexpr std::uint32_t kSuspiciousDepth = 4096;
     const bool cut_short = run_.main_ended_ns == 0;
     counts_.partial = cut_short || header.lost_calls != 0;
+    counts_.lacks_contexts =
+        header.limit_reached != 0 || header.lost_calls != 0 || header.deepest >= format::counts::kMostFrames;
     if (cut_short && header.deepest >= kSuspiciousDepth) {
       counts_.notes.push_back(
           fmt::format("Calls were nested more than {} deep, so the stack may have overflowed: hooks make "

@@ -25,8 +25,6 @@ struct CountedContext {
   std::uint32_t parent = kNone;  // an earlier context; none at the root of a thread
   std::uint32_t function = 0;    // index into Counts::functions
   std::uint64_t calls = 0;       // between CPPBENCH_START and CPPBENCH_STOP, in a program that uses them
-  /// The function was already active at this ancestor. Its callees are counted there, not here.
-  std::uint32_t recurses_into = kNone;
   /// Counted by function alone: past the limit of contexts, or before start-up.
   bool context_unknown = false;
   std::uint64_t calls_in_whole_run = 0;
@@ -36,7 +34,8 @@ struct CountedContext {
 struct Counts {
   std::vector<HookedFunction> functions;
   std::vector<CountedContext> contexts;
-  bool partial = false;  // the program was cut short, or calls were lost
+  bool partial = false;         // the program was cut short, or calls were lost
+  bool lacks_contexts = false;  // a limit of the probe was reached
   std::vector<std::string> notes;
 };
 

@@ -14,6 +14,9 @@ inline constexpr uint32_t kVersion = 1;
 inline constexpr char kContextLimitSetting[] = "MAX_CONTEXTS";
 inline constexpr uint32_t kDefaultContextLimit = 1'000'000;
 
+/// Calls that are nested deeper have no context.
+inline constexpr uint32_t kMostFrames = 4 << 20;
+
 /// The header lies over the first cells.
 inline constexpr uint32_t kHeaderCells = 4;
 

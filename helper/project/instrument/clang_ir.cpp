@@ -29,6 +29,12 @@ std::string_view ir_field(std::string_view text, std::string_view opening, std::
   return text.substr(0, text.find_first_of(ends));
 }
 
+/// The first global that a line names. LLVM quotes a name that holds a `$`, as those with a lambda do.
+std::string_view ir_global(std::string_view line) {
+  const std::string_view name = ir_field(line, " @", "(");
+  return name.starts_with('"') ? ir_field(name, "\"", "\"") : name;
+}
+
 std::string ir_string(std::string_view escaped) {
   std::string text;
   for (std::size_t index = 0; index < escaped.size(); ++index) {
@@ -72,7 +78,7 @@ class IrFunction {
 
   std::string_view head() const { return lines_.front(); }
   IrLines body() const { return lines_.subspan(1); }
-  std::string_view name() const { return ir_field(head(), " @", "("); }
+  std::string_view name() const { return ir_global(head()); }
   std::string_view debug_node() const { return ir_field(head(), " !dbg !", " "); }
   bool is_only_for_inlining() const { return head().starts_with("define available_externally "); }
 
@@ -88,7 +94,7 @@ class IrFunction {
   bool hands_over_to_twin() const {
     const std::string_view own_name = name();
     return std::ranges::any_of(
-        body(), [&](std::string_view line) { return is_later_twin(own_name, ir_field(line, " @", "(")); });
+        body(), [&](std::string_view line) { return is_later_twin(own_name, ir_global(line)); });
   }
 
  private:

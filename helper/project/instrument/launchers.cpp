@@ -23,7 +23,7 @@ struct CompileStep {
   std::string object;
 };
 
-/// Nothing for any other command, such as one that precompiles a header.
+/// Nothing for any other command, such as one that precompiles a header or assembles.
 std::optional<CompileStep> parse_compile_step(const ToolWords& command) {
   CompileStep step;
   for (auto word = command.begin(); word != command.end(); ++word) {
@@ -43,6 +43,8 @@ std::optional<CompileStep> parse_compile_step(const ToolWords& command) {
     }
   }
   if (step.source.empty() || step.object.empty()) return std::nullopt;
+  const fs::path extension = fs::path(step.source).extension();
+  if (extension == ".S" || extension == ".s" || extension == ".sx") return std::nullopt;
   return step;
 }
 
@@ -56,7 +58,7 @@ void run_compiler_step(const ToolWords& command) {
   const CommandResult result =
       run_command({.arguments = command, .environment = {"CCACHE_DISABLE=1"}, .merge_errors = true});
   std::fwrite(result.output.data(), 1, result.output.size(), stderr);
-  if (result.status != 0) fail("the compiler or linker ended with status {}", result.status);
+  if (result.status != 0) fail("the compiler ended with status {}", result.status);
 }
 
 std::string gcc_exclusion(std::string_view text) {
@@ -74,12 +76,16 @@ void translate_exclusions_for_gcc(ToolWords& command) {
   for (const std::string& line : split(run_command(listing).errors, '\n')) {
     if (line.starts_with('.')) files.insert(line.substr(line.find(' ') + 1));
   }
+  std::vector<std::string> left_out, kept;
+  for (const std::string& file : files) (excluded.holds(file) ? left_out : kept).push_back(file);
   std::set<std::string> options;
-  for (const std::string& file : files) {
-    if (!excluded.holds(file)) continue;
-    // A folder stands for many files, which keeps the command short.
-    const auto folder = std::ranges::find_if(
-        excluded.paths(), [&](const fs::path& path) { return file.starts_with(path.native() + '/'); });
+  for (const std::string& file : left_out) {
+    // A folder stands for many files, unless a counted one is spelled through it with "..".
+    const auto folder = std::ranges::find_if(excluded.paths(), [&](const fs::path& path) {
+      const std::string text = path.native() + '/';
+      return file.starts_with(text) &&
+             std::ranges::none_of(kept, [&](const std::string& other) { return other.starts_with(text); });
+    });
     options.insert(gcc_exclusion(folder != excluded.paths().end() ? folder->native() + '/' : file));
   }
   command.insert(command.end() - 2, options.begin(), options.end());
@@ -145,15 +151,6 @@ void compile_c_with_gcc(std::vector<std::string> command) {
   write_file(tail, declarations);
   run_compiler_step(step->compiler + ToolWords{"-include", step->source, "-o", step->object, "-c", tail});
   weaken_definitions(step->object, inline_only);
-}
-
-void link_without_folding(std::vector<std::string> command) {
-  // GNU ld cannot fold, and refuses the option.
-  const auto asks_to_fold = [](const std::string& word) {
-    return word.starts_with("--icf") || (word.starts_with("-Wl,") && word.find(",--icf") != word.npos);
-  };
-  if (std::ranges::any_of(command, asks_to_fold)) command.emplace_back("-Wl,--icf=none");
-  run_compiler_step(command);
 }
 
 }  // namespace cppbench::project

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-/// CMake puts these before the compiler and the linker in the instrumented variant. Each runs the command
+/// CMake puts these before the compiler in the instrumented variant. Each runs the command
 /// that it is given, and mends what -finstrument-functions alone would get wrong.
 namespace cppbench::project {
 
@@ -15,8 +15,5 @@ void compile_cxx_with_gcc(std::vector<std::string> command);
 
 /// The same, and gives a weak body to each C99 inline function that the hooks would leave undefined.
 void compile_c_with_gcc(std::vector<std::string> command);
-
-/// Turns off identical code folding, which would give two functions one address.
-void link_without_folding(std::vector<std::string> command);
 
 }  // namespace cppbench::project

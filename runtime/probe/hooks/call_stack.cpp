@@ -11,7 +11,6 @@ namespace cppbench::probe::hooks {
 namespace {
 
 constexpr size_t kFirstFrames = 128;
-constexpr size_t kMostFrames = size_t{4} << 20;
 
 /// Addresses that are further apart than this are taken to lie on different stacks.
 constexpr uintptr_t kLargestFrame = uintptr_t{1} << 20;
@@ -45,7 +44,7 @@ bool CallStack::reset() {
 bool CallStack::grow() {
   const size_t frames = last_ - bottom_ + 1;
   note_depth(frames);
-  if (frames >= kMostFrames) return false;
+  if (frames >= format::counts::kMostFrames) return false;
   const BlockedSignals blocked;
   auto* larger = static_cast<Frame*>(map_memory(2 * frames * sizeof(Frame)));
   if (larger == nullptr) return false;

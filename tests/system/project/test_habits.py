@@ -2,7 +2,7 @@
 
 import pytest
 
-from consumer import ROOT, cppbench, function, run
+from consumer import ROOT, cppbench, function, program, run
 from project_cases import EMPTY_MAIN, QUICK, commit, snapshot
 
 
@@ -121,3 +121,51 @@ def test_identical_functions_keep_their_own_time(consumer):
         """, languages="C").configure("-DCMAKE_C_COMPILER=gcc")
     profile = consumer.profile("foo", PASSES="samples", SAMPLES=200)
     assert function(profile, "first")["self_samples"] > 0 and function(profile, "second")["self_samples"] > 0
+
+
+@pytest.mark.parametrize("c, cxx", [("gcc", "g++"), ("clang-16", "clang++-16")])
+def test_counts_of_code_that_is_reached_in_unusual_ways(consumer, c, cxx):
+    consumer.write("table.S", '.data\n.byte 1\n.section .note.GNU-stack,"",%progbits\n')
+    consumer.write("part.c", "int by_name(void) { return 0; }\n")
+    consumer.write("kernel.h", "inline int kernel() { return 0; }\n")
+    consumer.write("bench/driver.cpp", '#include "../kernel.h"\nint drive() { return kernel(); }\n')
+    consumer.write("main.cpp", """
+        template <typename Action> struct Guard {
+          explicit Guard(Action given) : action(given) {}
+          ~Guard() { action(); }
+          Action action;
+        };
+        extern "C" int by_name();
+        int drive();
+        int main() {
+          auto action = [] {};
+          const Guard<decltype(action)> guard(action);
+          return by_name() + drive();
+        }
+        """).lists("""
+        add_library(part STATIC part.c table.S)
+        set_source_files_properties(table.S PROPERTIES LANGUAGE C)
+        add_executable(foo main.cpp bench/driver.cpp)
+        target_link_libraries(foo -L${CMAKE_BINARY_DIR} -lpart)
+        add_dependencies(foo part)
+        cppbench_add(foo EXCLUDE_PATHS bench)
+        """, languages="C CXX")
+    # From 3.20 on, that property would also pass `-x c`.
+    lists = consumer.source / "CMakeLists.txt"
+    lists.write_text(lists.read_text().replace("3.22", "3.18"))
+    consumer.configure(f"-DCMAKE_C_COMPILER={program(c)}", f"-DCMAKE_CXX_COMPILER={program(cxx)}")
+    profile = consumer.profile("foo", PASSES="counts")
+    assert [function(profile, name)["calls"] for name in ("by_name", "kernel")] == [1, 1]
+    assert [entry["calls"] for entry in profile["functions"] if entry["name"].startswith("Guard<")] == [1, 1]
+
+
+def test_a_script_that_cpm_downloaded_is_not_downloaded_again(consumer):
+    consumer.write("main.c", EMPTY_MAIN).lists("""
+        include(${CMAKE_BINARY_DIR}/cmake/CPM_0.40.cmake)
+        add_executable(foo main.c)
+        cppbench_add(foo)
+        """, languages="C")
+    (consumer.build / "cmake").mkdir(parents=True)
+    (consumer.build / "cmake" / "CPM_0.40.cmake").write_text("")
+    consumer.configure()
+    assert len(consumer.bench("foo")["samples_ns"]) == 3

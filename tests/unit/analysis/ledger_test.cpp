@@ -19,12 +19,9 @@ class LedgerTest : public testing::Test {
 
   void count(const std::string& path, std::uint64_t calls) {
     const std::string above = path.substr(0, path.size() - 1);
-    const std::size_t active = above.find(path.back());
-    counts_.contexts.push_back(
-        {.parent = above.empty() ? kNone : context_of_.at(above),
-         .function = static_cast<std::uint32_t>(path.back()),
-         .calls = calls,
-         .recurses_into = active == std::string::npos ? kNone : context_of_.at(above.substr(0, active + 1))});
+    counts_.contexts.push_back({.parent = above.empty() ? kNone : context_of_.at(above),
+                                .function = static_cast<std::uint32_t>(path.back()),
+                                .calls = calls});
     context_of_[path] = counts_.contexts.size() - 1;
   }
 

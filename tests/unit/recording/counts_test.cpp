@@ -90,10 +90,8 @@ TEST_F(CountsFile, GivesContextsAndOneEntryForEachFunction) {
   ASSERT_EQ(counts.contexts.size(), 4U);
   EXPECT_EQ(counts.contexts[0].parent, CountedContext::kNone);
   EXPECT_EQ(counts.contexts[0].calls, 7U);
-  EXPECT_EQ(counts.contexts[1].recurses_into, CountedContext::kNone);
   EXPECT_EQ(counts.contexts[2].parent, 1U);
   EXPECT_EQ(counts.contexts[2].function, 0U);
-  EXPECT_EQ(counts.contexts[2].recurses_into, 0U);
   EXPECT_TRUE(counts.contexts[3].context_unknown);
   EXPECT_FALSE(counts.partial);
   EXPECT_TRUE(counts.notes.empty());
@@ -159,7 +157,6 @@ TEST_F(CountsFile, IsRefusedOrConsistentWhateverTheDamage) {
       const CountedContext& found = counts.contexts[index];
       EXPECT_LT(found.function, counts.functions.size());
       EXPECT_TRUE(found.parent < index || found.parent == CountedContext::kNone);
-      EXPECT_TRUE(found.recurses_into < index || found.recurses_into == CountedContext::kNone);
     }
   }
 }

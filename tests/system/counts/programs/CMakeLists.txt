@@ -60,6 +60,8 @@ foreach(module IN ITEMS ProjectTargets VariantProbe Instrument)
 endforeach()
 target_compile_definitions(cases PRIVATE CPPBENCH_INSTRUMENTED)
 foreach(executable IN LISTS executables)
+  set_property(TARGET ${executable} PROPERTY CXX_LINKER_LAUNCHER sh
+                                             "${CPPBENCH_ROOT}/cmake/scripts/filter-flags.sh")
   _cppbench_link_probe(${executable})
   _cppbench_instrument(${executable} ${executable} cases shared plugin_a plugin_b)
 endforeach()
