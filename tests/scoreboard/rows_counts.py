@@ -10,7 +10,7 @@ from consumer import WORKLOADS, Consumer, function, run
 from counts_recording import record
 from row import Row
 
-ROUNDS = 5
+ROUNDS = 9
 OUR_CALLS = 50_000_000
 PEER_CALLS = 2_000_000  # uftrace writes 32 bytes for each
 PEER_FLAGS = ("-pg", "-finstrument-functions")
@@ -51,15 +51,24 @@ def peers(scratch: Path, name: str) -> list[Path]:
     return programs
 
 
+def with_empty_hooks(scratch: Path, name: str) -> Path:
+    program = scratch / f"{name}-empty"
+    if not program.exists():
+        run("gcc", "-O2", "-c", WORKLOADS / "empty_hooks.c", "-o", scratch / "hooks.o")
+        run("g++", "-O2", "-finstrument-functions", WORKLOADS / f"{name}.cpp", scratch / "hooks.o", "-o", program)
+    return program
+
+
 def cost_row(measure: str, bar: int, program: Path, scratch: Path, *arguments: int) -> Row:
     """uftrace runs with whichever kind of hooks is cheaper for it."""
     rounds = [[count(program, scratch, OUR_CALLS, *arguments)[0],
+               cost_ns(run(with_empty_hooks(scratch, program.name), OUR_CALLS, *arguments).stdout),
                *(trace(peer, scratch, PEER_CALLS, *arguments)[0] for peer in peers(scratch, program.name))]
               for _ in range(ROUNDS)]
-    ours, *theirs = (float(median(column)) for column in zip(*rounds))
+    ours, empty, *theirs = (float(median(column)) for column in zip(*rounds))
     ratio = min(theirs) / ours
-    return Row(measure, f"{ours:.1f} ns, {ratio:.1f} times below", f"uftrace {min(theirs):.0f} ns",
-               f"at least {bar} times below", ratio >= bar)
+    return Row(measure, f"{ours:.1f} ns, {ratio:.1f} times below",
+               f"uftrace {min(theirs):.0f} ns; empty hooks {empty:.1f} ns", f"at least {bar} times below", ratio >= bar)
 
 
 def size_row(program: Path, scratch: Path) -> Row:
@@ -103,6 +112,7 @@ def rows(scratch: Path) -> Iterator[Row]:
     project.profile("callees", PASSES="counts")
     callees = built(project, "callees", "instrumented")
     yield cost_row("The same with 8 callees in turn", 12, callees, scratch, 8)
-    yield cost_row("The same with 1,000 callees in turn", 8, callees, scratch, 1000)
+    yield cost_row("The same with 1,000 callees in turn, through one pointer", 8, callees, scratch, 1000)
+    yield cost_row("The same with 1,000 callees in turn, called directly", 8, callees, scratch)
     yield size
     yield shares_row(project)

@@ -1,4 +1,5 @@
-// Cost of one instrumented call when several functions take turns. Usage: callees COUNT FUNCTIONS
+// Cost of one instrumented call when several functions take turns. Usage: callees COUNT [FUNCTIONS]
+// That many are called through one pointer. Without the number, all are called directly.
 #include <array>
 #include <chrono>
 #include <cstdint>
@@ -20,15 +21,22 @@ constexpr std::array<Leaf, kLeaves> all_leaves(std::index_sequence<kIndex...>) {
   return {leaf<kIndex>...};
 }
 
+template <std::size_t... kIndex>
+std::uint64_t call_directly(std::uint64_t x, std::index_sequence<kIndex...> /*all*/) {
+  const int in_order[] = {(x = leaf<kIndex>(x), 0)...};
+  return x + in_order[0];
+}
+
 int main(int argc, char** argv) {
-  if (argc != 3) return 2;
+  if (argc < 2) return 2;
   const std::uint64_t count = std::strtoull(argv[1], nullptr, 10);
-  const std::size_t functions = std::strtoull(argv[2], nullptr, 10);
-  if (functions == 0 || functions > kLeaves) return 2;
+  const std::size_t functions = argc > 2 ? std::strtoull(argv[2], nullptr, 10) : 0;
+  if (functions > kLeaves) return 2;
   static constexpr auto table = all_leaves(std::make_index_sequence<kLeaves>());
   const Leaf* const leaves = table.data();
   std::uint64_t x = 0;
   const auto start = std::chrono::steady_clock::now();
+  while (functions == 0 && x < count) x = call_directly(x, std::make_index_sequence<kLeaves>());
   while (x < count) {
     for (std::size_t index = 0; index < functions; ++index) x = leaves[index](x);
   }
