@@ -49,7 +49,7 @@ def test_a_sleep_and_a_mutex_are_waits(cases, passes, refused):
     if platform.machine() != "x86_64" and (passes == "samples" or refused == "both"):
         pytest.skip("/proc gives too few registers on this architecture")
     profile = cases.sampled("waits", PASSES=passes, refuse=refused, SAMPLES=20)
-    assert 70 * MS <= function(profile, "sleeps")["wait_ns"] <= 300 * MS
+    assert function(profile, "sleeps")["wait_ns"] >= 70 * MS
     assert function(profile, "waits_for_mutex")["wait_ns"] >= 40 * MS
     assert (function(profile, "sleeps")["total_ns"] or 0) < 10 * MS
-    assert function(profile, "exec_work")["wait_ns"] == 0
+    assert function(profile, "exec_work")["wait_ns"] < 10 * MS

@@ -23,10 +23,10 @@ def record(cases, refused, folder, *arguments, status=0):
 
 
 def test_a_command_is_sampled_through_ptrace(cases, unprobed, tmp_path):
-    record(cases, "perf", tmp_path, "--", "sh", "-c", f"{unprobed}; {unprobed}; true")
+    record(cases, "perf", tmp_path, "--", "sh", "-c", f"{unprobed}; " * 8 + "true")
     profile = json.loads((tmp_path / "profile.json").read_text())
     assert profile["sampler"] == "timer"
-    assert function(profile, "unprobed_work")["total_ns"] == pytest.approx(200 * MS, rel=0.3)
+    assert function(profile, "unprobed_work")["total_ns"] == pytest.approx(800 * MS, rel=0.3)
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="a stop can interrupt epoll_wait on Arm")

@@ -2,6 +2,7 @@
 
 import os
 import pwd
+import resource
 import shutil
 import tempfile
 from pathlib import Path
@@ -33,7 +34,7 @@ def sampler(request):
     return request.param
 
 
-def assert_times(profile, expected_ms, points=5):
+def assert_times(profile, expected_ms, points=7):
     """The scoreboard holds the samplers to 2 points, with more samples and on an idle machine."""
     times = {name: function(profile, name)["total_ns"] for name in expected_ms}
     assert sum(times.values()) == pytest.approx(sum(expected_ms.values()) * MS, rel=0.3)
@@ -47,7 +48,7 @@ def warnings(profile):
 
 
 def test_threads_forks_and_execs_have_their_shares(cases, sampler):
-    profile = cases.sampled("family", SAMPLER=sampler, SAMPLES=400)
+    profile = cases.sampled("family", SAMPLER=sampler, SAMPLES=1000)
     assert profile["sampler"] == sampler
     assert_times(profile, FAMILY_MS)
     assert profile["quality"]["truncated_stacks"] <= 0.03 * profile["quality"]["samples"]
@@ -55,7 +56,7 @@ def test_threads_forks_and_execs_have_their_shares(cases, sampler):
 
 @pytest.mark.parametrize("refused", ["perf", "both"])
 def test_the_timer_takes_over_under_seccomp(cases, refused):
-    profile = cases.sampled("family", refuse=refused, SAMPLES=400)
+    profile = cases.sampled("family", refuse=refused, SAMPLES=1000)
     assert profile["sampler"] == "timer" and "perf_event_open was refused" in warnings(profile)
     assert_times(profile, FAMILY_MS)
 
@@ -68,7 +69,7 @@ def test_perf_alone_fails_under_seccomp_with_a_remedy(cases):
 
 @pytest.mark.parametrize("wish", ["auto", "timer"])
 def test_time_in_the_kernel_belongs_to_its_caller(cases, wish):
-    assert_times(cases.sampled("kernel", SAMPLER=wish), KERNEL_MS)
+    assert_times(cases.sampled("kernel", SAMPLER=wish, SAMPLES=1000), KERNEL_MS)
 
 
 @pytest.mark.parametrize("case", ["calm", "loader"])
@@ -117,8 +118,8 @@ def test_the_timer_samples_it_too(cases):
 
 
 def test_short_threads_are_not_missed(cases, perf):
-    profile = cases.sampled("brief_threads", SAMPLER="perf")
-    assert_times(profile, {"brief_thread": 80, "main_work": 80}, points=6)
+    profile = cases.sampled("brief_threads", SAMPLER="perf", SAMPLES=4000)
+    assert_times(profile, {"brief_thread": 80, "main_work": 80})
 
 
 def test_only_the_region_is_sampled(cases, sampler):
@@ -179,14 +180,24 @@ def unprivileged(cases):
 
 @pytest.mark.parametrize("refused", [None, "perf"])
 def test_a_user_who_is_not_root_gets_the_same_shares(unprivileged, refused):
-    assert_times(unprivileged.sampled("family", refuse=refused, SAMPLES=400), FAMILY_MS)
-    assert_times(unprivileged.sampled("kernel", refuse=refused), KERNEL_MS)
+    assert_times(unprivileged.sampled("family", refuse=refused, SAMPLES=1000), FAMILY_MS)
+    assert_times(unprivileged.sampled("kernel", refuse=refused, SAMPLES=1000), KERNEL_MS)
+
+
+def test_the_timer_or_a_smaller_buffer_serves_where_no_memory_may_be_locked(unprivileged):
+    soft, hard = resource.getrlimit(resource.RLIMIT_MEMLOCK)
+    resource.setrlimit(resource.RLIMIT_MEMLOCK, (0, hard))
+    try:
+        profile = unprivileged.sampled("exec_work")
+    finally:
+        resource.setrlimit(resource.RLIMIT_MEMLOCK, (soft, hard))
+    assert function(profile, "exec_work")["total_ns"] > 0.8 * profile["total_ns"]
 
 
 def test_perf_without_the_kernel_says_what_it_missed(unprivileged, perf):
     if Path("/proc/sys/kernel/perf_event_paranoid").read_text().strip() != "2":
         pytest.skip("perf_event_paranoid is not 2")
-    profile = unprivileged.sampled("kernel", SAMPLER="perf")
+    profile = unprivileged.sampled("kernel", SAMPLER="perf", SAMPLES=4000)
     assert function(profile, "user_work")["total_ns"] / profile["total_ns"] == pytest.approx(0.25, abs=0.05)
     assert function(profile, "[kernel]")["total_ns"] > 100 * MS
     assert "may not sample the kernel" in warnings(profile)

@@ -89,7 +89,7 @@ def test_calls_of_adb_do_not_grow_with_the_runs(rig, project):
 def test_samples_and_counts(profile):
     assert profile["sampler"] == "timer"
     assert function(profile, "mix")["calls"] == 100
-    assert function(profile, "mix")["self_samples"] > profile["quality"]["samples"] / 4
+    assert function(profile, "mix")["self_samples"] >= 0.7 * function(profile, "compute")["total_samples"] > 0
     assert function(profile, "mix")["file"].endswith("engine.cpp")
     assert function(profile, "compute")["total_ns"] >= function(profile, "mix")["total_ns"] * 0.9
 

@@ -35,5 +35,5 @@ def test_an_emulated_program_is_measured_and_called_emulated(project):
 
     profile = project.profile("work", SAMPLES=300)
     assert function(profile, "mix")["calls"] == 100
-    assert function(profile, "mix")["self_samples"] > profile["quality"]["samples"] / 4
+    assert function(profile, "mix")["self_samples"] >= 0.7 * function(profile, "compute")["total_samples"] > 0
     assert function(profile, "main")["total_ns"] > function(profile, "scan")["total_ns"] > 0

@@ -79,7 +79,7 @@ def test_a_counters_change_between_samples_can_weigh_it(phases, tmp_path):
 
 def test_sampled_context_switches_give_waits(phases, tmp_path):
     data = perf_record(tmp_path / "perf.data", "-e", "cpu-clock", "-e", "context-switches/period=1/k",
-                       "--switch-events", "--call-graph", "dwarf,4096", phases, "1")
+                       "-F", "1000", "--switch-events", "--call-graph", "dwarf,4096", phases, "1")
     profile = imported(data, tmp_path / "report")
     assert function(profile, "nap")["wait_ns"] >= 2 * 75e6
 

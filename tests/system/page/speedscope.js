@@ -5,7 +5,8 @@ import { PATIENCE_MS, addressOf, launch } from "./browser.js";
 const app = createRequire(import.meta.url).resolve("speedscope/dist/release/index.html");
 const browser = await launch();
 try {
-  const page = await browser.newPage({ viewport: { width: 1200, height: 2000 } });
+  // It draws only the rows that are in view, and main comes last.
+  const page = await browser.newPage({ viewport: { width: 1200, height: 6000 } });
   page.setDefaultTimeout(PATIENCE_MS);
   await page.goto(addressOf(app));
   await page.locator("input[type=file]").setInputFiles(process.argv[2]);

@@ -54,7 +54,7 @@ template <typename Tag>
 
 [[gnu::noinline]] void load_assets() {
   CPPBENCH_ZONE("load");
-  const std::vector<char> textures(8 << 20, 1);
+  const std::vector<char> textures(1 << 20, 1);
   cppbench::keep(textures.data());
   std::this_thread::sleep_for(std::chrono::milliseconds(10));
 }

@@ -21,7 +21,7 @@
 
 extern char** environ;
 static int output;
-static volatile int recording, taken, sink;
+static volatile int recording, waiting, sink;
 
 static void take_snapshot(int number, siginfo_t* info, void* raw) {
   (void)number, (void)info;
@@ -44,16 +44,19 @@ static void take_snapshot(int number, siginfo_t* info, void* raw) {
   for (int i = 0; i < kCount; ++i) registers[i] = ((unsigned long*)&context->arm_r0)[i];
 #endif
   if (!recording) return;
+#ifndef __x86_64__
+  if (!waiting) return;  // a timer may fire anywhere
+#endif
   const uint64_t sizes[] = {kCount, (uintptr_t)environ - registers[kStackPointer]};
   if (write(output, sizes, sizeof sizes) < 0 || write(output, registers, sizeof registers) < 0 ||
       write(output, (void*)(uintptr_t)registers[kStackPointer], sizes[1]) < 0) {
     _exit(1);
   }
-  ++taken;
+  waiting = 0;
 }
 
 APART int leaf(int value) {
-  for (const int before = taken; taken == before;) {
+  for (waiting = 1; waiting;) {
   }
   return value + sink;
 }
