@@ -22,7 +22,7 @@ void add_summary_command(CLI::App& app) {
       "Example:\n  cppbench summary artifacts/x86-64 artifacts/arm64 -o summary.md");
   command.callback([options] {
     const std::string summary = report::combined_summary(
-        report::read_stored_results({options->folders.begin(), options->folders.end()}));
+        report::read_stored_outcomes({options->folders.begin(), options->folders.end()}));
     if (options->output.empty()) {
       console::print(summary);
     } else {

@@ -26,7 +26,7 @@ class Device {
  public:
   virtual ~Device() = default;
 
-  /// Call it after the runs: it flags throttling since the last variant was placed.
+  /// Call it after the runs: it flags throttling since the last timed variant was placed.
   virtual Machine describe() = 0;
 
   /// Whether programs run on other cores than ours, so that building cannot disturb them.

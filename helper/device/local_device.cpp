@@ -64,7 +64,7 @@ Machine LocalDevice::describe() {
 }
 
 Launch LocalDevice::place(const project::Variant& variant, const project::Benchmark& benchmark) {
-  before_ = read_local_sensors();
+  if (variant.kind == project::VariantKind::timed) before_ = read_local_sensors();
   Launch launch{.executable = variant.executable,
                 .invocation = variant.invocation,
                 .cores = benchmark.cores,

@@ -1,5 +1,6 @@
 #include "project/git.h"
 
+#include "support/console.h"
 #include "support/error.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -12,6 +13,9 @@ Command git_command(const fs::path& directory, const std::vector<std::string>& a
   Command command{
       .arguments = {"git", "-C", directory, "--no-optional-locks"},
       .environment = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}};
+  // The repository of a submodule that was removed still names its work tree, and git would stop at that.
+  if (!fs::exists(directory / ".git") && fs::exists(directory / "objects") && fs::exists(directory / "HEAD"))
+    command.arguments.insert(command.arguments.end(), {"--git-dir=.", "--work-tree=."});
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   return command;
 }
@@ -94,24 +98,35 @@ std::string submodule_name(const fs::path& checkout, const std::string& path) {
   return path;
 }
 
-void check_out_commit(const fs::path& repository, const std::string& commit, const fs::path& folder);
+void check_out_commit(const fs::path& repository, const std::string& commit, const fs::path& folder,
+                      std::vector<fs::path>& lacking);
 
 void check_out_submodule(const fs::path& parent, const fs::path& checkout, const std::string& path,
-                         const std::string& commit) {
+                         const std::string& commit, std::vector<fs::path>& lacking) {
   fs::path repository = parent / path;
   if (!fs::exists(repository / ".git"))
     repository = git_path(parent, "modules/" + submodule_name(checkout, path));
-  if (!fs::exists(repository)) return;  // never initialised, so the user builds without it too
+  if (!fs::exists(repository)) {
+    // If it was only never initialised, the user builds without it too.
+    if (!fs::exists(parent / path)) {
+      console::warning(fmt::format(
+          "the baseline is built without the submodule {}, which this clone never had. To get it, check "
+          "that revision out once and run `git submodule update --init`.",
+          path));
+    }
+    return lacking.push_back(repository);
+  }
   if (!commit_named(repository, commit)) {
     fail(
         "the baseline needs commit {} of the submodule {}, which is not in this clone. Fetch it with:\n"
         "  git -C {} fetch origin {}",
         commit, path, shell_quote(repository.string()), commit);
   }
-  check_out_commit(repository, commit, checkout / path);
+  check_out_commit(repository, commit, checkout / path, lacking);
 }
 
-void check_out_commit(const fs::path& repository, const std::string& commit, const fs::path& folder) {
+void check_out_commit(const fs::path& repository, const std::string& commit, const fs::path& folder,
+                      std::vector<fs::path>& lacking) {
   create_borrowing_repository(repository, commit, folder);
   // The user's repository does the work, because it knows its filters and where a partial clone's objects
   // are.
@@ -127,7 +142,7 @@ void check_out_commit(const fs::path& repository, const std::string& commit, con
     if (!entry.starts_with(kSubmodule)) continue;
     const std::size_t tab = entry.find('\t');
     check_out_submodule(repository, folder, entry.substr(tab + 1),
-                        entry.substr(kSubmodule.size(), tab - kSubmodule.size()));
+                        entry.substr(kSubmodule.size(), tab - kSubmodule.size()), lacking);
   }
 }
 
@@ -161,10 +176,12 @@ Revision find_revision(const fs::path& source, const std::string& name) {
        fetch.empty() ? "" : ". If the remote has it, fetch it with:\n  " + fetch);
 }
 
-void check_out(const Revision& revision, const fs::path& folder) {
+std::vector<fs::path> check_out(const Revision& revision, const fs::path& folder) {
+  std::vector<fs::path> lacking;
   const ScratchFolder partial(folder.string() + ".partial");
-  check_out_commit(revision.repository, revision.commit, partial.path());
+  check_out_commit(revision.repository, revision.commit, partial.path(), lacking);
   fs::rename(partial.path(), folder);
+  return lacking;
 }
 
 }  // namespace cppbench::project

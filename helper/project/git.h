@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "support/files.h"
 
@@ -24,7 +25,8 @@ struct Revision {
 /// Fails with the command that fetches a revision that is not there.
 Revision find_revision(const fs::path& source, const std::string& name);
 
-/// Writes the commit's files, and its submodules', to a new folder.
-void check_out(const Revision& revision, const fs::path& folder);
+/// Writes the commit's files, and its submodules', to a new folder. Returns the submodules' repositories that
+/// it did not find.
+std::vector<fs::path> check_out(const Revision& revision, const fs::path& folder);
 
 }  // namespace cppbench::project

@@ -77,11 +77,23 @@ bool is_inherited_option(const std::string& name, const CacheEntry& entry) {
          !entry.value.ends_with("/CMakeFiles/pkgRedirects");
 }
 
+/// Whether it lies under a prefix that the user gave for finding packages.
+bool is_in_package_prefix(const fs::path& path, const Cache& cache) {
+  for (const auto& [name, entry] : cache) {
+    if (name != "CMAKE_PREFIX_PATH" && !name.ends_with("_ROOT")) continue;
+    for (const std::string& prefix : split(entry.value, ';'))
+      if (prefix.starts_with('/') && is_inside(path, prefix)) return true;
+  }
+  return false;
+}
+
 /// Package managers install into the user's build tree. What they left there is read, not written.
-bool names_an_input(const std::string& name, const CacheEntry& entry) {
-  // One that the project declares itself may be where it generates its headers.
-  const bool is_given_place = (name.ends_with("_ROOT") || name.find("_INCLUDE_DIR") != std::string::npos) &&
-                              entry.help.starts_with(kCommandLineHelp);
+bool names_an_input(const std::string& name, const CacheEntry& entry, const Cache& cache) {
+  // Any other such folder may be where the project generates its headers.
+  const bool is_given_place =
+      name.ends_with("_ROOT") ||
+      (name.find("_INCLUDE_DIR") != std::string::npos &&
+       (entry.help.starts_with(kCommandLineHelp) || is_in_package_prefix(entry.value, cache)));
   return starts_with_any(name, {"CMAKE_TOOLCHAIN_FILE", "CMAKE_PREFIX_PATH", "CMAKE_MODULE_PATH",
                                 "CMAKE_FIND_ROOT", "CMAKE_SYSROOT", "CMAKE_PROJECT_", "VCPKG_", "_VCPKG_",
                                 "Z_VCPKG_", "CONAN_", "CPM_SOURCE_CACHE", "FETCHCONTENT_SOURCE_DIR_"}) ||
@@ -101,7 +113,7 @@ std::string moved_value(const std::string& name, const CacheEntry& entry, const 
     if (!item.starts_with('/')) continue;
     std::optional<fs::path> place;
     if (!in_source_build && is_inside(item, user.build)) {
-      if (!names_an_input(name, entry)) place = moved(item, user.build, build);
+      if (!names_an_input(name, entry, user.cache)) place = moved(item, user.build, build);
     } else if (source != user.source && name != "CMAKE_TOOLCHAIN_FILE") {
       // A baseline reads its own files. One that it lacks is not under version control.
       place = moved(item, user.source, source);

@@ -162,6 +162,17 @@ Variant Project::build(const Benchmark& benchmark, Side side, VariantKind kind) 
 
   // Every variant reads the same generated input if it can.
   const VariantTree first(state_->user, candidate_sources(state_->user), {});
+  if (tree.sources().revision && !benchmark.used_targets.empty()) {
+    // The candidate's tools make the input of both sides, and stand in for what the baseline lacks.
+    const CodeModel own = first.code_model();
+    for (const std::string& name : benchmark.used_targets) {
+      const auto found = own.targets.find(name);
+      const bool is_tool = name != target && !benchmark.invocation.setup.empty() &&
+                           benchmark.invocation.setup.front() == fmt::format("$<TARGET_FILE:{}>", name);
+      if (found != own.targets.end() && (is_tool || !model.targets.contains(name)))
+        model.targets[name] = found->second;
+    }
+  }
   variant.invocation =
       resolve_invocation(benchmark, {model, state_->user.build, {first.build_folder(), tree.build_folder()}});
   variant.kind = kind;

@@ -5,6 +5,7 @@
 #include "project/paths.h"
 #include "support/console.h"
 #include "support/error.h"
+#include "support/text.h"
 
 namespace cppbench::project {
 namespace {
@@ -48,12 +49,16 @@ Sources baseline_sources(const UserTree& user, const std::string& revision_name)
   const fs::path variants = variants_folder(user) / revision.commit.substr(0, kCandidateFolder.size());
   const fs::path checkout = variants / "checkout";
   const fs::path stamp = variants / "commit";
-  if (!fs::exists(stamp) || read_file(stamp) != revision.commit) {
+  // The commit, then the repositories that its checkout lacks.
+  std::vector<std::string> noted = split(fs::exists(stamp) ? read_file(stamp) : "", '\0');
+  if (noted.empty() || noted.front() != revision.commit ||
+      std::any_of(noted.begin() + 1, noted.end(), [](const std::string& path) { return fs::exists(path); })) {
     console::status(fmt::format("Checking out {}", revision_name));
     fs::remove_all(variants);
-    check_out(revision, checkout);
+    noted = {revision.commit};
+    for (const fs::path& repository : check_out(revision, checkout)) noted.push_back(repository);
   }
-  write_file(stamp, revision.commit);  // also marks the folder as used now
+  write_file(stamp, join(noted, std::string(1, '\0')));  // also marks the folder as used now
   remove_old_baselines(variants.parent_path());
   return {tidy(checkout / revision.subfolder), variants, std::move(revision)};
 }

@@ -116,7 +116,12 @@ void stage_summary(const FolderUpdate& update) {
   write_file(update.staging() / "summary.md", text);
 }
 
-std::string combined_summary(const std::vector<StoredResult>& results) {
+std::string combined_summary(StoredOutcomes outcomes) {
+  std::vector<StoredResult>& results = outcomes.results;
+  const std::set<fs::path>& errors = outcomes.error_notes;
+  // These are from before the error.
+  std::erase_if(results,
+                [&](const StoredResult& stored) { return errors.contains(error_note_of(stored.folder)); });
   Grid grid{.columns = {{"benchmark", Grid::Kind::code},
                         {"machine"},
                         {"compiler"},
@@ -127,6 +132,7 @@ std::string combined_summary(const std::vector<StoredResult>& results) {
                         {"gate"}},
             .rows = {}};
   std::string details;
+  for (const fs::path& note : errors) details += printable_lines(read_file(note));
   for (const auto& [folder, result] : results) {
     grid.rows.push_back(combined_row(result));
     const std::string notes =
@@ -139,8 +145,8 @@ std::string combined_summary(const std::vector<StoredResult>& results) {
   }
   const auto failed = std::count_if(results.begin(), results.end(),
                                     [](const auto& stored) { return gate_has_failed(stored.result); });
-  return fmt::format("## Benchmarks: {} of {} failed a gate\n\n{}{}", failed, results.size(),
-                     grid_for_markdown(grid), details);
+  return fmt::format("## Benchmarks: {} of {} failed a gate\n\n{}{}", failed + errors.size(),
+                     results.size() + errors.size(), grid_for_markdown(grid), details);
 }
 
 std::string error_summary(std::string_view name, std::string_view error) {

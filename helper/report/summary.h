@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "report/bench/stored_results.h"
 #include "report/folder_update.h"
@@ -13,7 +12,7 @@ namespace cppbench::report {
 void stage_summary(const FolderUpdate& update);
 
 /// One table of results from any number of machines, and under it what the gates found.
-std::string combined_summary(const std::vector<StoredResult>& results);
+std::string combined_summary(StoredOutcomes outcomes);
 
 /// What stands in for the summary of a benchmark that ended with an error.
 std::string error_summary(std::string_view name, std::string_view error);

@@ -115,6 +115,17 @@ bool is_same_machine(const device::Machine& a, const device::Machine& b) {
          std::equal(a.cores.begin(), a.cores.end(), b.cores.begin(), b.cores.end(), same_core);
 }
 
+// An argument may as well name an output. That one changed before the page did, which every command writes
+// last.
+bool names_a_changed_file(const project::Invocation& invocation, const fs::path& report) {
+  std::error_code absent;
+  const auto reported = fs::last_write_time(report / "report.html", absent);
+  return std::any_of(invocation.arguments.begin(), invocation.arguments.end(), [&](const std::string& word) {
+    const fs::path file = invocation.working_directory / word.substr(word.find('=') + 1);
+    return fs::is_regular_file(file, absent) && fs::last_write_time(file, absent) > reported;
+  });
+}
+
 std::optional<PlainRuns> stored_runs(Workbench& workbench, const report::FolderUpdate& update) {
   const auto file = update.find("bench.json");
   if (!file) return std::nullopt;
@@ -128,6 +139,7 @@ std::optional<PlainRuns> stored_runs(Workbench& workbench, const report::FolderU
       workbench.prepare(project::Side::candidate, project::VariantKind::timed).first;
   const bool current = stored.candidate.build.id == variant.facts.id &&
                        stored.invocation.id == invocation_id(variant.invocation) &&
+                       !names_a_changed_file(variant.invocation, update.folder()) &&
                        is_same_machine(stored.machine, workbench.device().describe());
   return current ? std::optional(plain_runs(stored, stored.candidate.summary)) : std::nullopt;
 }
@@ -136,10 +148,19 @@ std::optional<PlainRuns> stored_runs(Workbench& workbench, const report::FolderU
 
 bool bench_benchmark(project::Project& project, const project::Benchmark& benchmark,
                      const BenchOptions& options) {
+  const fs::path note = report::error_note_of(project.report_folder(benchmark));
   try {
-    return run_gate(project, benchmark, options);
+    const bool passed = run_gate(project, benchmark, options);
+    fs::remove(note);
+    return passed;
   } catch (const std::exception& error) {
-    report::append_step_summary(report::error_summary(benchmark.name, error.what()));
+    const std::string summary = report::error_summary(benchmark.name, error.what());
+    report::append_step_summary(summary);
+    try {
+      write_file(note, summary);
+    } catch (const std::exception& second) {
+      console::warning(fmt::format("`cppbench summary` will not know of this error: {}", second.what()));
+    }
     throw;
   }
 }

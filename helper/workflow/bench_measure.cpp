@@ -167,13 +167,6 @@ std::string invocation_id(const project::Invocation& invocation) {
                                  std::to_string(invocation.expected_exit)};
   if (invocation.input_file) parts.push_back("<" + file_stamp(*invocation.input_file));
   for (const fs::path& path : invocation.data) parts.push_back(file_stamp(path));
-  // An argument may name the input. It may as well name an output, whose time changes with every run.
-  for (const std::string& argument : invocation.arguments) {
-    std::error_code no_file;
-    const auto size =
-        fs::file_size(invocation.working_directory / argument.substr(argument.find('=') + 1), no_file);
-    if (!no_file) parts.push_back(std::to_string(size));
-  }
   return fingerprint(join(parts, "\n"));
 }
 

@@ -1,5 +1,8 @@
 #include "workflow/profile.h"
 
+#include <cerrno>
+#include <cstring>
+
 #include "analysis/stack_collector.h"
 #include "report/annotation_store.h"
 #include "report/facts_json.h"
@@ -60,6 +63,16 @@ void fail_unless_useful(const analysis::Profile& profile) {
   fail("every pass failed");
 }
 
+// What is left of such a profile must not replace a whole one. Compilers and the agent tell the cause only in
+// words.
+void fail_if_disk_was_full(const analysis::Profile& profile) {
+  for (const auto& [name, outcome] : profile.passes) {
+    for (const int cause : {ENOSPC, EDQUOT})
+      if (outcome.reason.find(std::strerror(cause)) != std::string::npos)
+        fail("the {} pass failed: {}", name, outcome.reason);
+  }
+}
+
 }  // namespace
 
 analysis::Profile profile_side(Workbench& workbench, project::Side side, const project::ProfilePlan& plan,
@@ -71,6 +84,7 @@ analysis::Profile profile_side(Workbench& workbench, project::Side side, const p
 
 void profile_benchmark(project::Project& project, const project::Benchmark& benchmark) {
   Workbench workbench(project, benchmark);
+  workbench.release_tree_if_remote();
   report::FolderUpdate update(project.report_folder(benchmark));
 
   std::optional<PlainRuns> plain;
@@ -85,6 +99,7 @@ void profile_benchmark(project::Project& project, const project::Benchmark& benc
   ProfilePasses passes(workbench, project::Side::candidate, plain);
   passes.run(benchmark.profile, update);
   const analysis::Profile profile = stage_passes(passes, workbench, update);
+  fail_if_disk_was_full(profile);
   publish_profile(profile, update, passes.timeline_text());
   report::append_step_summary(read_file(update.folder() / "summary.md"));
   if (failure) fail("{}", failure->what());

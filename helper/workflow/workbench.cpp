@@ -22,8 +22,12 @@ std::pair<project::Variant, device::Launch> Workbench::prepare(project::Side sid
 
 device::Agent& Workbench::agent() {
   if (!agent_) agent_.emplace(*device_);
-  if (device_->is_remote()) lock_.reset();
+  release_tree_if_remote();
   return *agent_;
+}
+
+void Workbench::release_tree_if_remote() {
+  if (device_->is_remote()) lock_.reset();
 }
 
 }  // namespace cppbench::workflow

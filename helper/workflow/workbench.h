@@ -32,6 +32,9 @@ class Workbench {
 
   device::Agent& agent();
 
+  /// Call it before waiting for a report folder: the command that holds that one may be waiting for the tree.
+  void release_tree_if_remote();
+
  private:
   project::Project& project_;
   project::Benchmark benchmark_;

@@ -59,7 +59,7 @@ Launch AdbDevice::place(const project::Variant& variant, const project::Benchmar
   if (placement.data != earlier) sync(placement.data, placement.data_folder);
   sync(placement.code, placement.code_folder);
   check_setup_command(placement.launch.invocation.setup);
-  before_ = read_sensors(connection_->shell());
+  if (variant.kind == project::VariantKind::timed) before_ = read_sensors(connection_->shell());
   return std::move(placement.launch);
 }
 

@@ -121,7 +121,7 @@ class Planner {
     const auto options = fs::directory_options::follow_directory_symlink;
     for (fs::recursive_directory_iterator entry(folder, options), end; entry != end; ++entry) {
       if (++count > kMostDataEntries) {
-        fail("DATA {} holds more than {} entries. Name only what the program reads.", folder.string(),
+        fail("{} holds more than {} entries. Name only what the program reads.", folder.string(),
              format_count(kMostDataEntries));
       }
       if (entry->is_directory() && is_no_data(*entry)) {
@@ -164,6 +164,8 @@ class Planner {
     if (!is_file && !is_on_device(plain)) return std::nullopt;
     if (is_file || fs::is_directory(path, no_path)) {
       add_data_entry(path);
+      const bool is_below = plain != working_directory_ && project::is_inside(plain, working_directory_);
+      if (!is_file && is_below && !is_no_data(fs::directory_entry(plain))) add_folder_content(plain);
     } else if (fs::is_directory(plain.parent_path(), no_path)) {
       add_data_entry(plain.parent_path());  // for a file that the program writes
     } else if (!is_absolute) {

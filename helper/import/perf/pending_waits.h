@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "recording/events.h"
 
@@ -10,6 +11,7 @@ namespace cppbench::import {
 class PendingWaits {
  public:
   void begin(const recording::Moment& at, const recording::Stack& stack) {
+    if (at.tid <= 0 || ended_.contains(at.tid)) return;
     pending_[at.tid] = {at,
                         {stack.addresses.begin(), stack.addresses.end()},
                         stack.registers ? std::optional(*stack.registers) : std::nullopt,
@@ -17,8 +19,15 @@ class PendingWaits {
                         stack.in_kernel};
   }
 
-  /// The thread was preempted rather than blocked, or has ended.
+  /// The thread was preempted rather than blocked.
   void cancel(std::int32_t tid) { pending_.erase(tid); }
+
+  /// A recording of the whole system sees a thread leave its core once more after that.
+  void thread_ended(std::int32_t tid) {
+    cancel(tid);
+    ended_.insert(tid);
+  }
+  void thread_started(std::int32_t tid) { ended_.erase(tid); }
 
   void end(const recording::Moment& at, recording::EventSink& sink) {
     const auto node = pending_.extract(at.tid);
@@ -51,6 +60,7 @@ class PendingWaits {
   };
 
   std::unordered_map<std::int32_t, Pending> pending_;
+  std::unordered_set<std::int32_t> ended_;
 };
 
 }  // namespace cppbench::import

@@ -42,6 +42,7 @@ struct KernelSignalAction {
 };
 
 SignalHandler library_handler;
+void* guard_timer;
 pthread_key_t timer_key;
 pthread_key_t stack_top_key;
 
@@ -111,6 +112,10 @@ void take_sample(int signal, siginfo_t* cause, void* context) {
 
 void delete_timer(void* timer_plus_one) {
   system_call(SYS_timer_delete, reinterpret_cast<uintptr_t>(timer_plus_one) - 1);
+}
+
+void end_sampled_thread(void* timer) {
+  delete_timer(timer);
   report_thread_end();
 }
 
@@ -145,7 +150,7 @@ void guard_timer_signal() {
   constexpr int kCancelSignal = 32;
   if (control().timer == format::TimerClock::off || library_handler != nullptr) return;
   set_handler(kCancelSignal, [](int, siginfo_t*, void*) { claim_timer_signal(); });
-  start_timer(kCancelSignal, 0);
+  guard_timer = start_timer(kCancelSignal, 0);
 #endif
 }
 
@@ -158,6 +163,7 @@ uintptr_t first_stack_top(char** environment) {
 /// A child keeps its parent's stack, but none of its timers.
 void sample_forked_child() {
   forget_sent_maps();
+  guard_timer = nullptr;
   claim_timer_signal();
   guard_timer_signal();
   pthread_setspecific(timer_key, nullptr);
@@ -174,6 +180,9 @@ void claim_timer_signal() {
   if (reinterpret_cast<uintptr_t>(action.handler) > reinterpret_cast<uintptr_t>(SIG_IGN))
     __atomic_store_n(&library_handler, action.handler, __ATOMIC_RELAXED);
   set_handler(kTimerSignal, take_sample);
+  // After a pthread_cancel the guard's signal would reach the library's handler, and samples would land in
+  // that.
+  if (void* guard = __atomic_exchange_n(&guard_timer, nullptr, __ATOMIC_RELAXED)) delete_timer(guard);
 }
 
 void sample_this_thread(uintptr_t stack_top) {
@@ -188,7 +197,8 @@ void report_thread_end() {
 }
 
 void start_sampling(char** environment) {
-  if (pthread_key_create(&timer_key, delete_timer) != 0 || pthread_key_create(&stack_top_key, nullptr) != 0)
+  if (pthread_key_create(&timer_key, end_sampled_thread) != 0 ||
+      pthread_key_create(&stack_top_key, nullptr) != 0)
     return;
   claim_timer_signal();
   guard_timer_signal();

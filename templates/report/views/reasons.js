@@ -14,8 +14,6 @@ function isOutsideRecording({ bench, profile }) {
 
 /** @param {Report} report */
 export function whyNoTiming(report) {
-  if (report.baseline?.sampled && report.profile?.sampled)
-    return "The two profiles sampled different events.";
   if (report.baseline) return "This page compares two profiles. Their timings are in their own reports.";
   if (isOutsideRecording(report))
     return "This is a recording of a program that CppBench did not build or time.";
@@ -32,6 +30,8 @@ export function whyNoComparison(report) {
 
 /** @param {Report} report */
 export function whyNoDifferential(report) {
+  if (report.baseline?.sampled && report.profile?.sampled)
+    return "The two profiles sampled different events.";
   if (report.baseline) return "One of the two profiles has no samples.";
   if (!report.bench?.comparison) return whyNoComparison(report);
   if (report.bench.gate.status === "failed") return "The two sides could not be profiled.";

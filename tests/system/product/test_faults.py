@@ -4,6 +4,7 @@ import json
 import os
 import random
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from consumer import HELPER, Consumer, cppbench, run
+from project_cases import EMPTY_MAIN, commit, result
 
 SETTINGS = {"CPPBENCH_RUNS": "5", "CPPBENCH_SAMPLES": "200"}
 
@@ -87,6 +89,25 @@ def test_a_signal_at_a_random_moment(project, command, ending):
     assert files(project) == before and history_length(project) >= history
 
 
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+def test_a_kill_while_checking_out_configuring_or_compiling(consumer, monkeypatch, generator):
+    consumer.lists("add_executable(spin spin.c)\ncppbench_add(spin)", "C").write("spin.c", EMPTY_MAIN)
+    consumer.configure(generator=generator)
+    monkeypatch.setenv("CPPBENCH_BASELINE", commit(consumer.source))
+    began = time.monotonic()
+    assert start(consumer, "bench").wait() == 0
+    duration, moments = time.monotonic() - began, random.Random(7)
+    for _ in range(3):
+        shutil.rmtree(consumer.build / "cppbench" / "variants")
+        helper = start(consumer, "bench", start_new_session=True)
+        time.sleep(moments.uniform(0, duration))
+        helper.kill()
+        helper.wait()
+        assert_no_process_is_left(consumer, helper.pid)
+        cppbench("bench", "-B", consumer.build, "spin", env=SETTINGS)
+        assert result(consumer, "spin")["comparison"] is not None
+
+
 def test_two_commands_at_once_both_finish(project):
     history = history_length(project)
     helpers = [start(project, command) for command in ("bench", "profile", "bench")]
@@ -113,23 +134,24 @@ def in_private_mounts(script, *arguments):
 
 def test_a_read_only_build_tree_is_named(project):
     before = stored(project)
-    result = in_private_mounts('mount --bind "$1" "$1"; mount -o remount,bind,ro "$1"; "$2" bench -B "$1" spin',
+    outcome = in_private_mounts('mount --bind "$1" "$1"; mount -o remount,bind,ro "$1"; "$2" bench -B "$1" spin',
                                project.build, HELPER)
-    assert result.returncode == 2 and "Read-only file system" in result.stdout
+    assert outcome.returncode == 2 and "Read-only file system" in outcome.stdout
     assert stored(project) == before
 
 
 @pytest.mark.parametrize("free_kib", [0, 40, 300])
 def test_a_full_disk_loses_nothing_and_the_next_run_recovers(project, tmp_path, free_kib):
-    result = in_private_mounts("""
+    outcome = in_private_mounts("""
         workspace=$1/cppbench
         cp -a "$workspace" "$3/copy"; mount -t tmpfs -o size=200m none "$workspace"; cp -a "$3/copy/." "$workspace"
         cat /dev/zero >"$workspace/filler" 2>/dev/null || truncate -s "-$4K" "$workspace/filler"
         "$2" profile -B "$1" spin >"$3/full.log" 2>&1 || cp -a "$workspace/reports/spin" "$3/after"
         rm "$workspace/filler"
         "$2" profile -B "$1" spin""", project.build, HELPER, tmp_path, free_kib)
-    assert result.returncode == 0 and "pass failed" not in result.stdout, result.stdout
+    assert outcome.returncode == 0 and "pass failed" not in outcome.stdout, outcome.stdout
     assert "No space left on device" in (tmp_path / "full.log").read_text()
+    assert "The samples pass failed" not in (tmp_path / "full.log").read_text()
     if (tmp_path / "after").exists():
         assert {path.name: path.read_bytes() for path in (tmp_path / "after").iterdir() if path.is_file()} == {
             path.name: content for path, content in stored(project).items()}

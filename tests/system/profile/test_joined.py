@@ -7,7 +7,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from consumer import ROOT, Consumer, function, program
+from consumer import ROOT, Consumer, cppbench, function, program
 
 PROGRAMS = Path(__file__).parent / "programs"
 
@@ -132,10 +132,11 @@ def test_a_profile_never_stands_beside_the_timing_of_another_input(consumer):
     assert function(first, "main")["self_samples"] is None
     assert "earlier" not in (report / "summary.md").read_text()
 
-    consumer.write("input", "ab").bench("reads")
+    cppbench("bench", "-B", consumer.build, "reads", "--", "reads.c", env={"CPPBENCH_RUNS": "1"})
     assert "earlier build or input" in (report / "summary.md").read_text()
 
-    consumer.write("input", "!bc").make("profile_reads", status=1, PASSES="counts")
+    consumer.bench("reads")
+    consumer.write("input", "!").make("profile_reads", status=1, PASSES="counts")
     assert not (report / "bench.json").exists()
 
 

@@ -141,3 +141,51 @@ def test_outside_a_repository_the_cause_is_named(consumer, tmp_path):
     ceiling = {"GIT_CEILING_DIRECTORIES": str(tmp_path)}
     output = cppbench("bench", "-B", consumer.build, "foo", env=ceiling, status=2)
     assert "needs a git repository" in output.stdout
+
+
+def test_the_candidates_tool_makes_the_input_of_both_sides(consumer):
+    tool = '#include <stdio.h>\nint main(int c, char** v) {{ return fputc({}, fopen(v[1], "w")) < 0; }}'
+    consumer.write("main.c", '#include <stdio.h>\nint main(int c, char** v) { return fgetc(fopen(v[1], "r")); }')
+    consumer.lists("add_executable(foo main.c)", languages="C")
+    commit(consumer.source)
+    consumer.write("tool.c", tool.format(9)).lists("""
+        add_executable(foo main.c)
+        add_executable(tool tool.c)
+        cppbench_add(foo SETUP tool ${CMAKE_BINARY_DIR}/input ARGS ${CMAKE_BINARY_DIR}/input)
+        """, languages="C")
+    commit(consumer.source)
+    consumer.write("tool.c", tool.format(0)).configure()
+    for revision in ("HEAD~1", "HEAD"):
+        assert consumer.bench("foo", BASELINE=revision, **SETTINGS)["comparison"] is not None
+
+
+def test_a_submodule_that_was_removed_since_is_still_found(consumer, tmp_path):
+    library_with_two_versions(tmp_path / "vendor", "version.h", "VENDORED")
+    consumer.write("main.c", '#include "vendor/version.h"\nint main(void) { return 0; }')
+    consumer.lists("add_executable(foo main.c)\ncppbench_add(foo)", languages="C")
+    commit(consumer.source)
+    git(consumer.source, "submodule", "add", "--quiet", tmp_path / "vendor", "vendor")
+    commit(consumer.source)
+    git(consumer.source, "rm", "--quiet", "vendor")
+    consumer.write("main.c", "int main(void) { return 0; }").configure()
+    commit(consumer.source)
+    assert consumer.bench("foo", BASELINE="HEAD~1", **SETTINGS)["comparison"] is not None
+
+    clone = Consumer(tmp_path / "clone")
+    git(tmp_path, "clone", "--quiet", consumer.source, clone.source)
+    clone.configure()
+    assert "the submodule vendor" in clone.make("bench_foo", status=None, BASELINE="HEAD~1").stdout
+    git(clone.source, "checkout", "--quiet", "HEAD~1")
+    git(clone.source, "submodule", "update", "--init", "--quiet")
+    assert clone.bench("foo", BASELINE="HEAD", **SETTINGS)["comparison"] is not None
+
+
+def test_a_gate_that_could_not_run_fails_in_the_summary(history, log):
+    def summary():
+        return cppbench("summary", history.report("foo")).stdout
+
+    history.bench("foo")
+    history.make("bench_foo", status=1, BASELINE="nope")
+    assert "1 of 1 failed" in summary() and "not a commit" in summary()
+    history.bench("foo")
+    assert "0 of 1 failed" in summary()

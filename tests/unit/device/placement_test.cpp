@@ -83,6 +83,13 @@ TEST_F(DevicePlacement, ARelativePathAfterAnEqualsSignIsPushed) {
   EXPECT_THAT(planned().data.files, ElementsAre(Key(mirrored("source/in.json"))));
 }
 
+TEST_F(DevicePlacement, AFolderThatAnArgumentNamesGoesWithItsContent) {
+  file("source/corpus/a");
+  file("source/other");
+  variant_.invocation.arguments = {"corpus", "."};
+  EXPECT_THAT(planned().data.files, ElementsAre(Key(mirrored("source/corpus/a"))));
+}
+
 TEST_F(DevicePlacement, ADataFolderGoesWithoutBuildTreesAndLoops) {
   file("source/assets/deep/a");
   file("source/assets/build/CMakeCache.txt");

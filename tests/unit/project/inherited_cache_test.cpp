@@ -53,9 +53,10 @@ TEST(InheritedCache, OnlyDebugAndNoBuildTypeBecomeRelease) {
 TEST(InheritedCache, AFolderOfGeneratedHeadersMovesAndAGivenPackageStays) {
   const Cache cache = inherited_from(
       "//Generated\nGEN_INCLUDE_DIR:PATH=/project/build/gen\n"
-      "//No help, variable specified on the command line.\nZLIB_ROOT:PATH=/project/build/zlib\n");
+      "ZLIB_ROOT:PATH=/project/build/zlib\n//Its "
+      "headers\nZLIB_INCLUDE_DIR:PATH=/project/build/zlib/include\n");
   EXPECT_EQ(cache_value(cache, "GEN_INCLUDE_DIR"), "/variant/gen");
-  EXPECT_EQ(cache_value(cache, "ZLIB_ROOT"), "/project/build/zlib");
+  EXPECT_EQ(cache_value(cache, "ZLIB_INCLUDE_DIR"), "/project/build/zlib/include");
 }
 
 }  // namespace
