@@ -71,8 +71,11 @@ Launch LocalDevice::place(const project::Variant& variant, const project::Benchm
                 .code_files = variant.libraries};
   launch.code_files.insert(launch.code_files.begin(), variant.executable);
   // The user's LD_LIBRARY_PATH or install path would lead to the user's own copies.
-  add_library_path(variant.libraries, launch.invocation.environment,
-                   environment_variable("LD_LIBRARY_PATH").value_or(""));
+  std::vector<std::string>& environment = launch.invocation.environment;
+  const std::optional<std::string> inherited = environment_variable("LD_LIBRARY_PATH");
+  const auto sets_path = [](const std::string& entry) { return entry.starts_with("LD_LIBRARY_PATH="); };
+  if (inherited || std::any_of(environment.begin(), environment.end(), sets_path) || !variant.has_run_path)
+    add_library_path(variant.libraries, environment, inherited.value_or(""));
   return launch;
 }
 

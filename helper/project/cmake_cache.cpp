@@ -43,6 +43,11 @@ Cache parse_cache(std::string_view text) {
   return cache;
 }
 
+Cache read_cache(const fs::path& build) {
+  const fs::path file = build / "CMakeCache.txt";
+  return fs::exists(file) ? parse_cache(read_file(file)) : Cache{};
+}
+
 std::string cache_value(const Cache& cache, const std::string& name) {
   const auto found = cache.find(name);
   return found == cache.end() ? "" : found->second.value;

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/files.h"
+
 namespace cppbench::project {
 
 struct CacheEntry {
@@ -16,6 +18,8 @@ using Cache = std::map<std::string, CacheEntry>;
 
 /// Reads the text of a CMakeCache.txt.
 Cache parse_cache(std::string_view text);
+/// Empty for a tree that has none.
+Cache read_cache(const fs::path& build);
 
 /// Empty if there is no such entry.
 std::string cache_value(const Cache& cache, const std::string& name);

@@ -43,8 +43,10 @@ struct Project::State {
     } else {
       // Without our lines the user's configure tells us nothing, but the variant's does.
       const FileLock lock = lock_build_tree(user.build);
-      const VariantTree tree(user, candidate_sources(user),
-                             wiring({.target = request.target}, VariantKind::timed));
+      Wiring wanted = wiring({.target = request.target}, VariantKind::timed);
+      if (request.target.empty())
+        wanted.executables = VariantTree(user, candidate_sources(user), {}).wired_executables();
+      const VariantTree tree(user, candidate_sources(user), std::move(wanted));
       tree.configure();
       tree.regenerate();
       manifest = tree.manifest();

@@ -12,11 +12,6 @@
 namespace cppbench::project {
 namespace {
 
-Cache read_user_cache(const fs::path& build) {
-  const fs::path file = build / "CMakeCache.txt";
-  return fs::exists(file) ? parse_cache(read_file(file)) : Cache{};
-}
-
 /// A configure that failed leaves a cache but no build files.
 bool is_generated(const fs::path& build) {
   return fs::exists(build / "CMakeCache.txt") && fs::exists(build / "CMakeFiles/TargetDirectories.txt");
@@ -86,7 +81,7 @@ std::string chosen_configuration(const UserTree& tree, const std::string& reques
 }
 
 UserTree read_user_tree(const ProjectRequest& request) {
-  UserTree tree{.cache = read_user_cache(request.build)};
+  UserTree tree{.cache = read_cache(request.build)};
   tree.source = tidy(tree.value("CMAKE_HOME_DIRECTORY"));
   tree.build = tidy(tree.value("CMAKE_CACHEFILE_DIR"));
   tree.configuration = chosen_configuration(tree, request.configuration);
@@ -122,9 +117,9 @@ UserTree open_user_tree(const ProjectRequest& request) {
   if (environment_variable("_CPPBENCH_CURRENT_TREE") == request.build.string())
     return read_user_tree(request);
 
-  check_request(request, read_user_cache(request.build));
+  check_request(request, read_cache(request.build));
   const FileLock lock = lock_build_tree(request.build);
-  if (const Cache cache = read_user_cache(request.build); needs_configure(request, cache))
+  if (const Cache cache = read_cache(request.build); needs_configure(request, cache))
     configure_user_tree(request, cache);
 
   // ctest and the command line come here without the build tool having looked at the CMake files.

@@ -32,7 +32,8 @@ struct Variant {
   fs::path executable;
   std::vector<fs::path> libraries;  // the project's shared libraries and modules that it links or loads
   std::vector<fs::path> prebuilt_libraries;  // shared ones that it links by path, the toolchain's aside
-  Invocation invocation;  // the benchmark's, with this variant's files for the targets that it names
+  bool has_run_path = true;  // it leads to each of the shared libraries, unless LD_LIBRARY_PATH is set
+  Invocation invocation;     // the benchmark's, with this variant's files for the targets that it names
   fs::path source_root;
   fs::path build_root;  // of the nested tree
   BuildFacts facts;

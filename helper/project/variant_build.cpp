@@ -72,6 +72,21 @@ std::vector<fs::path> prebuilt_libraries(const std::vector<const Target*>& targe
   return {libraries.begin(), libraries.end()};
 }
 
+/// CMAKE_SKIP_RPATH and CMAKE_BUILD_WITH_INSTALL_RPATH leave the folders of the build tree out.
+bool has_run_path(const std::vector<const Target*>& targets) {
+  std::set<fs::path> folders;
+  for (const Target* target : targets) {
+    for (const std::string& word : target->link_words) {
+      constexpr std::string_view kOption = "-Wl,-rpath,";
+      if (!word.starts_with(kOption)) continue;
+      for (const std::string& folder : split(word.substr(kOption.size()), ':')) folders.insert(tidy(folder));
+    }
+  }
+  return std::all_of(targets.begin(), targets.end(), [&](const Target* target) {
+    return target->type != "SHARED_LIBRARY" || folders.contains(target->artifact.parent_path());
+  });
+}
+
 }  // namespace
 
 BuiltVariant build_variant(const VariantTree& tree, const std::string& executable,
@@ -100,6 +115,7 @@ BuiltVariant build_variant(const VariantTree& tree, const std::string& executabl
     if (target->is_loadable()) variant.libraries.push_back(real_file(target->artifact));
   }
   variant.prebuilt_libraries = prebuilt_libraries(targets, tree, toolchain);
+  variant.has_run_path = has_run_path(targets);
   variant.source_root = tree.sources().directory;
   variant.build_root = tree.build_folder();
   variant.facts = describe_build(tree, model, targets);

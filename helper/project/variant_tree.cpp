@@ -93,6 +93,10 @@ void VariantTree::configure_baseline(const Cache& downloads, const Manifest& can
   if (const NestedTree tree = fitting(); !tree.is_configured()) tree.configure();
 }
 
+std::vector<std::string> VariantTree::wired_executables() const {
+  return split(cache_value(read_cache(build_), "_CPPBENCH_EXECUTABLES"), ';');
+}
+
 void VariantTree::regenerate() const {
   unlink_neighbours(root_);
   nested({}).regenerate();

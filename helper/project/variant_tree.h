@@ -35,6 +35,9 @@ class VariantTree {
   /// Also notices changes to the project's CMake files. The links to the neighbours go.
   void regenerate() const;
 
+  /// The executables that were wired when it was last configured.
+  std::vector<std::string> wired_executables() const;
+
   Manifest manifest() const { return Manifest::of_project(build_); }
   CodeModel code_model() const { return read_code_model(build_, configuration_.name); }
 

@@ -24,7 +24,7 @@ def perf_works(cases):
 @pytest.fixture
 def perf(perf_works):
     if not perf_works:
-        pytest.skip("perf_event_open is refused")
+        pytest.skip("perf_event_open is refused, or may not sample the kernel")
 
 
 @pytest.fixture(params=["perf", "timer"])

@@ -4,13 +4,14 @@ import base64
 import io
 import json
 import os
+import subprocess
 import tarfile
 import xml.etree.ElementTree as ElementTree
 
 import pytest
 
 from bench_checks import PROGRAMS, load_valid, render_markdown, table_rows
-from consumer import Consumer, cppbench, run
+from consumer import HELPER, Consumer, cppbench, run
 
 STAGES = (PROGRAMS / "stages.c").read_text()
 CULPRIT_LINE = STAGES[:STAGES.index("static unsigned checksum_block")].count("\n") + 1
@@ -83,7 +84,7 @@ def test_a_slowdown_fails_with_the_result_on_the_first_line(project, failed_test
 def test_the_failure_names_the_function(project, failed_test):
     assert "checksum_block" in failed_test and f"stages.c:{CULPRIT_LINE}" in failed_test
     report = project.report("slower")
-    by_command = json.loads(cppbench("diff", "--json", report / "baseline", report).stdout)
+    by_command = json.loads(subprocess.check_output([HELPER, "diff", "--json", report / "baseline", report]))
     for diff in [load_valid(report / "diff.json"), by_command]:
         assert diff["time"][0]["name"].startswith("checksum_block")
         assert [(c["line"], c["before"]["calls"], c["after"]["calls"]) for c in diff["calls"]] == [

@@ -49,7 +49,7 @@ def test_kernel_frames_have_perfs_names(phases, tmp_path):
 
 @pytest.mark.parametrize("options", ["-g", "-g -z"])
 def test_a_pipe_reads_like_its_saved_copy(phases, tmp_path, options):
-    perf_record(tmp_path / "permitted.data", "-e", "cpu-clock:u", "true")
+    perf_record(tmp_path / "permitted.data", "-e", "cpu-clock:u", "-g", "true")
     command = ["perf", "record", "-q", "-N", "-o", "-", "-e", "cpu-clock:u", *options.split(), phases]
     piped = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
     (tmp_path / "saved.data").write_bytes(piped)
