@@ -137,10 +137,11 @@ def test_counts_of_code_that_is_reached_in_unusual_ways(consumer, c, cxx):
         };
         extern "C" int by_name();
         int drive();
+        constexpr int zero() { return 0; }
         int main() {
           auto action = [] {};
           const Guard<decltype(action)> guard(action);
-          return by_name() + drive();
+          return by_name() + drive() + zero();
         }
         """).lists("""
         add_library(part STATIC part.c table.S)
@@ -155,7 +156,7 @@ def test_counts_of_code_that_is_reached_in_unusual_ways(consumer, c, cxx):
     lists.write_text(lists.read_text().replace("3.22", "3.18"))
     consumer.configure(f"-DCMAKE_C_COMPILER={program(c)}", f"-DCMAKE_CXX_COMPILER={program(cxx)}")
     profile = consumer.profile("foo", PASSES="counts")
-    assert [function(profile, name)["calls"] for name in ("by_name", "kernel")] == [1, 1]
+    assert [function(profile, name)["calls"] for name in ("by_name", "kernel", "zero")] == [1, 1, 1]
     assert [entry["calls"] for entry in profile["functions"] if entry["name"].startswith("Guard<")] == [1, 1]
 
 
