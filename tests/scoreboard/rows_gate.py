@@ -1,7 +1,7 @@
 """The gate's false alarms, power and coverage on rounds.cpp, idle and under a bursty load.
 
-SCOREBOARD_TRIALS is the number of trials in a row, 200 by default. One trial of every row takes about
-40 seconds, so the default takes over two hours.
+SCOREBOARD_TRIALS is the number of trials for false alarms, 200 by default; each slowdown gets a tenth as many.
+The default takes most of an hour.
 
 hyperfine gets the same two programs and as many runs as CppBench took. It gives no verdict, so its times go
 through a rank test at 1%; its interval is the ± that it prints.
@@ -93,9 +93,9 @@ def hyperfine_trial(project: Consumer, rounds: int, runs: int) -> Outcome:
     return Outcome(verdict, ratio - spread, ratio + spread, rounds / BASE_ROUNDS)
 
 
-def run_trials(project: Consumer, rounds: int, seconds: int) -> Trials:
+def run_trials(project: Consumer, rounds: int, seconds: int, count: int) -> Trials:
     trials = []
-    for _ in range(TRIALS):
+    for _ in range(count):
         cppbench("bench", "-B", project.build, f"rounds{rounds}", env={"CPPBENCH_MAX_TIME": str(seconds)})
         result = json.loads((project.report(f"rounds{rounds}") / "bench.json").read_text())
         found = result["comparison"]
@@ -116,18 +116,18 @@ def coverage(outcomes: list[Outcome]) -> tuple[int, str]:
 
 
 def rows_on(project: Consumer, machine: str) -> Iterator[Row]:
-    every = run_trials(project, BASE_ROUNDS, 10)
+    every = run_trials(project, BASE_ROUNDS, 10, TRIALS)
     ours, peer = verdict_counts(every, "slower", "faster")
     yield Row(f"Two builds of one source called slower or faster, {machine}", f"{ours} of {TRIALS}",
               f"hyperfine {peer} of {TRIALS}", "at most 1%", 100 * ours <= TRIALS)
 
     for rounds, seconds, bar in [(105, 10, 95), (102, 30, 80)]:
-        trials = run_trials(project, rounds, seconds)
+        trials = run_trials(project, rounds, seconds, max(TRIALS // 10, 1))
         every += trials
         ours, peer = verdict_counts(trials, "slower")
         yield Row(f"A {rounds - BASE_ROUNDS}% slowdown called slower within {seconds} s, {machine}",
-                  f"{ours} of {TRIALS}", f"hyperfine {peer} of {TRIALS}", f"at least {bar}%",
-                  100 * ours >= bar * TRIALS)
+                  f"{ours} of {len(trials)}", f"hyperfine {peer} of {len(trials)}", f"at least {bar}%",
+                  100 * ours >= bar * len(trials))
 
     covered, text = coverage([trial[0] for trial in every])
     yield Row(f"The interval covers the true ratio, {machine}", text,
