@@ -60,7 +60,8 @@ Benchmarks and profiles for a project's executables.
 if(CMAKE_VERSION VERSION_LESS 3.22)
   message(FATAL_ERROR "CppBench needs CMake 3.22 or newer, and this is ${CMAKE_VERSION}.")
 endif()
-set_property(GLOBAL APPEND PROPERTY _CPPBENCH_INCLUDED_FROM "${CMAKE_PARENT_LIST_FILE}") # see Subproject.cmake
+# For modules/Subproject.cmake.
+set_property(GLOBAL APPEND PROPERTY _CPPBENCH_INCLUDED_FROM "${CMAKE_PARENT_LIST_FILE}")
 # Not include_guard(): a second copy of this file, such as a dependency's, must yield to the first too.
 if(COMMAND cppbench_add)
   return()

@@ -1,5 +1,5 @@
-# Follows a project that sets FETCHCONTENT_BASE_DIR itself. That folder holds the dependencies' build trees too, so
-# a variant needs its own, and shares only the sources.
+# Follows a project that sets FETCHCONTENT_BASE_DIR itself. That folder holds the dependencies' build trees
+# too, so a variant needs its own, and shares only the sources.
 
 # Makes FetchContent take the sources that the user's build put in `users_base`, and links them into `base`.
 function(_cppbench_share_downloads users_base base)

@@ -85,7 +85,8 @@ def test_a_library_in_the_place_of_another_has_its_own_names(cases, sampler):
 
 def test_the_timer_reaches_what_the_probe_does_not(cases):
     profile = cases.sampled("strangers", SAMPLER="timer")
-    assert_times(profile, {"first_plugin_work": 50, "thread_work": 60, "main_work": 80, "unprobed_work": 100}, points=10)
+    assert_times(profile, {"first_plugin_work": 50, "thread_work": 60, "main_work": 80, "unprobed_work": 100},
+                 points=10)
 
 
 def test_without_ptrace_that_time_is_shown_as_not_sampled(cases):

@@ -135,7 +135,7 @@ def in_private_mounts(script, *arguments):
 def test_a_read_only_build_tree_is_named(project):
     before = stored(project)
     outcome = in_private_mounts('mount --bind "$1" "$1"; mount -o remount,bind,ro "$1"; "$2" bench -B "$1" spin',
-                               project.build, HELPER)
+                                project.build, HELPER)
     assert outcome.returncode == 2 and "Read-only file system" in outcome.stdout
     assert stored(project) == before
 

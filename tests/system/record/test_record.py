@@ -47,7 +47,8 @@ def test_a_command_with_its_children(program, tmp_path):
 
 def test_arguments_arrive_as_they_were_given(tmp_path):
     words = ["[1,2]", "[]", "", "--"]
-    cppbench("record", "-o", tmp_path / "report", "--", "sh", "-c", 'printf "%s\\n" "$@" >"$0"', tmp_path / "got", *words)
+    cppbench("record", "-o", tmp_path / "report", "--", "sh", "-c", 'printf "%s\\n" "$@" >"$0"',
+             tmp_path / "got", *words)
     assert (tmp_path / "got").read_text().splitlines() == words
 
 
