@@ -60,8 +60,10 @@ foreach(module IN ITEMS ProjectTargets VariantProbe Instrument)
 endforeach()
 target_compile_definitions(cases PRIVATE CPPBENCH_INSTRUMENTED)
 foreach(executable IN LISTS executables)
-  set_property(TARGET ${executable} PROPERTY CXX_LINKER_LAUNCHER sh
-                                             "${CPPBENCH_ROOT}/cmake/scripts/filter-flags.sh")
+  if(NOT executable MATCHES "bfd$") # the others fold; and the filter would take a sanitizer away
+    set(filter sh "${CPPBENCH_ROOT}/cmake/scripts/filter-flags.sh")
+    set_property(TARGET ${executable} PROPERTY CXX_LINKER_LAUNCHER ${filter})
+  endif()
   _cppbench_link_probe(${executable})
   _cppbench_instrument(${executable} ${executable} cases shared plugin_a plugin_b)
 endforeach()
