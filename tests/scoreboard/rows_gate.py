@@ -1,7 +1,10 @@
 """The gate's false alarms, power and coverage on rounds.cpp, idle and under a bursty load.
 
-SCOREBOARD_TRIALS is the number of trials for false alarms, 200 by default; each slowdown gets a tenth as many.
-The default takes most of an hour.
+The defaults take about six hours. These variables shorten that:
+
+  SCOREBOARD_TRIALS           trials for false alarms (200)
+  SCOREBOARD_SECONDS          MAX_TIME for each of those (10)
+  SCOREBOARD_SLOWDOWN_TRIALS  trials for each slowdown (100)
 
 hyperfine gets the same two programs and as many runs as CppBench took. It gives no verdict, so its times go
 through a rank test at 1%; its interval is the ± that it prints.
@@ -24,6 +27,8 @@ from consumer import WORKLOADS, Consumer, cppbench, run
 from row import Row
 
 TRIALS = int(os.environ.get("SCOREBOARD_TRIALS", "200"))
+SECONDS = int(os.environ.get("SCOREBOARD_SECONDS", "10"))
+SLOWDOWN_TRIALS = int(os.environ.get("SCOREBOARD_SLOWDOWN_TRIALS", "100"))
 BASE_ROUNDS = 100
 Z_AT_ONE_PERCENT = 2.576
 
@@ -116,13 +121,13 @@ def coverage(outcomes: list[Outcome]) -> tuple[int, str]:
 
 
 def rows_on(project: Consumer, machine: str) -> Iterator[Row]:
-    every = run_trials(project, BASE_ROUNDS, 10, TRIALS)
+    every = run_trials(project, BASE_ROUNDS, SECONDS, TRIALS)
     ours, peer = verdict_counts(every, "slower", "faster")
     yield Row(f"Two builds of one source called slower or faster, {machine}", f"{ours} of {TRIALS}",
               f"hyperfine {peer} of {TRIALS}", "at most 1%", 100 * ours <= TRIALS)
 
     for rounds, seconds, bar in [(105, 10, 95), (102, 30, 80)]:
-        trials = run_trials(project, rounds, seconds, max(TRIALS // 10, 1))
+        trials = run_trials(project, rounds, seconds, SLOWDOWN_TRIALS)
         every += trials
         ours, peer = verdict_counts(trials, "slower")
         yield Row(f"A {rounds - BASE_ROUNDS}% slowdown called slower within {seconds} s, {machine}",
