@@ -2,6 +2,7 @@
 
 #include "report/annotate/annotation_json.h"
 #include "report/annotate/code_json.h"
+#include "report/json_room.h"
 #include "support/json.h"
 
 namespace cppbench::report {
@@ -42,13 +43,14 @@ void stage_code(symbols::Symbolizer& symbolizer, const analysis::Profile& profil
 }
 
 Json annotations_for_page(const FolderUpdate& update) {
-  Json annotations = Json::object();
   const std::optional<fs::path> file = update.find(kCodeFile);
-  if (!file) return annotations;
+  if (!file) return Json::object();
   const analysis::KeptCode code = read_code(*file);
   analysis::DecodedCode decoded(code);
   std::size_t room = kPageAnnotationBytes;
-  for (const std::uint32_t function : functions_worth_annotating(code)) {
+  const auto functions = functions_worth_annotating(code);
+  Json annotations = object_with_room(functions.size());
+  for (const std::uint32_t function : functions) {
     constexpr std::size_t kLeastInstructionBytes = 160;
     const analysis::Annotation annotation = analysis::annotate(decoded, function);
     if (annotation.hosts.empty() || annotation.instructions.size() * kLeastInstructionBytes > room) continue;

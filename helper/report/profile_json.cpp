@@ -4,18 +4,12 @@
 #include <cmath>
 
 #include "analysis/profile_views.h"
+#include "report/json_room.h"
 #include "report/profile_names.h"
 #include "support/json.h"
 
 namespace cppbench::report {
 namespace {
-
-// An ordered object copies all its members when it grows, so it gets its room at once.
-Json object_with_room(std::size_t members) {
-  Json object = Json::object();
-  object.get_ref<Json::object_t&>().reserve(members);
-  return object;
-}
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 

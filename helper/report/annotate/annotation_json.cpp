@@ -1,7 +1,7 @@
 #include "report/annotate/annotation_json.h"
 
 #include "report/annotate/architecture_names.h"
-#include "support/json.h"
+#include "report/json_room.h"
 
 namespace cppbench::report {
 namespace {
@@ -89,10 +89,14 @@ class AnnotationJson {
   }
 
   Json describe(const Annotation::Instruction& row) const {
-    Json json{
-        {"address", row.code.address}, {"mnemonic", row.code.mnemonic},       {"operands", row.code.operands},
-        {"samples", row.own.samples},  {"share", annotation_.share(row.own)}, {"host", row.host},
-        {"context", row.context}};
+    Json json = object_with_room(16);
+    json["address"] = row.code.address;
+    json["mnemonic"] = row.code.mnemonic;
+    json["operands"] = row.code.operands;
+    json["samples"] = row.own.samples;
+    json["share"] = annotation_.share(row.own);
+    json["host"] = row.host;
+    json["context"] = row.context;
     add_position(json, row.position);
     json["column"] = known(row.column);
     json["own_line"] = known(row.own_line);
