@@ -3,15 +3,21 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <ctime>
 
 #include "agent/perf/event.h"
 
 namespace cppbench::agent {
+namespace {
 
 // i686 aligns a __u64 to four bytes, which would make each atomic access a call into libatomic.
-using AlignedU64 [[gnu::aligned(8)]] = __u64;
+std::atomic<__u64>& as_atomic(void* ring_position) {
+  return *static_cast<std::atomic<__u64>*>(ring_position);
+}
+
+}  // namespace
 
 void use_ring_format(perf_event_attr& attributes) {
   attributes.sample_type |= kPerfIdentity;
@@ -40,7 +46,7 @@ perf_event_header PerfRing::front_header() const {
 }
 
 Nanoseconds PerfRing::front_time() const {
-  if (tail_ == __atomic_load_n(static_cast<AlignedU64*>(&page().data_head), __ATOMIC_ACQUIRE)) return kNever;
+  if (tail_ == as_atomic(&page().data_head).load(std::memory_order_acquire)) return kNever;
   const perf_event_header header = front_header();
   const std::size_t identity =
       header.type == PERF_RECORD_SAMPLE ? sizeof header : header.size - sizeof(PerfIdentity);
@@ -66,7 +72,7 @@ PerfRecord PerfRing::front() {
 
 void PerfRing::pop() {
   tail_ += front_header().size;
-  __atomic_store_n(static_cast<AlignedU64*>(&page().data_tail), tail_, __ATOMIC_RELEASE);
+  as_atomic(&page().data_tail).store(tail_, std::memory_order_release);
 }
 
 }  // namespace cppbench::agent
