@@ -61,7 +61,7 @@ pageTest("the function table sorts, and tells unknown from zero", "scene#functio
   const counted = calls.filter(Number.isFinite);
   assert.deepEqual(
     calls.slice(0, counted.length),
-    counted.toSorted((a, b) => b - a),
+    [...counted].sort((a, b) => b - a),
   );
   const only = async (query) => {
     await view(page).getByRole("searchbox").fill(query);
