@@ -29,7 +29,7 @@ inline constexpr Nanoseconds kMillisecond = 1'000'000;
 inline constexpr Nanoseconds kSecond = 1'000'000'000;
 inline constexpr Nanoseconds kNever = std::numeric_limits<Nanoseconds>::max();
 
-/// CLOCK_MONOTONIC, like every time in a recording.
+/// Every time in a recording is on the default clock.
 Nanoseconds now_ns(clockid_t clock = CLOCK_MONOTONIC);
 
 class Descriptor {

@@ -119,9 +119,12 @@ void PerfTranslator::translate(const PerfRecord& record, std::size_t event, reco
     case PERF_RECORD_EXIT: {
       const auto [pid, parent_pid, tid, parent_tid] = reader.read<std::array<std::int32_t, 4>>();
       at = {at.time_ns, pid, tid, at.cpu};
-      record.type == PERF_RECORD_FORK ? waits_.thread_started(tid) : waits_.thread_ended(tid);
-      return record.type == PERF_RECORD_FORK ? sink_.forked(at, parent_pid, parent_tid)
-                                             : sink_.thread_ended(at);
+      if (record.type == PERF_RECORD_FORK) {
+        waits_.thread_started(tid);
+        return sink_.forked(at, parent_pid, parent_tid);
+      }
+      waits_.thread_ended(tid);
+      return sink_.thread_ended(at);
     }
     case PERF_RECORD_LOST:
       lost_records_ += reader.read<std::array<std::uint64_t, 2>>()[1];
