@@ -8,7 +8,7 @@ function(add_stage name)
   target_link_libraries(cppbench_${name} PUBLIC ${ARGN})
 endfunction()
 
-add_stage(support fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB Threads::Threads)
+add_stage(support fmt::fmt nlohmann_json::nlohmann_json PkgConfig::libxxhash ZLIB::ZLIB Threads::Threads)
 target_include_directories(cppbench_support PUBLIC . ../runtime)
 target_include_directories(cppbench_support SYSTEM PUBLIC "${PROTOZERO_INCLUDE_DIR}")
 target_compile_definitions(cppbench_support PUBLIC CPPBENCH_VERSION="${PROJECT_VERSION}")

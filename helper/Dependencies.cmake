@@ -30,6 +30,7 @@ require_pkg_config(capstone libcapstone-dev)
 require_pkg_config(libdw libdw-dev)
 require_pkg_config(libelf libelf-dev)
 require_pkg_config(liblzma liblzma-dev)
+require_pkg_config(libxxhash libxxhash-dev)
 require_pkg_config(libzstd libzstd-dev)
 
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp)

@@ -1,13 +1,12 @@
 #include "analysis/join.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
 #include "analysis/balance.h"
 #include "analysis/ledger.h"
 #include "support/text.h"
+#include "support/warnings/profile.h"
 
 namespace cppbench::analysis {
 namespace {
@@ -37,7 +36,7 @@ class PassJoiner {
     std::move(ledger_).write([&](FunctionId id) { return symbolizer_.function(id); }, profile_);
     if (profile_.system_calls) finish_system_calls(*profile_.system_calls);
     profile_.quality.balance_breaches = count_balance_breaches(profile_);
-    add_warnings();
+    judge_quality();
     return std::move(profile_);
   }
 
@@ -107,26 +106,21 @@ class PassJoiner {
                        [](auto& a, auto& b) { return a.time_ns > b.time_ns; });
   }
 
-  void add_warnings() {
+  void judge_quality() {
     const Quality& quality = profile_.quality;
     const auto percent = [](std::uint64_t part, std::uint64_t whole) {
       return 100.0 * static_cast<double>(part) / static_cast<double>(whole);
     };
-    if (evidence_.sampled && quality.samples < kFewSamples)
-      warn({fmt::format("Only {} samples were taken, so the shares are rough.", quality.samples)});
+    if (evidence_.sampled && quality.samples < kFewSamples) warn({warnings::kFewSamples(quality.samples)});
     if (quality.lost_samples > 0) {
-      warn({fmt::format("{} samples ({:.1f}%) were lost, and their time is missing.",
-                        format_count(quality.lost_samples),
-                        percent(quality.lost_samples, quality.lost_samples + quality.samples))});
+      warn({warnings::kSamplesLost(format_count(quality.lost_samples),
+                                   percent(quality.lost_samples, quality.lost_samples + quality.samples))});
     }
     if (rootless_samples_ * 100 > quality.samples) {
-      warn(
-          {fmt::format("{:.1f}% of the stacks were cut short, so their outer callers' totals may be too low.",
-                       percent(rootless_samples_, quality.samples))});
+      warn({warnings::kStacksCutShort(percent(rootless_samples_, quality.samples))});
     }
     if (quality.balance_breaches > 0) {
-      warn({fmt::format("The profile does not balance in {} places. This is a bug in CppBench.",
-                        quality.balance_breaches)});
+      warn({warnings::kUnbalanced(quality.balance_breaches)});
     }
     warn(symbolizer_.warnings());
   }
@@ -149,9 +143,7 @@ class PassJoiner {
 
   Origin origin(FunctionId function) const { return symbolizer_.function(function).origin; }
 
-  void warn(const std::vector<std::string>& warnings) {
-    for (const std::string& warning : warnings) profile_.quality.warn(warning);
-  }
+  void warn(const Warnings& warnings) { add_warnings(profile_.quality.warnings, warnings); }
 
   static double per_run(std::uint64_t amount, const Observations& source) {
     return static_cast<double>(amount) / static_cast<double>(source.runs);

@@ -1,13 +1,8 @@
 #include "analysis/profile.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace cppbench::analysis {
-
-void Quality::warn(const std::string& warning) {
-  if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) warnings.push_back(warning);
-}
 
 // Agresti and Coull's interval, which does not shrink to nothing at 0% or 100%.
 double sampling_error(double share, std::uint64_t samples) {

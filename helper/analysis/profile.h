@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "support/warning.h"
 #include "symbols/function.h"
 
 namespace cppbench::analysis {
@@ -84,10 +85,7 @@ struct Quality {
   std::uint64_t balance_breaches = 0;
   std::uint64_t runs = 0;
   bool partial = false;
-  std::vector<std::string> warnings;
-
-  /// Adds a warning, unless it is there already.
-  void warn(const std::string& warning);
+  Warnings warnings;
 };
 
 struct PassOutcome {

@@ -78,7 +78,7 @@ void StackCollector::wait(const recording::Wait& wait) {
 
 void StackCollector::lost(std::uint64_t samples) { observations_.lost_samples += samples; }
 
-void StackCollector::note(const std::string& text) { observations_.facts.notes.push_back(text); }
+void StackCollector::note(const Warning& warning) { observations_.facts.notes.push_back(warning); }
 
 Observations StackCollector::finish() && {
   observations_.runs = std::max<std::uint64_t>(runs_, 1);

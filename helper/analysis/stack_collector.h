@@ -26,7 +26,7 @@ class StackCollector final : public symbols::StackResolver {
   void system_call(const recording::SystemCall& call) override;
   void wait(const recording::Wait& wait) override;
   void lost(std::uint64_t samples) override;
-  void note(const std::string& text) override;
+  void note(const Warning& warning) override;
 
   Observations finish() &&;
 

@@ -10,6 +10,7 @@
 #include "support/console.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "support/warnings/profile.h"
 
 namespace cppbench::cli {
 namespace {
@@ -52,7 +53,7 @@ void print_folder_diff(const DiffOptions& options) {
     const std::string reason = fmt::format(
         "{} has no profile.json. To compare functions, run the profile_ target for both.", lacking);
     if (!timed || !options.page.empty()) throw Error(reason);
-    console::warning(reason);
+    console::warning(warnings::kRelayed(reason));
     return;
   }
   const analysis::Profile before = report::read_profile(options.before);

@@ -6,6 +6,7 @@
 
 #include "project/binary_facts.h"
 #include "support/error.h"
+#include "support/warnings/machine.h"
 
 namespace cppbench::device {
 namespace {
@@ -44,9 +45,7 @@ Machine EmulatorDevice::describe() {
   machine.runner = "emulator";
   machine.emulated = true;
   if (!toolchain_.processor.empty()) machine.architecture = toolchain_.processor;
-  machine.warnings.push_back(
-      fmt::format("Times are emulated by {}, and say little about real hardware. Call counts are exact.",
-                  fs::path(toolchain_.emulator.front()).filename().string()));
+  machine.warnings.push_back(warnings::kEmulated(fs::path(toolchain_.emulator.front()).filename().string()));
   return machine;
 }
 

@@ -7,6 +7,7 @@
 
 #include "support/error.h"
 #include "support/text.h"
+#include "support/warnings/machine.h"
 
 namespace cppbench::device {
 namespace {
@@ -78,9 +79,7 @@ void warn_of_clock_limit(const std::vector<int>& cores, const Readings& readings
     const auto highest = core_number(readings, core, "cpufreq/cpuinfo_max_freq");
     // A limit just below the top is a boost step that is never offered.
     if (!limit || !highest || *limit * 10 >= *highest * 9) continue;
-    machine.warnings.push_back(
-        fmt::format("Core {} is held to {} of its {} MHz, by heat or by a power setting.", core,
-                    *limit / 1000, *highest / 1000));
+    machine.warnings.push_back(warnings::kClockLimited(core, *limit / 1000, *highest / 1000));
     return;
   }
 }
@@ -94,11 +93,7 @@ void warn_of_unequal_cores(const std::vector<int>& cores, const Readings& readin
     }
     // Equal cores differ by a few percent in their boost clocks.
     if (by_speed.empty() || by_speed.begin()->first * 10 >= by_speed.rbegin()->first * 9) continue;
-    machine.warnings.push_back(
-        fmt::format("The cores differ in speed, so a run's time depends on where it lands. CPPBENCH_CORES={} "
-                    "pins the runs "
-                    "to the fastest.",
-                    join(by_speed.rbegin()->second, ",")));
+    machine.warnings.push_back(warnings::kUnequalCores(join(by_speed.rbegin()->second, ",")));
     return;
   }
 }
@@ -170,8 +165,7 @@ void describe_hardware(const std::vector<int>& cores, const Readings& before, co
 
 void flag_throttling(const std::string& evidence, Machine& machine) {
   machine.throttled = true;
-  machine.warnings.push_back(
-      fmt::format("The processor was throttled: {}. Let it cool, and measure again.", evidence));
+  machine.warnings.push_back(warnings::kThrottled(evidence));
 }
 
 }  // namespace cppbench::device

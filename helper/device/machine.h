@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "support/warning.h"
+
 namespace cppbench::device {
 
 struct CoreFacts {
@@ -24,7 +26,7 @@ struct Machine {
   std::optional<double> temperature_celsius;
   bool throttled = false;
   bool emulated = false;
-  std::vector<std::string> warnings;
+  Warnings warnings;
 };
 
 }  // namespace cppbench::device

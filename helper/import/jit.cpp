@@ -4,6 +4,7 @@
 
 #include "recording/platform.h"
 #include "support/error.h"
+#include "support/warnings/symbols.h"
 
 namespace cppbench::import {
 
@@ -48,10 +49,7 @@ void JitNames::load(const recording::Moment& at, const fs::path& written_to, Cod
     if (fs::exists(*folder / written_to.filename(), unreadable)) file = *folder / written_to.filename();
   if (!fs::is_regular_file(file, unreadable)) {
     // A perf map is only looked for, but a jitdump is known to have existed.
-    if (read == read_jitdump)
-      note(
-          fmt::format("Generated code has no names from {}: it was not found. Point --lib-dir at its folder.",
-                      file.string()));
+    if (read == read_jitdump) note(warnings::kCodeLogMissing(file.string()));
     return;
   }
 
@@ -62,7 +60,7 @@ void JitNames::load(const recording::Moment& at, const fs::path& written_to, Cod
     log = read(input);
   } catch (const Error& error) {
     // The samples are good without it, and a live recording could not be taken again.
-    return note(fmt::format("Generated code has no names from {}: {}.", file.string(), error.what()));
+    return note(warnings::kCodeLogUnreadable(file.string(), error.what()));
   }
 
   Process& process = processes_[at.pid];
@@ -72,10 +70,7 @@ void JitNames::load(const recording::Moment& at, const fs::path& written_to, Cod
     process.changes = std::move(log.changes);
     return;
   }
-  if (log.monotonic_clock)
-    note(
-        "The jitdump and the recording have different clocks, so reused addresses get no name. Record with "
-        "`-k mono`.");
+  if (log.monotonic_clock) note(warnings::kCodeLogClock());
   process.untimed = without_times(log);
   for (const recording::GeneratedCode& code : process.untimed) code_loaded(at, code);
 }

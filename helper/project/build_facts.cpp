@@ -8,6 +8,7 @@
 #include "support/installation.h"
 #include "support/process.h"
 #include "support/text.h"
+#include "support/warnings/build.h"
 
 namespace cppbench::project {
 namespace {
@@ -45,11 +46,10 @@ bool is_unoptimised(const CompileGroup& group) {
   return is_c_family && (level == group.flags.rend() || *level == "-O0" || *level == "-Og");
 }
 
-std::vector<std::string> flag_warnings(const std::vector<const Target*>& targets) {
-  std::vector<std::string> warnings;
+Warnings flag_warnings(const std::vector<const Target*>& targets) {
+  Warnings warnings;
   if (const auto dropped = dropped_instrumentation(targets); !dropped.empty()) {
-    warnings.push_back(fmt::format(
-        "measured without your build's {}: sanitizers and coverage falsify timings", join(dropped, " ")));
+    warnings.push_back(warnings::kInstrumentationDropped(join(dropped, " ")));
   }
   std::vector<std::string> unoptimised;
   for (const Target* target : targets) {
@@ -57,8 +57,7 @@ std::vector<std::string> flag_warnings(const std::vector<const Target*>& targets
       unoptimised.push_back(target->name);
   }
   if (!unoptimised.empty()) {
-    warnings.push_back(fmt::format("unoptimised code is measured: the project gives -O0 or -Og to {}",
-                                   join(unoptimised, ", ")));
+    warnings.push_back(warnings::kUnoptimised(join(unoptimised, ", ")));
   }
   return warnings;
 }
@@ -87,17 +86,14 @@ BuildFacts describe_build(const VariantTree& tree, const CodeModel& model,
     std::erase_if(flags, [](const std::string& flag) {
       return flag == "-w" || flag.starts_with("-fmacro-prefix-map");
     });
-    facts.flags = join(flags, " ");
+    facts.flags = join(without_secrets(std::move(flags)), " ");
   }
   if (tree.configuration().borrows_release_flags) {
     facts.configuration += " with Release flags";
-    facts.warnings.emplace_back(
-        "Conan installed the project's packages for Debug only, so their code is not optimised. "
-        "Run `conan install` with `-s build_type=Release` too.");
+    facts.warnings.push_back(warnings::kDebugPackages());
   } else if (upper_case(model.configuration) == "DEBUG") {
     facts.configuration += ", optimised";
-    facts.warnings.emplace_back(
-        "the project sets the build type Debug itself: it is optimised, but keeps its assertions");
+    facts.warnings.push_back(warnings::kForcedDebug());
   }
 
   std::string identities;
@@ -105,9 +101,7 @@ BuildFacts describe_build(const VariantTree& tree, const CodeModel& model,
     if (target != targets.front() && !target->is_loadable()) continue;
     const BinaryFacts binary = read_binary_facts(target->artifact);
     identities += binary.identity;
-    if (binary.has_sanitizer)
-      facts.warnings.push_back(
-          target->name + " still holds a sanitizer or coverage, so its times are not those of a plain build");
+    if (binary.has_sanitizer) facts.warnings.push_back(warnings::kSanitizerLeft(target->name));
   }
   facts.id = fingerprint(identities);
 

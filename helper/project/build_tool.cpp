@@ -73,7 +73,7 @@ void run_build_tool(std::vector<std::string> arguments, const std::string& verb,
 
   std::string whole_log = "The whole log is in " + log.string();
   try {
-    write_file(log, join(lines, "\n") + '\n');
+    write_file(log, without_secrets(join(lines, "\n")) + '\n');
   } catch (const std::exception& error) {
     whole_log = error.what();  // a full disk must not hide the tool's own words
   }

@@ -1,6 +1,6 @@
 #include "project/cmake_cache.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

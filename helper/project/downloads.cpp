@@ -1,6 +1,6 @@
 #include "project/downloads.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "project/file_api.h"
 #include "project/paths.h"

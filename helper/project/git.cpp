@@ -4,6 +4,7 @@
 #include "support/error.h"
 #include "support/process.h"
 #include "support/text.h"
+#include "support/warnings/build.h"
 
 namespace cppbench::project {
 namespace {
@@ -109,10 +110,7 @@ void check_out_submodule(const fs::path& parent, const fs::path& checkout, const
   if (!fs::exists(repository)) {
     // If it was only never initialised, the user builds without it too.
     if (!fs::exists(parent / path)) {
-      console::warning(fmt::format(
-          "the baseline is built without the submodule {}, which this clone never had. To get it, check "
-          "that revision out once and run `git submodule update --init`.",
-          path));
+      console::warning(warnings::kSubmoduleMissing(path));
     }
     return lacking.push_back(repository);
   }

@@ -12,10 +12,6 @@ namespace {
 constexpr std::string_view kPackageFolderHelp = "The directory containing a CMake configuration file";
 constexpr std::string_view kCommandLineHelp = "No help, variable specified on the command line";
 
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes) {
-  return std::any_of(prefixes.begin(), prefixes.end(), [&](auto prefix) { return text.starts_with(prefix); });
-}
-
 /// The prefixes of the variables that pkg_check_modules set.
 std::vector<std::string> pkg_config_prefixes(const Cache& cache) {
   constexpr std::string_view kMark = "__pkg_config_checked_";

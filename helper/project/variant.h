@@ -7,6 +7,7 @@
 
 #include "project/benchmark.h"
 #include "support/files.h"
+#include "support/warning.h"
 
 namespace cppbench::project {
 
@@ -22,7 +23,7 @@ struct BuildFacts {
   std::string flags;
   std::optional<std::string> commit;
   bool uncommitted_changes = false;
-  std::vector<std::string> warnings;  // such as flags of the user's tree that were taken out
+  Warnings warnings;  // such as flags of the user's tree that were taken out
 };
 
 /// A built, up-to-date copy of a target.

@@ -7,6 +7,8 @@
 #include "project/build_facts.h"
 #include "project/paths.h"
 #include "support/error.h"
+#include "support/text.h"
+#include "support/warnings/build.h"
 
 namespace cppbench::project {
 namespace {
@@ -30,7 +32,7 @@ std::vector<std::string> possible_plugins(const VariantTree& tree, const CodeMod
 
 /// Returns those that build. The program may not need the others, so they only get a warning.
 std::vector<std::string> build_plugins(const VariantTree& tree, const CodeModel& model,
-                                       std::vector<std::string> plugins, std::vector<std::string>& warnings) {
+                                       std::vector<std::string> plugins, Warnings& warnings) {
   const auto fails = [&](const std::vector<std::string>& names) {
     try {
       tree.build(model, names);
@@ -43,8 +45,8 @@ std::vector<std::string> build_plugins(const VariantTree& tree, const CodeModel&
   std::erase_if(plugins, [&](const std::string& name) {
     if (plugins.size() > 1 && !fails({name})) return false;
     fs::remove(model.targets.at(name).artifact);  // an earlier build of it must not be measured
-    warnings.push_back(fmt::format("{} does not build, so the program cannot load it; see {}", name,
-                                   (tree.build_folder() / "cppbench/build.log").string()));
+    warnings.push_back(
+        warnings::kPluginDoesNotBuild(name, (tree.build_folder() / "cppbench/build.log").string()));
     return true;
   });
   return plugins;
@@ -103,7 +105,7 @@ BuiltVariant build_variant(const VariantTree& tree, const std::string& executabl
   std::copy_if(used_targets.begin(), used_targets.end(), std::back_inserter(names),
                [&](const std::string& name) { return model.targets.contains(name); });
   tree.build(model, names);
-  std::vector<std::string> warnings;
+  Warnings warnings;
   const auto plugins =
       build_plugins(tree, model, possible_plugins(tree, model, model.closure(names)), warnings);
   names.insert(names.end(), plugins.begin(), plugins.end());

@@ -5,10 +5,13 @@
 
 #include "format/events.h"
 #include "format/message.h"
+#include "format/notes.h"
 #include "recording/platform.h"
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/text.h"
+#include "support/warnings/profile.h"
+#include "support/warnings/timeline.h"
 
 namespace cppbench::recording {
 namespace {
@@ -23,12 +26,42 @@ format::Message read_agent_facts(const fs::path& path) {
   return std::move(*facts);
 }
 
+Warning warning_of(format::Note note, const std::string& detail) {
+  switch (note) {
+    case format::Note::timer_sampler_used:
+      return warnings::kTimerSamplerUsed(detail);
+    case format::Note::short_tasks_missed:
+      return warnings::kShortTasksMissed(detail);
+    case format::Note::coarse_ticks:
+      return warnings::kCoarseTicks();
+    case format::Note::time_not_sampled:
+      return warnings::kTimeNotSampled(detail);
+    case format::Note::sampling_throttled:
+      return warnings::kSamplingThrottled();
+    case format::Note::kernel_not_sampled:
+      return warnings::kKernelNotSampled();
+    case format::Note::switches_not_recorded:
+      return warnings::kSwitchesNotRecorded(detail);
+  }
+  return warnings::kRelayed(detail);
+}
+
+Warnings notes_in(const format::Message& message) {
+  const std::vector<std::string> kinds = message.texts("note");
+  const std::vector<std::string> details = message.texts("note_detail");
+  Warnings notes;
+  for (std::size_t i = 0; i < std::min(kinds.size(), details.size()); ++i)
+    notes.push_back(
+        warning_of(static_cast<format::Note>(parse_number<int>(kinds[i]).value_or(-1)), details[i]));
+  return notes;
+}
+
 RecordingFacts to_recording_facts(const format::Message& message) {
   RecordingFacts facts{.architecture = architecture_of_machine(message.number("machine")),
                        .sampler = message.text("sampler"),
                        .samples_kernel = !message.has("sampler") || message.number("samples_kernel") != 0,
                        .has_waits = message.number("has_waits") != 0,
-                       .notes = message.texts("note")};
+                       .notes = notes_in(message)};
   if (message.has("event")) facts.events.push_back({message.text("event"), message.number("is_time") != 0});
   return facts;
 }

@@ -8,6 +8,7 @@
 #include "format/counts.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "support/warnings/profile.h"
 
 namespace cppbench::recording {
 namespace {
@@ -116,22 +117,13 @@ class CountsReader {
     counts_.lacks_contexts =
         header.limit_reached != 0 || header.lost_calls != 0 || header.deepest >= format::counts::kMostFrames;
     if (cut_short && header.deepest >= kSuspiciousDepth) {
-      counts_.notes.push_back(
-          fmt::format("Calls were nested more than {} deep, so the stack may have overflowed: hooks make "
-                      "frames larger and "
-                      "prevent tail calls. Raise the limit with `ulimit -s`, or exclude the recursive code "
-                      "from counting.",
-                      format_count(header.deepest)));
+      counts_.notes.push_back(warnings::kDeepCalls(format_count(header.deepest)));
     }
     if (header.limit_reached != 0) {
-      counts_.notes.push_back(fmt::format(
-          "The run has more than {} calling contexts. Calls in the others are counted by function alone; "
-          "CPPBENCH_MAX_CONTEXTS raises the limit.",
-          format_count(header.context_limit)));
+      counts_.notes.push_back(warnings::kContextLimit(format_count(header.context_limit)));
     }
     if (header.lost_calls != 0) {
-      counts_.notes.push_back(fmt::format("{} calls were not counted, for want of memory or disk space.",
-                                          format_count(header.lost_calls)));
+      counts_.notes.push_back(warnings::kCallsLost(format_count(header.lost_calls)));
     }
   }
 
@@ -157,9 +149,7 @@ format::RunState state_of_counted_run(const fs::path& folder) {
 Counts read_counts(const fs::path& folder) {
   const fs::path path = folder / format::counts::kFile;
   if (!fs::exists(path) || fs::is_empty(path)) {
-    return {.partial = true,
-            .notes = {"No calls were counted: the program ended before start-up, or could not write to the "
-                      "recording folder."}};
+    return {.partial = true, .notes = {warnings::kNothingCounted()}};
   }
   return CountsReader(path, state_of_counted_run(folder)).read();
 }

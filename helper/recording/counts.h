@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "support/files.h"
+#include "support/warning.h"
 
 namespace cppbench::recording {
 
@@ -36,7 +37,7 @@ struct Counts {
   std::vector<CountedContext> contexts;
   bool partial = false;         // the program was cut short, or calls were lost
   bool lacks_contexts = false;  // a limit of the probe was reached
-  std::vector<std::string> notes;
+  Warnings notes;
 };
 
 /// Reads what the counts pass left, also after a run that failed.

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/warning.h"
+
 /// The one stream that live and imported recordings both become.
 namespace cppbench::recording {
 
@@ -25,8 +27,8 @@ struct RecordingFacts {
   std::vector<EventType> events;
   bool samples_kernel = true;  // false: time in the kernel drew no samples
   bool has_waits = false;
-  bool monotonic_clock = true;     // times are CLOCK_MONOTONIC
-  std::vector<std::string> notes;  // for the report, such as why the fallback sampler took over
+  bool monotonic_clock = true;  // times are CLOCK_MONOTONIC
+  Warnings notes;               // for the report, such as why the fallback sampler took over
 };
 
 struct Moment {
@@ -157,7 +159,7 @@ class EventSink {
   virtual void wait(const Wait& /*wait*/) {}
   virtual void lost(std::uint64_t /*samples*/) {}
   /// Like RecordingFacts::notes, for what only turns up on the way.
-  virtual void note(const std::string& /*text*/) {}
+  virtual void note(const Warning& /*warning*/) {}
 };
 
 }  // namespace cppbench::recording

@@ -29,7 +29,7 @@ class ForwardingSink : public EventSink {
   void system_call(const SystemCall& call) override { next_.system_call(call); }
   void wait(const Wait& wait) override { next_.wait(wait); }
   void lost(std::uint64_t samples) override { next_.lost(samples); }
-  void note(const std::string& text) override { next_.note(text); }
+  void note(const Warning& warning) override { next_.note(warning); }
 
  private:
   EventSink& next_;

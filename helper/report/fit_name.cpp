@@ -1,6 +1,6 @@
 #include "report/fit_name.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -69,7 +69,7 @@ class ProfileJsonWriter {
             {"balance_breaches", quality.balance_breaches},
             {"runs", quality.runs},
             {"partial", quality.partial},
-            {"warnings", quality.warnings}};
+            {"warnings", texts_of(quality.warnings)}};
   }
 
   void add_weight(Json& json, const std::string& key, double weight, bool resolved) const {

@@ -43,7 +43,8 @@ class ProfileJsonReader {
     profile_.quality = {quality.at("samples"),          quality.at("lost_samples"),
                         quality.at("truncated_stacks"), quality.at("unmeasured_samples"),
                         quality.at("balance_breaches"), quality.at("runs"),
-                        quality.at("partial"),          quality.at("warnings")};
+                        quality.at("partial")};
+    for (const Json& text : quality.at("warnings")) profile_.quality.warnings.push_back({.text = text});
     for (const Json& function : json_.at("functions")) read_function(function);
     read_tree();
     if (const Json& calls = json_.at("syscalls"); !calls.is_null()) {

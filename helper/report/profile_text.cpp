@@ -1,6 +1,6 @@
 #include "report/profile_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -225,9 +225,9 @@ std::string profile_caveats_text(const analysis::Profile& profile) {
         fmt::format("{} {}\n", console::styled(console::Style::red, fmt::format("The {} pass failed:", name)),
                     printable_lines(outcome.reason));
   }
-  for (const std::string& warning : profile.quality.warnings)
-    text +=
-        fmt::format("{} {}\n", console::styled(console::Style::yellow, "note:"), printable_lines(warning));
+  for (const Warning& warning : profile.quality.warnings)
+    text += fmt::format("{} {}\n", console::styled(console::Style::yellow, "note:"),
+                        printable_lines(warning.text));
   return text.empty() ? text : '\n' + text;
 }
 

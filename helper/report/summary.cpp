@@ -14,6 +14,8 @@
 #include "support/error.h"
 #include "support/process.h"
 #include "support/text.h"
+#include "support/warnings/profile.h"
+#include "support/warnings/timing.h"
 
 namespace cppbench::report {
 namespace {
@@ -25,9 +27,9 @@ bool gate_has_failed(const analysis::BenchResult& result) {
   return result.gate.status == analysis::GateStatus::failed;
 }
 
-std::string markdown_bullets(const std::vector<std::string>& items) {
+std::string markdown_bullets(const Warnings& items) {
   std::string text;
-  for (const std::string& item : items) text += fmt::format("- {}\n", markdown_text(item));
+  for (const Warning& item : items) text += fmt::format("- {}\n", markdown_text(item.text));
   return text.empty() ? text : text + "\n";
 }
 
@@ -62,10 +64,10 @@ std::string profile_markdown(const fs::path& file, const std::optional<analysis:
                 "{} samples, {} lost, {} with a truncated stack. Library code counts towards its caller.\n\n",
                 format_count(quality.samples), format_count(quality.lost_samples),
                 format_count(quality.truncated_stacks));
-  std::vector<std::string> caveats = quality.warnings;
+  Warnings caveats = quality.warnings;
   for (const auto& [pass, outcome] : profile.passes) {
     if (outcome.status == analysis::PassOutcome::Status::failed)
-      caveats.push_back(fmt::format("The {} pass failed: {}", pass, outcome.reason));
+      caveats.push_back(warnings::kPassFailed(pass, outcome.reason));
   }
   return text + grid_for_markdown(hot_spot_grid(profile)) + markdown_bullets(caveats);
 }
@@ -76,7 +78,7 @@ std::string markdown_or_excuse(const std::optional<fs::path>& file, Draw draw) {
   try {
     return file ? draw(*file) : "";
   } catch (const Error& error) {
-    return markdown_bullets({error.what()});
+    return markdown_bullets({warnings::kRelayed(error.what())});
   }
 }
 
@@ -165,7 +167,7 @@ void append_step_summary(std::string_view markdown) {
     if (size + text.size() > kStepSummaryLimit) fail("it would pass GitHub's limit of 1 MiB");
     write_all(file, text, *path);
   } catch (const Error& error) {
-    console::warning(fmt::format("nothing was added to GITHUB_STEP_SUMMARY: {}", error.what()));
+    console::warning(warnings::kStepSummaryLeftOut(error.what()));
   }
 }
 

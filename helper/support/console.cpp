@@ -1,6 +1,6 @@
 #include "support/console.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -77,7 +77,7 @@ void end_progress() {
   progress_logged.reset();
 }
 
-void warning(std::string_view text) { emit_labelled(Style::yellow, "warning:", text); }
+void warning(const Warning& warning) { emit_labelled(Style::yellow, "warning:", warning.text); }
 
 void error(std::string_view text) { emit_labelled(Style::red, "cppbench: error:", text); }
 

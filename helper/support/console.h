@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/warning.h"
+
 /// Results go to stdout; progress, warnings and errors go to stderr.
 namespace cppbench::console {
 
@@ -27,7 +29,7 @@ void silence_status();
 void progress(std::string_view text);
 void end_progress();
 
-void warning(std::string_view text);
+void warning(const Warning& warning);
 void error(std::string_view text);
 
 }  // namespace cppbench::console

@@ -1,18 +1,20 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstring>
 #include <stdexcept>
 #include <utility>
 
+#include "support/secrets.h"
+
 namespace cppbench {
 
 /// A failure that the user can understand. The text names the cause and, where there is one, the remedy.
 class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(std::string_view text) : std::runtime_error(without_secrets(text)) {}
 };
 
 template <typename... Args>

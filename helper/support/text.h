@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +14,8 @@ namespace cppbench {
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string_view trim(std::string_view text);
+std::string replaced(std::string_view text, std::string_view part, std::string_view replacement);
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
 std::string last_lines(std::string_view text, std::size_t count);
 
 /// The number, if the whole text is one. An integer may be given a base.

@@ -1,8 +1,9 @@
 #include "symbols/module.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "recording/platform.h"
+#include "support/warnings/symbols.h"
 
 namespace cppbench::symbols {
 
@@ -86,28 +87,21 @@ const FrameRule* Module::frame_rule(std::uint64_t address) {
   return call_frames_->rule_at(address);
 }
 
-std::optional<std::string> Module::warning() const {
+std::optional<Warning> Module::warning() const {
   // No folder of libraries would name a kernel module's code.
   if (!copies_ || !path_.starts_with('/') || path_.find("/lib/modules/") != std::string::npos)
     return std::nullopt;
   if (!copies_->code && !embedded_) {
-    return fmt::format(
-        "{} {}, so its code has no names. Point --lib-dir at a folder that holds the recorded build{}", path_,
-        copies_->changed ? "has changed since the recording" : "was not found",
-        build_id_.empty() ? "." : fmt::format(" (build id {}).", build_id_));
+    const auto& kind = copies_->changed ? warnings::kBinaryChanged : warnings::kBinaryMissing;
+    return kind(path_, build_id_.empty() ? "" : fmt::format(" (build id {})", build_id_));
   }
   if (!debug_info_ || !copies_->symbols || !copies_->symbols->has_dwarf()) return std::nullopt;
   if (!*debug_info_) {
-    return fmt::format(
-        "The debug information in {} cannot be read, so its code has no lines or inlined functions.",
-        copies_->symbols->path().string());
+    return warnings::kDebugInfoUnreadable(copies_->symbols->path().string());
   }
   const std::string& split_file = (*debug_info_)->missing_split_file();
   if (split_file.empty()) return std::nullopt;
-  return fmt::format(
-      "{} is missing or out of date, so parts of {} have no inlined functions. Keep the .dwo "
-      "files where the compiler wrote them.",
-      split_file, name_);
+  return warnings::kSplitDebugInfoMissing(split_file, name_);
 }
 
 }  // namespace cppbench::symbols

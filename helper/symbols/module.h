@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "recording/events.h"
+#include "support/warning.h"
 #include "symbols/binary/binary_finder.h"
 #include "symbols/binary/symbol_table.h"
 #include "symbols/dwarf/debug_info.h"
@@ -47,7 +48,7 @@ class Module {
   const FrameRule* frame_rule(std::uint64_t address);
 
   /// Why the code that was asked about has no names or lines, if the user can mend that.
-  std::optional<std::string> warning() const;
+  std::optional<Warning> warning() const;
 
  private:
   const BinaryCopies& copies();

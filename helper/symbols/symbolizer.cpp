@@ -1,9 +1,10 @@
 #include "symbols/symbolizer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
+#include "support/warnings/symbols.h"
 #include "symbols/catalog.h"
 #include "symbols/names/mangling.h"
 #include "symbols/names/short_name.h"
@@ -30,20 +31,20 @@ std::optional<std::string> folded_into(const Location& location, const Function&
   return *names.begin();
 }
 
-std::optional<std::string> folding_warning(Catalog& catalog) {
+std::optional<Warning> folding_warning(Catalog& catalog) {
   std::set<const Symbol*> seen;
-  std::vector<std::string> examples;
+  std::vector<std::pair<std::string, std::string>> examples;
   for (const Location& location : catalog.locations()) {
     if (!location.symbol || location.functions.empty() || !seen.insert(location.symbol).second) continue;
     const Function& charged = catalog.namer().functions()[location.functions[0]];
     if (const auto other = folded_into(location, charged)) {
-      examples.push_back(fmt::format("{} has the same code as {}, which is charged with the time of both.",
-                                     *other, charged.name));
+      examples.emplace_back(*other, charged.name);
     }
   }
   if (examples.empty()) return std::nullopt;
-  return fmt::format("{}{} -fno-ipa-icf and --icf=none keep such functions apart.", examples[0],
-                     examples.size() > 1 ? fmt::format(" {} more were folded so.", examples.size() - 1) : "");
+  return warnings::kFunctionsFolded(
+      examples[0].first, examples[0].second,
+      examples.size() > 1 ? fmt::format(" {} more were folded so.", examples.size() - 1) : "");
 }
 
 }  // namespace
@@ -67,13 +68,12 @@ FunctionId Symbolizer::hooked_function(const recording::HookedFunction& hooked) 
   return catalog_->namer().at(module, main ? main->range.begin : hooked.address);
 }
 
-std::vector<std::string> Symbolizer::warnings() const {
-  std::vector<std::string> warnings;
+Warnings Symbolizer::warnings() const {
+  Warnings warnings;
   for (const Module& module : catalog_->modules()) {
-    if (std::optional<std::string> warning = module.warning()) warnings.push_back(std::move(*warning));
+    if (std::optional<Warning> warning = module.warning()) warnings.push_back(std::move(*warning));
   }
-  if (std::optional<std::string> warning = folding_warning(*catalog_))
-    warnings.push_back(std::move(*warning));
+  if (std::optional<Warning> warning = folding_warning(*catalog_)) warnings.push_back(std::move(*warning));
   return warnings;
 }
 

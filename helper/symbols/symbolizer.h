@@ -11,6 +11,7 @@
 #include "recording/counts.h"
 #include "recording/events.h"
 #include "support/files.h"
+#include "support/warning.h"
 #include "symbols/function.h"
 
 namespace cppbench::symbols {
@@ -45,7 +46,7 @@ class Symbolizer {
   FunctionId hooked_function(const recording::HookedFunction& hooked);
 
   /// Such as binaries that were missing or had changed.
-  std::vector<std::string> warnings() const;
+  Warnings warnings() const;
 
   /// For the rest of this stage.
   Catalog& catalog() { return *catalog_; }

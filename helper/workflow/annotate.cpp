@@ -93,7 +93,7 @@ void annotate_function(const AnnotateRequest& request) {
     return;
   }
   console::print(report::annotation_to_text(annotation, view, request.whole, console::width()));
-  for (const std::string& warning : annotation.warnings) console::warning(warning);
+  for (const Warning& warning : annotation.warnings) console::warning(warning);
 }
 
 }  // namespace cppbench::workflow

@@ -14,6 +14,8 @@
 #include "report/summary.h"
 #include "support/console.h"
 #include "support/text.h"
+#include "support/warnings/profile.h"
+#include "support/warnings/timing.h"
 #include "workflow/bench_measure.h"
 #include "workflow/profile.h"
 
@@ -84,7 +86,7 @@ void explain_failed_gate(Workbench& workbench, const analysis::BenchResult& resu
     report::commit_with_reports(update);
     console::print(explanation);
   } catch (const std::exception& error) {
-    console::warning(fmt::format("no profile could be taken to say why: {}", error.what()));
+    console::warning(warnings::kNotExplained(error.what()));
   }
 }
 
@@ -99,7 +101,7 @@ bool run_gate(project::Project& project, const project::Benchmark& benchmark, co
     stage_bench_result(result, update);
     report::commit_with_reports(update);
   }
-  for (const std::string& warning : report::bench_warnings(result)) console::warning(warning);
+  for (const Warning& warning : report::bench_warnings(result)) console::warning(warning);
 
   const bool passed = result.gate.status != analysis::GateStatus::failed;
   if (!passed) explain_failed_gate(workbench, result, folder);
@@ -159,7 +161,7 @@ bool bench_benchmark(project::Project& project, const project::Benchmark& benchm
     try {
       write_file(note, summary);
     } catch (const std::exception& second) {
-      console::warning(fmt::format("`cppbench summary` will not know of this error: {}", second.what()));
+      console::warning(warnings::kRelayed(second.what()));
     }
     throw;
   }
@@ -169,7 +171,7 @@ PlainRuns stage_timing(Workbench& workbench, report::FolderUpdate& update) {
   if (auto runs = stored_runs(workbench, update)) return std::move(*runs);
   analysis::BenchResult result = measure_benchmark(workbench, std::nullopt);
   stage_bench_result(result, update);
-  for (const std::string& warning : result.warnings) console::warning(warning);
+  for (const Warning& warning : result.warnings) console::warning(warning);
   return plain_runs(result, result.candidate.summary);
 }
 

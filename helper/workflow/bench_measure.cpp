@@ -8,7 +8,9 @@
 
 #include "analysis/bench/gate.h"
 #include "support/console.h"
+#include "support/secrets.h"
 #include "support/text.h"
+#include "support/warnings/timing.h"
 #include "workflow/bench_rounds.h"
 
 namespace cppbench::workflow {
@@ -74,24 +76,19 @@ bool waited_for_a_core(const analysis::RunSummary& runs) {
          runs.user_ns + runs.system_ns < kLeastShareOnACore * runs.process_ns;
 }
 
-std::vector<std::string> warnings_about(const Rounds& rounds, const analysis::BenchResult& result) {
-  std::vector<std::string> warnings;
+Warnings warnings_about(const Rounds& rounds, const analysis::BenchResult& result) {
+  Warnings warnings;
   if (result.candidate.summary.median_ns < kSuspiciouslyShortNs) {
-    warnings.emplace_back(
-        "The measured code took under 1 µs, which is near the clock's own cost. If the optimiser removed the "
-        "work, pass its result to cppbench::keep; otherwise give it more to do.");
+    warnings.push_back(warnings::kTooShort());
   }
   if (waited_for_a_core(result.candidate.summary)) {
-    warnings.emplace_back(
-        "The runs often waited for a core, so the times are too long. Stop other work on this machine.");
+    warnings.push_back(warnings::kWaitedForCore());
   }
   const auto differs = [&](const device::RunResult& run) { return run.narrowed != result.narrowed; };
   if (std::any_of(rounds.candidate.begin(), rounds.candidate.end(), differs))
-    warnings.emplace_back("Only some runs reached CPPBENCH_START. The others were timed over all of main().");
+    warnings.push_back(warnings::kRegionInSomeRuns());
   if (!analysis::same_region(rounds.candidate, rounds.baseline)) {
-    warnings.emplace_back(
-        "Only one side calls CPPBENCH_START, so the ratio and the gate compare the times of the whole "
-        "processes.");
+    warnings.push_back(warnings::kRegionOnOneSide());
   }
   return warnings;
 }
@@ -103,7 +100,7 @@ analysis::BenchResult describe_benchmark(Workbench& workbench, const project::In
   result.time = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
   result.cppbench_version = CPPBENCH_VERSION;
   result.invocation = {.id = invocation_id(invocation),
-                       .arguments = invocation.arguments,
+                       .arguments = without_secrets(invocation.arguments),
                        .expected_exit = invocation.expected_exit};
   result.plan = benchmark.runs;
   result.machine = workbench.device().describe();

@@ -33,7 +33,7 @@ analysis::Profile stage_passes(ProfilePasses& passes, Workbench& workbench, repo
   analysis::Profile profile = passes.profile();
   const device::Machine machine = workbench.device().describe();
   for (const auto* warnings : {&passes.build().warnings, &machine.warnings})
-    for (const std::string& warning : *warnings) profile.quality.warn(warning);
+    add_warnings(profile.quality.warnings, *warnings);
 
   Json context = {{"build", report::build_to_json(passes.build())},
                   {"machine", report::machine_to_json(machine)},

@@ -8,6 +8,7 @@
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/text.h"
+#include "support/warnings/profile.h"
 #include "symbols/hand_overs.h"
 
 namespace cppbench::workflow {
@@ -23,7 +24,7 @@ constexpr double kSlowdownAllowed = 200;
 
 void add_timeline_caveats(const TimelineResult& timeline, analysis::Profile& profile) {
   profile.quality.partial |= timeline.partial;
-  for (const std::string& warning : timeline.warnings) profile.quality.warn(warning);
+  add_warnings(profile.quality.warnings, timeline.warnings);
 }
 
 ProfilePasses::ProfilePasses(Workbench& workbench, project::Side side, std::optional<PlainRuns> plain)
@@ -56,7 +57,7 @@ analysis::Profile ProfilePasses::profile() {
   profile.passes = outcomes_;
   if (program_failure_) {
     profile.quality.partial = true;
-    profile.quality.warn("This profile is partial. It shows a run up to its failure: " + *program_failure_);
+    profile.quality.warnings.push_back(warnings::kPartialProfile(*program_failure_));
   }
   add_timeline_caveats(timeline_, profile);
   return profile;
@@ -136,11 +137,10 @@ device::ProgramId ProfilePasses::define_slowed(device::Launch launch) {
 
 // A run that fails only in this pass did part of the work, and its figures would be wrong beside the others'.
 // If the program fails in a plain run too, that part is all there is to show.
-void ProfilePasses::check_run(const device::Recorded& recorded,
-                              const std::vector<std::string>& explanations) {
+void ProfilePasses::check_run(const device::Recorded& recorded, const Warnings& explanations) {
   const std::optional<std::string>& failure = recorded.runs.back().failure;
   if (!failure) return;
-  if (plain_) fail("{}", trim(join(explanations, "\n") + '\n' + *failure));
+  if (plain_) fail("{}", trim(join(texts_of(explanations), "\n") + '\n' + *failure));
   if (!program_failure_) program_failure_ = failure;
 }
 

@@ -41,7 +41,7 @@ class ProfilePasses {
 
   device::ProgramId instrumented();
   device::ProgramId define_slowed(device::Launch launch);
-  void check_run(const device::Recorded& recorded, const std::vector<std::string>& explanations = {});
+  void check_run(const device::Recorded& recorded, const Warnings& explanations = {});
   analysis::Observations observe(device::ProgramId program, const device::RecordRequest& request);
 
   Workbench& workbench_;

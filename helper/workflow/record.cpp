@@ -10,6 +10,7 @@
 #include "report/report_folder.h"
 #include "support/console.h"
 #include "support/error.h"
+#include "support/warnings/profile.h"
 #include "workflow/profile.h"
 #include "workflow/record_target.h"
 
@@ -71,7 +72,7 @@ void record_with_agent(device::Device& device, std::optional<device::Launch> com
   announce_recording(options);
   const device::Recorded recorded = agent.observe(request);
   for (const device::RunResult& run : recorded.runs)
-    if (run.failure) console::warning(*run.failure);
+    if (run.failure) console::warning(warnings::kRelayed(*run.failure));
 
   const auto replay = [&](recording::EventSink& sink) {
     // The perf maps on this machine are not those of a device's processes.

@@ -9,6 +9,7 @@
 #include "support/error.h"
 #include "support/json.h"
 #include "support/text.h"
+#include "support/warnings/timeline.h"
 #include "workflow/timeline/staging.h"
 
 namespace cppbench::workflow {
@@ -92,8 +93,7 @@ class TimelinePass {
     recording::trace::ObservationWriter threads(folder / recording::trace::kThreadsFile, nobody);
     recording::read_agent_recording(recording, threads);
     if (const std::uint64_t lost = threads.commit(); lost != 0) {
-      warnings_.push_back(fmt::format(
-          "{} context switches were not recorded, so the threads' states have gaps.", format_count(lost)));
+      warnings_.push_back(warnings::kSwitchesLost(format_count(lost)));
     }
     // Both folders are in the build tree, so nothing is copied.
     for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(recording), {})) {
@@ -105,24 +105,18 @@ class TimelinePass {
   void warn_of_losses(const recording::trace::Trace& trace, const analysis::timeline::Timeline& timeline,
                       const std::optional<std::string>& failure) {
     if (failure) {
-      warnings_.push_back("The timeline is partial. It shows the traced run up to its failure: " + *failure);
+      warnings_.push_back(warnings::kTracedRunFailed(*failure));
     } else if (trace.unfinished) {
-      warnings_.emplace_back(
-          "The timeline is partial: the traced run did not end by returning from main or by exit.");
+      warnings_.push_back(warnings::kTracedRunUnfinished());
     }
     if (trace.stopped) {
       warnings_.push_back(
-          fmt::format("The timeline is partial: {} events came after the trace had reached its limit of {} "
-                      "MiB, or filled the "
-                      "disk. CPPBENCH_TIMELINE_LIMIT sets the limit.",
-                      format_count(timeline.lost_events), format_count(limit_mib_)));
+          warnings::kTraceLimit(format_count(timeline.lost_events), format_count(limit_mib_)));
     } else if (timeline.lost_events != 0) {
-      warnings_.push_back(fmt::format("The timeline lacks {} events that could not be recorded.",
-                                      format_count(timeline.lost_events)));
+      warnings_.push_back(warnings::kEventsLost(format_count(timeline.lost_events)));
     }
     if (!timeline.hook_cost_ns && timeline.events != 0) {
-      warnings_.emplace_back(
-          "The traced run did not reach main, so its calls' times include the hooks' own cost.");
+      warnings_.push_back(warnings::kHookCostUnknown());
     }
   }
 
@@ -133,7 +127,7 @@ class TimelinePass {
   std::uint64_t limit_mib_;
   device::RecordRequest request_{.pass = device::Pass::timeline};
   std::vector<analysis::timeline::LeftOut> left_out_;
-  std::vector<std::string> warnings_;
+  Warnings warnings_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "recording/counts.h"
 #include "report/folder_update.h"
 #include "support/json_fwd.h"
+#include "support/warning.h"
 #include "symbols/symbolizer.h"
 #include "workflow/workbench.h"
 
@@ -16,7 +17,7 @@ namespace cppbench::workflow {
 
 struct TimelineResult {
   std::map<symbols::FunctionId, analysis::CallDurations> durations;
-  std::vector<std::string> warnings;
+  Warnings warnings;
   std::string text;  // for the terminal
   bool partial = false;
   std::optional<std::string> failure;  // of the traced run

@@ -1,10 +1,11 @@
 #include "analysis/annotate/annotation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 
 #include "analysis/annotate/source_text.h"
+#include "support/warnings/symbols.h"
 
 namespace cppbench::analysis {
 namespace {
@@ -200,20 +201,16 @@ class Annotator {
     using State = Annotation::Source::State;
     for (const Annotation::Source& source : result_.sources) {
       if (source.state == State::changed) {
-        result_.warnings.push_back(fmt::format(
-            "{} has changed since the recording. Its text is shown as it was then.", source.file));
+        result_.warnings.push_back(warnings::kSourceChanged(source.file));
       } else if (source.state == State::newer_than_binary) {
-        result_.warnings.push_back(
-            fmt::format("{} changed after the program was built, so its lines may be off.", source.file));
+        result_.warnings.push_back(warnings::kSourceNewerThanBinary(source.file));
       }
     }
     if (!result_.hosts.empty() && result_.sources.empty()) {
-      result_.warnings.push_back(fmt::format(
-          "{} has no line information for this function. Build it with -g.", result_.hosts[0].module));
+      result_.warnings.push_back(warnings::kNoLineInformation(result_.hosts[0].module));
     }
     if (!code_.is_complete) {
-      result_.warnings.emplace_back(
-          "The report keeps only the hottest code, so colder inlined copies may be missing.");
+      result_.warnings.push_back(warnings::kOnlyHottestCode());
     }
   }
 

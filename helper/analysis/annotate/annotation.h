@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/annotate/decoded_code.h"
+#include "support/warning.h"
 
 namespace cppbench::analysis {
 
@@ -67,7 +68,7 @@ struct Annotation {
   std::vector<Context> contexts;
   std::vector<Instruction> instructions;
   std::vector<Source> sources;
-  std::vector<std::string> warnings;
+  Warnings warnings;
 
   double share(const SampleTally& part) const {
     return total.weight > 0 ? std::min(part.weight / total.weight, 1.0) : 0;

@@ -1,9 +1,8 @@
 #include "analysis/bench/gate.h"
 
-#include <fmt/core.h>
-
 #include "analysis/bench/statistics.h"
 #include "support/text.h"
+#include "support/warnings/timing.h"
 
 namespace cppbench::analysis {
 namespace {
@@ -11,28 +10,18 @@ namespace {
 void judge_slowdown(const PairedRatio& time, std::size_t pairs, double error_rate, GateResult& gate) {
   const double limit = gate.max_regression_percent;
   if (const std::size_t needed = fewest_for_interval(error_rate); pairs < needed) {
-    gate.findings.push_back(fmt::format(
-        "No slowdown could be ruled out or confirmed: a verdict needs {} pairs of runs, and there were {}. "
-        "Raise RUNS or MAX_RUNS.",
-        needed, pairs));
+    gate.findings.push_back(warnings::kTooFewPairs(needed, pairs));
     return;
   }
   const double at_least = 100 * (*time.ci_low - 1);
   const double at_most = 100 * (*time.ci_high - 1);
   if (at_least > limit) {
     gate.status = GateStatus::failed;
-    gate.findings.push_back(
-        fmt::format("The slowdown is at least {:.1f}%, and MAX_REGRESSION is {}%.", at_least, limit));
+    gate.findings.push_back(warnings::kSlowdown(at_least, limit));
   } else if (at_most > limit) {
-    gate.findings.push_back(fmt::format(
-        "A slowdown of up to {:.1f}% could not be ruled out, and MAX_REGRESSION is {}%. More runs "
-        "(MAX_TIME, MAX_RUNS or RUNS) or a quieter machine would narrow the interval.",
-        at_most, limit));
+    gate.findings.push_back(warnings::kSlowdownNotRuledOut(at_most, limit));
   } else if (time.verdict == Verdict::inconclusive) {
-    gate.findings.push_back(fmt::format(
-        "A change of {:+.1f}% to {:+.1f}% could not be ruled out; a slowdown above MAX_REGRESSION "
-        "({}%) was.",
-        at_least, at_most, limit));
+    gate.findings.push_back(warnings::kChangeNotRuledOut(at_least, at_most, limit));
   }
 }
 
@@ -48,9 +37,8 @@ GateResult judge_gate(const BenchResult& result, const project::Gate& gate, doub
   if (result.comparison) judge_slowdown(result.comparison->time, summary.runs, error_rate, judged);
   if (gate.max_median_ns && summary.median_ns > *gate.max_median_ns) {
     judged.status = GateStatus::failed;
-    judged.findings.push_back(fmt::format("The median is {}, and MAX_MEDIAN is {}.",
-                                          format_duration(summary.median_ns),
-                                          format_duration(*gate.max_median_ns)));
+    judged.findings.push_back(
+        warnings::kOverBudget(format_duration(summary.median_ns), format_duration(*gate.max_median_ns)));
   }
   return judged;
 }

@@ -9,6 +9,7 @@
 #include "project/benchmark.h"
 #include "project/variant.h"
 #include "support/stage_times.h"
+#include "support/warning.h"
 
 /// A benchmark's result. docs/schemas/bench.schema.json describes each member.
 namespace cppbench::analysis {
@@ -94,7 +95,7 @@ struct GateResult {
   double max_regression_percent = 0;
   std::optional<double> max_median_ns;
   std::optional<std::string> missing_baseline;
-  std::vector<std::string> findings;
+  Warnings findings;
 };
 
 struct InvocationFacts {
@@ -116,7 +117,7 @@ struct BenchResult {
   GateResult gate;
   device::Machine machine;
   std::vector<StageTime> stages;
-  std::vector<std::string> warnings;
+  Warnings warnings;
 };
 
 }  // namespace cppbench::analysis

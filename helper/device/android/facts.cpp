@@ -5,6 +5,7 @@
 
 #include "support/error.h"
 #include "support/text.h"
+#include "support/warnings/machine.h"
 
 namespace cppbench::device {
 namespace {
@@ -135,8 +136,7 @@ Machine describe_android(Shell& shell, const AndroidFacts& facts, const std::vec
   if (thermal.status > 0 && !machine.throttled)
     flag_throttling(fmt::format("Android's thermal status is {}", thermal.status), machine);
   if (machine.cpu.empty()) machine.cpu = processor_name(shell.try_run("cat /proc/cpuinfo").output);
-  if (machine.emulated)
-    machine.warnings.emplace_back("The device is an emulator, so its times say little about a phone.");
+  if (machine.emulated) machine.warnings.push_back(warnings::kAndroidEmulator());
   return machine;
 }
 

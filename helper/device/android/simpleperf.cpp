@@ -6,6 +6,7 @@
 #include "support/console.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "support/warnings/profile.h"
 
 namespace cppbench::device {
 namespace {
@@ -111,7 +112,8 @@ fs::path SimpleperfRecorder::finish() {
          remedy_in_log(log_));
   // Among them is the failure of a command that it started.
   for (const std::string& line : split(log_, '\n'))
-    if (line.starts_with("simpleperf W") || line.starts_with("simpleperf E")) console::warning(line);
+    if (line.starts_with("simpleperf W") || line.starts_with("simpleperf E"))
+      console::warning(warnings::kRelayed(line));
 
   fs::path copy = connection_.host_scratch() / "perf.data";
   connection_.pull(output_file(), copy);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "import/xperf/rows.h"
+#include "support/warnings/profile.h"
 
 namespace cppbench::import {
 namespace {
@@ -30,9 +31,8 @@ std::int32_t choose_process(std::vector<SampledProcess> processes, const std::st
   if (processes.empty()) fail("it has no samples of any process");
   if (wanted.empty()) {
     if (processes.size() > 1) {
-      survey.notes.push_back(
-          fmt::format("This is the busiest process in the dump, {} ({}). --process chooses among: {}.",
-                      processes.front().name, processes.front().pid, describe_busiest(processes)));
+      survey.notes.push_back(warnings::kBusiestProcess(processes.front().name, processes.front().pid,
+                                                       describe_busiest(processes)));
     }
     return processes.front().pid;
   }
@@ -104,10 +104,9 @@ XperfSurvey survey_xperf_dump(std::istream& input, const std::string& wanted_pro
   for (auto& [pid, process] : by_pid) processes.push_back(std::move(process));
   survey.pid = choose_process(std::move(processes), wanted_process, survey);
   survey.interval_ns = interval.median().value_or(kDefaultInterval);
-  survey.notes.push_back(
-      fmt::format("The dump does not state its sampling interval. Times take a sample as {}, {}.",
-                  format_duration(static_cast<double>(survey.interval_ns)),
-                  interval.median() ? "the median gap between samples on a CPU" : "xperf's default"));
+  survey.notes.push_back(warnings::kIntervalAssumed(
+      format_duration(static_cast<double>(survey.interval_ns)),
+      interval.median() ? "the median gap between samples on a CPU" : "xperf's default"));
   return survey;
 }
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "support/warning.h"
+
 namespace cppbench::import {
 
 /// The most samples that one row may stand for; the field has 16 bits in the trace.
@@ -15,7 +17,7 @@ struct XperfSurvey {
   std::int32_t pid = 0;
   std::uint64_t interval_ns = 0;  // between samples
   bool has_switch_stacks = false;
-  std::vector<std::string> notes;
+  Warnings notes;
 };
 
 XperfSurvey survey_xperf_dump(std::istream& input, const std::string& wanted_process);

@@ -1,7 +1,7 @@
 #include "project/instrument/clang_ir.h"
 
 #include <cxxabi.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

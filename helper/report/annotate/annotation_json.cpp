@@ -23,7 +23,7 @@ class AnnotationJson {
               {"total_samples", annotation_.total.samples},
               {"total", annotation_.total.weight},
               {"profile_share", annotation_.profile_share(annotation_.total)},
-              {"warnings", annotation_.warnings}};
+              {"warnings", texts_of(annotation_.warnings)}};
     json["hosts"] = list(annotation_.hosts);
     json["contexts"] = list(annotation_.contexts);
     json["sources"] = list(annotation_.sources);

@@ -1,6 +1,6 @@
 #include "report/annotate/annotation_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

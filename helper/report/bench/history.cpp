@@ -3,6 +3,7 @@
 #include "report/bench/bench_json.h"
 #include "support/error.h"
 #include "support/json.h"
+#include "support/warnings/timing.h"
 
 namespace cppbench::report {
 namespace {
@@ -22,9 +23,9 @@ Json history_entries_in(const fs::path& file) {
 
 }  // namespace
 
-std::optional<std::string> stage_history(const analysis::BenchResult& result, const FolderUpdate& update) {
+std::optional<Warning> stage_history(const analysis::BenchResult& result, const FolderUpdate& update) {
   Json entries = Json::array();
-  std::optional<std::string> warning;
+  std::optional<Warning> warning;
   if (const auto earlier = update.find("history.json")) {
     try {
       entries = history_entries_in(*earlier);
@@ -32,7 +33,7 @@ std::optional<std::string> stage_history(const analysis::BenchResult& result, co
       const std::string bytes = read_file(*earlier);
       const std::string kept = fmt::format("history-{}.json", fingerprint(bytes));
       write_file(update.staging() / kept, bytes);
-      warning = fmt::format("A new history was begun, and the old one is kept as {}: {}", kept, error.what());
+      warning = warnings::kHistoryBegun(kept, error.what());
     }
   }
   entries.push_back(history_entry_of(result));

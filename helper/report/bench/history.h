@@ -11,6 +11,6 @@ namespace cppbench::report {
 /// Stages history.json with the result appended. The update's lock keeps a second writer out, and its commit
 /// replaces the file in one step. A history that cannot be read is kept under another name, and the warning
 /// that says so is returned.
-std::optional<std::string> stage_history(const analysis::BenchResult& result, const FolderUpdate& update);
+std::optional<Warning> stage_history(const analysis::BenchResult& result, const FolderUpdate& update);
 
 }  // namespace cppbench::report

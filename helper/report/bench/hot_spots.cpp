@@ -1,6 +1,6 @@
 #include "report/bench/hot_spots.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

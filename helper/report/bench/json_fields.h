@@ -37,6 +37,8 @@ class Fields {
   static Json write(const T& value) {
     if constexpr (kIsScalar<T>) {
       return value;
+    } else if constexpr (std::is_same_v<T, Warning>) {
+      return value.text;
     } else if constexpr (std::is_enum_v<T>) {
       return enum_names(Names{}, value).at(static_cast<std::size_t>(value));
     } else if constexpr (kIsOptional<T>) {
@@ -62,6 +64,8 @@ class Fields {
                                        : json.is_string(),
              json, path);
       json.get_to(value);
+    } else if constexpr (std::is_same_v<T, Warning>) {
+      read(json, path, value.text);
     } else if constexpr (std::is_enum_v<T>) {
       const auto names = enum_names(Names{}, value);
       const auto found =

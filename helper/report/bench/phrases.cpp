@@ -1,6 +1,6 @@
 #include "report/bench/phrases.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -190,17 +190,11 @@ Grid comparison_grid(const BenchResult& result) {
   return grid;
 }
 
-std::vector<std::string> bench_warnings(const BenchResult& result) {
-  std::vector<std::string> warnings;
-  const auto add = [&](const std::vector<std::string>& more) {
-    for (const std::string& warning : more) {
-      if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) warnings.push_back(warning);
-    }
-  };
-  add(result.warnings);
-  add(result.candidate.build.warnings);
-  if (result.comparison) add(result.comparison->baseline.build.warnings);
-  add(result.machine.warnings);
+Warnings bench_warnings(const BenchResult& result) {
+  Warnings warnings = result.warnings;
+  add_warnings(warnings, result.candidate.build.warnings);
+  if (result.comparison) add_warnings(warnings, result.comparison->baseline.build.warnings);
+  add_warnings(warnings, result.machine.warnings);
   return warnings;
 }
 

@@ -5,6 +5,7 @@
 
 #include "analysis/bench/result.h"
 #include "report/bench/grid.h"
+#include "support/warning.h"
 
 /// What the terminal and summary.md both say about a result. It is raw text: each makes it safe in its own
 /// way.
@@ -31,6 +32,6 @@ std::vector<LabelledFact> setting_facts(const analysis::BenchResult& result);
 Grid comparison_grid(const analysis::BenchResult& result);
 
 /// Those of the result, the builds and the machine, each once.
-std::vector<std::string> bench_warnings(const analysis::BenchResult& result);
+Warnings bench_warnings(const analysis::BenchResult& result);
 
 }  // namespace cppbench::report

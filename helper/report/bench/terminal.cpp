@@ -96,7 +96,7 @@ std::string ctest_number(std::string_view name, std::optional<double> value) {
 std::string bench_for_terminal(const analysis::BenchResult& result) {
   std::string text = fmt::format("{}: {}\n", console::styled(console::Style::bold, printable(result.name)),
                                  console::styled(headline_style(result), printable(headline_phrase(result))));
-  for (const std::string& finding : result.gate.findings) text += printable(finding) + "\n";
+  for (const Warning& finding : result.gate.findings) text += printable(finding.text) + "\n";
   text += "\n";
   if (result.comparison) text += grid_for_terminal(comparison_grid(result)) + "\n";
   text += histogram_lines(result) + labelled_lines(statistics_facts(result)) + "\n";

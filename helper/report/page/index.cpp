@@ -71,7 +71,8 @@ std::string outcome_markup(const IndexEntry& entry) {
   std::string badges = entry.problem.empty() ? "" : badge_markup("unreadable", "bad", entry.problem);
   if (!entry.bench) return badges;
   const analysis::BenchResult& bench = *entry.bench;
-  if (entry.gate_failed()) badges += badge_markup("gate failed", "bad", join(bench.gate.findings, " "));
+  if (entry.gate_failed())
+    badges += badge_markup("gate failed", "bad", join(texts_of(bench.gate.findings), " "));
   if (const auto& comparison = bench.comparison) {
     const std::string_view verdict = verdict_name(comparison->time.verdict);
     const std::string_view tone = verdict == "slower"   ? "bad"
@@ -84,7 +85,8 @@ std::string outcome_markup(const IndexEntry& entry) {
   const analysis::RunSummary& summary = bench.candidate.summary;
   if (!summary.stable) badges += badge_markup("not stable", "warn", summary.unstable_reason.value_or(""));
   if (const auto warnings = bench_warnings(bench); !warnings.empty())
-    badges += badge_markup(warnings.size() > 1 ? "warnings" : "warning", "warn", join(warnings, "\n"));
+    badges +=
+        badge_markup(warnings.size() > 1 ? "warnings" : "warning", "warn", join(texts_of(warnings), "\n"));
   return badges.empty() ? badge_markup("stable", "") : badges;
 }
 

@@ -1,6 +1,6 @@
 #include "report/page/packed_profile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

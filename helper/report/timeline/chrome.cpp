@@ -1,6 +1,6 @@
 // The Trace Event Format, as chrome://tracing reads it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/timeline/block_writer.h"
 #include "report/timeline/formats.h"

@@ -1,6 +1,6 @@
 // The records of a Paraver trace.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "report/timeline/paraver_layout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>

@@ -1,6 +1,6 @@
 #include "report/timeline/timeline_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

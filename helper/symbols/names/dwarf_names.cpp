@@ -1,6 +1,6 @@
 #include "symbols/names/dwarf_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/text.h"
 

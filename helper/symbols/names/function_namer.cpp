@@ -1,6 +1,6 @@
 #include "symbols/names/function_namer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "symbols/names/mangling.h"
 #include "symbols/names/origin.h"

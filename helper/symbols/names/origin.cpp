@@ -4,15 +4,12 @@
 #include <cctype>
 #include <initializer_list>
 
+#include "support/text.h"
+
 namespace cppbench::symbols {
 namespace {
 
 using Marks = std::initializer_list<std::string_view>;
-
-bool starts_with_any(std::string_view text, Marks marks) {
-  return std::any_of(marks.begin(), marks.end(),
-                     [&](std::string_view mark) { return text.starts_with(mark); });
-}
 
 bool contains_any(std::string_view text, Marks marks) {
   return std::any_of(marks.begin(), marks.end(),

@@ -10,6 +10,7 @@
 #include "recording/trace/reader.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "support/warnings/timeline.h"
 #include "symbols/stack_resolver.h"
 #include "workflow/timeline/outside.h"
 #include "workflow/timeline/staging.h"
@@ -220,9 +221,9 @@ TimelineResult replay_with_timeline(const Replay& replay, const std::string& eve
   analysis::timeline::Timeline timeline = analysis::timeline::analyse(merged.trace, merged.labels);
   timeline.alignment = fit.alignment();
   TimelineResult result = stage_timeline(merged, std::move(timeline), functions, symbolizer, update, members);
-  result.warnings.emplace_back("These samples are of the traced run, whose hooks stretch small functions.");
+  result.warnings.push_back(warnings::kSamplesOfTracedRun());
   if (undrawn != 0) {
-    result.warnings.push_back(fmt::format("The timeline had no room for {} samples.", format_count(undrawn)));
+    result.warnings.push_back(warnings::kSamplesNotDrawn(format_count(undrawn)));
   }
   return result;
 }

@@ -3,6 +3,7 @@
 #include "report/timeline/timeline_text.h"
 #include "support/console.h"
 #include "support/json.h"
+#include "support/warnings/timeline.h"
 #include "workflow/timeline/outside.h"
 
 namespace cppbench::workflow {
@@ -23,8 +24,7 @@ TimelineResult replay_with_threads(const Replay& replay, recording::EventSink& s
 
   members["timeline"] = std::move(described["timeline"]);
   TimelineResult result{.text = report::threads_text(timeline, console::width())};
-  if (lost_records)
-    result.warnings.emplace_back("Some records were lost, so the threads' states may have gaps.");
+  if (lost_records) result.warnings.push_back(warnings::kRecordsLost());
   return result;
 }
 

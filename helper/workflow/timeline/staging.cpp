@@ -1,7 +1,5 @@
 #include "workflow/timeline/staging.h"
 
-#include <fmt/core.h>
-
 #include "report/timeline/formats.h"
 #include "report/timeline/marker_warnings.h"
 #include "report/timeline/timeline_json.h"
@@ -9,6 +7,7 @@
 #include "support/console.h"
 #include "support/json.h"
 #include "support/text.h"
+#include "support/warnings/timeline.h"
 
 namespace cppbench::workflow {
 namespace {
@@ -51,12 +50,8 @@ TimelineResult stage_timeline(const report::KeptTrace& kept, analysis::timeline:
     stage_viewer_files(kept, update.staging());
     timeline.files = {kPerfettoFile, kParaverFile};
   } else {
-    result.warnings.push_back(
-        fmt::format("With more than {} events, {} and {} are written only on request: cppbench export {} "
-                    "--format perfetto "
-                    "-o {}",
-                    format_count(kMostEventsDrawnUnasked), kPerfettoFile, kParaverFile,
-                    shell_quote(update.folder().string()), kPerfettoFile));
+    result.warnings.push_back(warnings::kViewerFilesOnRequest(format_count(kMostEventsDrawnUnasked),
+                                                              shell_quote(update.folder().string())));
   }
   std::vector<report::TracedFunction> users_functions;
   for (std::size_t index = 0; index < functions.size(); ++index) {

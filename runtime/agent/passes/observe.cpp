@@ -120,7 +120,7 @@ class Observation {
     } catch (const PerfRefused& refusal) {
       if (wish == SamplerWish::perf) throw;
       why_timer = refusal.what();
-      recording_.note("The timer sampler was used: " + why_timer + ".");
+      recording_.note(format::Note::timer_sampler_used, why_timer);
     }
     if (!event.is_time()) throw Failure("the event '" + event.name + "' needs perf, but " + why_timer + ".");
     if (subjects_.whole_system)

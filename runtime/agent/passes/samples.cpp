@@ -131,20 +131,17 @@ class SampledRuns {
     perf_->describe();
     const double missed = share_missed_in_short_tasks(plan_, trial());
     if (plan_.perf->event->is_time() && missed > 0.03) {
-      recording_.note("The program starts many short threads or processes. perf missed about " +
-                      as_percent(missed) + " of the CPU time, at their beginnings and ends.");
+      recording_.note(format::Note::short_tasks_missed, as_percent(missed));
     }
   }
 
   void describe_timer() {
     const bool sees_kernel = control_.shared().timer == format::TimerClock::user_and_system;
     recording_.describe_timer_sampler(sees_kernel);
-    if (!plan_.why_timer.empty()) recording_.note("The timer sampler was used: " + plan_.why_timer + ".");
+    if (!plan_.why_timer.empty()) recording_.note(format::Note::timer_sampler_used, plan_.why_timer);
 
     if (probe_.time_between_ticks() > cpu_time_ / 4) {
-      recording_.note(
-          "The program often ran between two of the kernel's ticks, as happens on a busy machine, so the "
-          "timer sampler's shares are coarser than usual.");
+      recording_.note(format::Note::coarse_ticks);
     }
 
     // Ticks account for the time only on average, and none fall after a process has begun to exit.
@@ -156,11 +153,8 @@ class SampledRuns {
     // It may as well lie outside the regions.
     const bool narrowed = recording_.measured_phase() == format::RunPhase::in_region;
     if (!narrowed) recording_.unsampled_time("[not sampled]", missing);
-    recording_.note("About " + as_percent(static_cast<double>(missing) / static_cast<double>(cpu_time_)) +
-                    " of the process's CPU time drew no samples" +
-                    (narrowed ? "" : ", and is shown as [not sampled]") + ". It was spent in other programs" +
-                    (sees_kernel ? "" : ", in the kernel,") +
-                    " or in threads that the probe could not follow.");
+    recording_.note(format::Note::time_not_sampled,
+                    as_percent(static_cast<double>(missing) / static_cast<double>(cpu_time_)));
   }
 
   const Job& job_;

@@ -15,7 +15,7 @@ void record_timeline(const Job& job) {
   try {
     perf.emplace(PerfPlan{}, PerfTarget{}, recording, probe);
   } catch (const PerfRefused& refusal) {
-    recording.note(std::string("Context switches were not recorded: ") + refusal.what() + ".");
+    recording.note(format::Note::switches_not_recorded, refusal.what());
   }
   ThreadLog log(recording);
   TaskPoller poller({&log});

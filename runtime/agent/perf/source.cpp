@@ -59,14 +59,11 @@ void PerfSource::describe() const {
       .add("is_time", event_->is_time() ? 1 : 0)
       .add("samples_kernel", streams_.sees_kernel() ? 1 : 0)
       .add_each("kernel_symbol", kernel_symbols_for(kernel_addresses_));
-  if (throttled_) recording_.note("The kernel throttled the sampling, so some samples are missing.");
+  if (throttled_) recording_.note(format::Note::sampling_throttled);
   const Nanoseconds kernel_time = findings().kernel_time;
   if (kernel_time * 50 > on_cpu_.total()[recording_.measured_phase()]) {
     recording_.unsampled_time("[kernel]", kernel_time);
-    recording_.note(
-        "This user may not sample the kernel, so time in system calls and page faults is shown as [kernel] "
-        "and "
-        "not under its callers. The timer sampler, or kernel.perf_event_paranoid=1, charges it to them.");
+    recording_.note(format::Note::kernel_not_sampled);
   }
 }
 

@@ -9,6 +9,7 @@
 #include "agent/record/phases.h"
 #include "agent/record/thinning.h"
 #include "format/message.h"
+#include "format/notes.h"
 
 namespace cppbench::agent {
 
@@ -28,7 +29,9 @@ class Recording {
 
   /// See helper/recording/agent_recording.cpp for the keys.
   format::Message& facts() { return facts_; }
-  void note(const std::string& text) { facts_.add("note", text); }
+  void note(format::Note note, const std::string& detail = "") {
+    facts_.add("note", static_cast<int>(note)).add("note_detail", detail);
+  }
   void describe_timer_sampler(bool sees_kernel);
   /// Writes the facts. Without them the recording is incomplete.
   void finish();

@@ -75,12 +75,13 @@ TEST(Hardware, ASteadyLimitIsAWarningAndAnotherCoresLimitIsNone) {
   Readings limited = cool_phone();
   limited[core_file(3, "cpufreq/scaling_max_freq")] = "1400000";
   EXPECT_FALSE(described({3}, limited, limited).throttled);
-  EXPECT_THAT(described({3}, limited, limited).warnings, ElementsAre(HasSubstr("1400 of its 2800 MHz")));
-  EXPECT_THAT(described({2}, cool_phone(), limited).warnings, IsEmpty());
+  EXPECT_THAT(texts_of(described({3}, limited, limited).warnings),
+              ElementsAre(HasSubstr("1400 of its 2800 MHz")));
+  EXPECT_THAT(texts_of(described({2}, cool_phone(), limited).warnings), IsEmpty());
 }
 
 TEST(Hardware, UnequalCoresGetTheSettingThatPinsToTheFastest) {
-  EXPECT_THAT(described({0, 1, 2, 3}, cool_phone(), cool_phone()).warnings,
+  EXPECT_THAT(texts_of(described({0, 1, 2, 3}, cool_phone(), cool_phone()).warnings),
               ElementsAre(HasSubstr("CPPBENCH_CORES=2,3 ")));
 }
 

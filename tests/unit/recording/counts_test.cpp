@@ -111,14 +111,15 @@ TEST_F(CountsFile, SaysWhatIsMissing) {
   header_.lost_calls = 12;
   const Counts counts = read(bytes());
   EXPECT_TRUE(counts.partial);
-  EXPECT_THAT(counts.notes, testing::ElementsAre(testing::HasSubstr("more than 1,000 calling contexts"),
-                                                 testing::HasSubstr("12 calls were not counted")));
+  EXPECT_THAT(texts_of(counts.notes),
+              testing::ElementsAre(testing::HasSubstr("more than 1,000 calling contexts"),
+                                   testing::HasSubstr("12 calls were not counted")));
 }
 
 TEST_F(CountsFile, MayBeMissing) {
   const Counts counts = read_counts(folder_.path());
   EXPECT_TRUE(counts.partial);
-  EXPECT_THAT(counts.notes, testing::ElementsAre(testing::HasSubstr("No calls were counted")));
+  EXPECT_THAT(texts_of(counts.notes), testing::ElementsAre(testing::HasSubstr("No calls were counted")));
 }
 
 TEST_F(CountsFile, SuspectsTheStackOnlyAfterACrash) {
@@ -127,7 +128,7 @@ TEST_F(CountsFile, SuspectsTheStackOnlyAfterACrash) {
   control_.run.main_ended_ns = 0;
   const Counts counts = read(bytes());
   EXPECT_TRUE(counts.partial);
-  EXPECT_THAT(counts.notes, testing::ElementsAre(testing::HasSubstr("stack may have overflowed")));
+  EXPECT_THAT(texts_of(counts.notes), testing::ElementsAre(testing::HasSubstr("stack may have overflowed")));
 }
 
 TEST_F(CountsFile, IsRefusedWithTheReason) {

@@ -122,14 +122,14 @@ TEST(BenchGate, TooFewPairsPassButNotSilently) {
     const analysis::BenchResult result = machine.measure();
     EXPECT_EQ(result.comparison->time.verdict, Verdict::inconclusive);
     EXPECT_EQ(result.gate.status, GateStatus::passed);
-    EXPECT_THAT(result.gate.findings, ElementsAre(HasSubstr("needs 8 pairs")));
+    EXPECT_THAT(texts_of(result.gate.findings), ElementsAre(HasSubstr("needs 8 pairs")));
   }
 }
 
 TEST(BenchGate, OneTickOfTheClockIsNoVerdict) {
   const analysis::BenchResult result = steady_machine(40, 30).measure();
   EXPECT_EQ(result.comparison->time.verdict, Verdict::inconclusive);
-  EXPECT_THAT(result.gate.findings, ElementsAre(HasSubstr("could not be ruled out")));
+  EXPECT_THAT(texts_of(result.gate.findings), ElementsAre(HasSubstr("could not be ruled out")));
 }
 
 TEST(BenchGate, TheBudgetNeedsNoBaseline) {
@@ -138,7 +138,7 @@ TEST(BenchGate, TheBudgetNeedsNoBaseline) {
   machine.gate.max_median_ns = 3e6;
   EXPECT_EQ(machine.measure().gate.status, GateStatus::passed);
   machine.gate.max_median_ns = 2e6;
-  EXPECT_THAT(machine.measure().gate.findings,
+  EXPECT_THAT(texts_of(machine.measure().gate.findings),
               ElementsAre("The median is 3.00 ms, and MAX_MEDIAN is 2.00 ms."));
 }
 

@@ -1,6 +1,6 @@
 // Disassembles raw code from stdin, as the helper does, with whichever Capstone it is built against.
 // Arguments: x86_64 or aarch64, and the code's address. Without them it runs the unit tests linked into it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cstdio>

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "support/warning.h"
+
+/// What is doubtful about a timing, and what its gate found.
+namespace cppbench::warnings {
+
+inline constexpr WarningKind<> kTooShort{
+    "too-short",
+    "The measured code took under 1 µs, which is near the clock's own cost. If the optimiser removed the "
+    "work, pass its result to cppbench::keep; otherwise give it more to do."};
+inline constexpr WarningKind<> kWaitedForCore{
+    "waited-for-core",
+    "The runs often waited for a core, so the times are too long. Stop other work on this machine."};
+inline constexpr WarningKind<> kRegionInSomeRuns{
+    "region-in-some-runs",
+    "Only some runs reached CPPBENCH_START. The others were timed over all of main()."};
+inline constexpr WarningKind<> kRegionOnOneSide{"region-on-one-side",
+                                                "Only one side calls CPPBENCH_START, so the ratio and the "
+                                                "gate compare the times of the whole processes."};
+inline constexpr WarningKind<std::string, std::string> kHistoryBegun{
+    "history-begun", "A new history was begun, and the old one is kept as {}: {}"};
+inline constexpr WarningKind<std::uint64_t, std::uint64_t> kTooFewPairs{
+    "too-few-pairs",
+    "No slowdown could be ruled out or confirmed: a verdict needs {} pairs of runs, and there were {}. Raise "
+    "RUNS or MAX_RUNS."};
+inline constexpr WarningKind<double, double> kSlowdown{
+    "slowdown", "The slowdown is at least {:.1f}%, and MAX_REGRESSION is {}%."};
+inline constexpr WarningKind<double, double> kSlowdownNotRuledOut{
+    "slowdown-not-ruled-out",
+    "A slowdown of up to {:.1f}% could not be ruled out, and MAX_REGRESSION is {}%. More runs (MAX_TIME, "
+    "MAX_RUNS or RUNS) or a quieter machine would narrow the interval."};
+inline constexpr WarningKind<double, double, double> kChangeNotRuledOut{
+    "change-not-ruled-out",
+    "A change of {:+.1f}% to {:+.1f}% could not be ruled out; a slowdown above MAX_REGRESSION ({}%) was."};
+inline constexpr WarningKind<std::string, std::string> kOverBudget{"over-budget",
+                                                                   "The median is {}, and MAX_MEDIAN is {}."};
+inline constexpr WarningKind<std::string> kNotExplained{"not-explained",
+                                                        "no profile could be taken to say why: {}"};
+inline constexpr WarningKind<std::string> kStepSummaryLeftOut{"step-summary-left-out",
+                                                              "nothing was added to GITHUB_STEP_SUMMARY: {}"};
+
+}  // namespace cppbench::warnings
