@@ -14,26 +14,27 @@ std::uint64_t count_balance_breaches(const Profile& profile) {
   std::vector<double> self_in_tree(profile.functions.size());
   double roots_total = 0;
   for (const TreeNode& node : profile.tree) {
-    (node.parent == TreeNode::kRoot ? roots_total : children_total[node.parent]) += node.figures.total;
-    self_in_tree[node.function] += node.figures.self;
+    (node.parent == TreeNode::kRoot ? roots_total : children_total[node.parent]) += node.figures.total.weight;
+    self_in_tree[node.function] += node.figures.self.weight;
   }
   expect_equal(roots_total, profile.total);
   for (std::size_t i = 0; i < profile.tree.size(); ++i)
-    expect_equal(profile.tree[i].figures.self + children_total[i], profile.tree[i].figures.total);
+    expect_equal(profile.tree[i].figures.self.weight + children_total[i],
+                 profile.tree[i].figures.total.weight);
 
   double self_total = 0;
   for (std::size_t i = 0; i < profile.functions.size(); ++i) {
     const Figures& figures = profile.functions[i].figures;
-    self_total += figures.self;
-    expect_equal(figures.self, self_in_tree[i]);
-    expect_at_most(figures.self, figures.total);
-    expect_at_most(figures.total, profile.total);
+    self_total += figures.self.weight;
+    expect_equal(figures.self.weight, self_in_tree[i]);
+    expect_at_most(figures.self.weight, figures.total.weight);
+    expect_at_most(figures.total.weight, profile.total);
   }
   expect_equal(self_total, profile.total);
 
   for (const CallEdge& edge : profile.edges) {
-    expect_at_most(edge.total, profile.functions[edge.caller].figures.total);
-    expect_at_most(edge.total, profile.functions[edge.callee].figures.total);
+    expect_at_most(edge.total.weight, profile.functions[edge.caller].figures.total.weight);
+    expect_at_most(edge.total.weight, profile.functions[edge.callee].figures.total.weight);
   }
   return breaches;
 }

@@ -69,7 +69,7 @@ class PassJoiner {
       if (stack.truncated) quality.truncated_stacks += stack.samples;
       const CallPath path = call_path(stack);
       if (path.truncated) rootless_samples_ += stack.samples;
-      ledger_.add_samples(path, stack.samples, per_run(stack.weight, sampled));
+      ledger_.add_cost(path, {.samples = stack.samples, .weight = per_run(stack.weight, sampled)});
     }
     warn(sampled.facts.notes);
   }
@@ -77,19 +77,19 @@ class PassJoiner {
   void add_waits(const Observations& source) {
     profile_.has_waits = true;
     for (const StackTally& wait : source.waits)
-      ledger_.add_wait(call_path(wait), per_run(wait.duration_ns, source));
+      ledger_.add_cost(call_path(wait), {.wait_ns = per_run(wait.duration_ns, source)});
   }
 
   void add_system_calls(const Observations& traced) {
     profile_.system_calls.emplace().startup = traced.unmeasured_system_calls;
     for (const StackTally& tally : traced.system_calls) {
-      add_to(by_call_[tally.system_call], tally);
+      add_to(by_call_[tally.system_call], tally, traced);
       CallPath path = call_path(tally);
       while (!path.functions.empty() && origin(path.functions.back()) != Origin::user)
         path.functions.pop_back();
       if (path.functions.empty()) continue;
-      ledger_.add_system_calls(path, tally.system_call, tally.count);
-      add_to(by_function_[path.functions.back()][tally.system_call], tally);
+      ledger_.add_system_calls(path, tally.system_call, per_run(tally.count, traced));
+      add_to(by_function_[path.functions.back()][tally.system_call], tally, traced);
     }
     warn(traced.facts.notes);
   }
@@ -146,14 +146,14 @@ class PassJoiner {
   void warn(const Warnings& warnings) { add_warnings(profile_.quality.warnings, warnings); }
 
   static double per_run(std::uint64_t amount, const Observations& source) {
-    return static_cast<double>(amount) / static_cast<double>(source.runs);
+    return static_cast<double>(amount) / source.iterations.value_or(static_cast<double>(source.runs));
   }
 
-  static void add_to(SystemCallTotal& total, const StackTally& tally) {
+  static void add_to(SystemCallTotal& total, const StackTally& tally, const Observations& source) {
     total.name = tally.system_call;
-    total.count += tally.count;
-    total.errors += tally.errors;
-    total.time_ns += static_cast<double>(tally.duration_ns);
+    total.count += per_run(tally.count, source);
+    total.errors += per_run(tally.errors, source);
+    total.time_ns += per_run(tally.duration_ns, source);
   }
 
   using TotalsByName = std::map<std::string, SystemCallTotal>;

@@ -27,30 +27,17 @@ Category category_of(symbols::Origin origin, bool called_by_user) {
 
 }  // namespace
 
-void Ledger::add_samples(const CallPath& path, std::uint64_t samples, double weight) {
-  for (Figures* leaf : {&context_figures(enter(path)), &functions_[path.functions.back()].figures}) {
-    leaf->self_samples += samples;
-    leaf->self += weight;
-  }
-  for_each_function_once(path, [&](Figures& figures) {
-    figures.total_samples += samples;
-    figures.total += weight;
-  });
+void Ledger::add_cost(const CallPath& path, const Cost& cost) {
+  context_figures(enter(path)).self += cost;
+  functions_[path.functions.back()].figures.self += cost;
+  for_each_function_once(path, [&](Figures& figures) { figures.total += cost; });
   for (std::size_t i = 1; i < path.functions.size(); ++i) {
     EdgeAccount& account = edge_account(path.functions[i - 1], path.functions[i]);
-    if (std::exchange(account.last_path, paths_) == paths_) continue;
-    account.edge.samples += samples;
-    account.edge.total += weight;
+    if (std::exchange(account.last_path, paths_) != paths_) account.edge.total += cost;
   }
 }
 
-void Ledger::add_wait(const CallPath& path, double nanoseconds) {
-  context_figures(enter(path)).self_wait_ns += nanoseconds;
-  functions_[path.functions.back()].figures.self_wait_ns += nanoseconds;
-  for_each_function_once(path, [&](Figures& figures) { figures.wait_ns += nanoseconds; });
-}
-
-void Ledger::add_system_calls(const CallPath& path, const std::string& name, std::uint64_t count) {
+void Ledger::add_system_calls(const CallPath& path, const std::string& name, double count) {
   context_figures(enter(path)).syscalls[name] += count;
   functions_[path.functions.back()].figures.syscalls[name] += count;
   for_each_function_once(path, [](Figures&) {});
@@ -60,8 +47,9 @@ void Ledger::add_durations(FunctionId function, const CallDurations& durations) 
   functions_[function].traced = durations;
 }
 
-void Ledger::add_counts(const CountedCalls& counted) {
-  for (const auto& [function, calls] : counted.calls()) functions_[function].figures.calls = calls;
+void Ledger::add_counts(const CountedCalls& counted, double iterations) {
+  for (const auto& [function, calls] : counted.calls())
+    functions_[function].figures.calls = static_cast<double>(calls);
 
   const std::vector<std::vector<ContextId>> matches = match(counted);
   for (const auto& [step, calls] : counted.steps()) {
@@ -70,8 +58,8 @@ void Ledger::add_counts(const CountedCalls& counted) {
     const std::vector<ContextId>& contexts = matches[step.callee];
     // Code without hooks can give one counted context several sampled ones. Its calls cannot be split.
     if (contexts.size() == 1) {
-      std::optional<std::uint64_t>& booked = context_figures(contexts.front()).calls;
-      booked = booked.value_or(0) + calls;
+      std::optional<double>& booked = context_figures(contexts.front()).calls;
+      booked = booked.value_or(0) + static_cast<double>(calls);
     }
     const bool recursive = counted.tree().parent(step.callee) != step.caller;
     const ContextId caller = recursive ? matches[step.caller].front() : tree_.parent(contexts.front());
@@ -80,9 +68,20 @@ void Ledger::add_counts(const CountedCalls& counted) {
           return tree_.function(tree_.parent(context)) == tree_.function(caller);
         });
     if (caller == ContextTree::kRoot || !one_caller) continue;
-    std::optional<std::uint64_t>& booked = edge_account(tree_.function(caller), callee).edge.calls;
-    booked = booked.value_or(0) + calls;
+    std::optional<double>& booked = edge_account(tree_.function(caller), callee).edge.calls;
+    booked = booked.value_or(0) + static_cast<double>(calls);
   }
+  divide_calls(iterations);
+}
+
+// Whole counts are added up first and divided once, so that 3 calls in each iteration come out as exactly 3.
+void Ledger::divide_calls(double iterations) {
+  const auto divide = [&](std::optional<double>& calls) {
+    if (calls) *calls /= iterations;
+  };
+  for (Figures& figures : contexts_) divide(figures.calls);
+  for (auto& [function, account] : functions_) divide(account.figures.calls);
+  for (auto& [pair, account] : edges_) divide(account.edge.calls);
 }
 
 // For each counted context, our contexts that stand for it. One that no path reached is added.
@@ -114,7 +113,7 @@ std::vector<std::vector<ContextId>> Ledger::match(const CountedCalls& counted) {
 
 void Ledger::write(const Describe& describe, Profile& profile) && {
   sum_subtrees();
-  profile.total = contexts_[ContextTree::kRoot].total;
+  profile.total = contexts_[ContextTree::kRoot].total.weight;
 
   for (auto& [id, account] : functions_) {
     symbols::Function function = id == kCutShort ? symbols::Function{"[stack cut short]"} : describe(id);
@@ -126,8 +125,8 @@ void Ledger::write(const Describe& describe, Profile& profile) && {
                                  .traced = account.traced});
   }
   std::stable_sort(profile.functions.begin(), profile.functions.end(), [](const auto& a, const auto& b) {
-    return std::tie(a.figures.self, a.figures.total, a.figures.calls) >
-           std::tie(b.figures.self, b.figures.total, b.figures.calls);
+    return std::tie(a.figures.self.weight, a.figures.total.weight, a.figures.calls) >
+           std::tie(b.figures.self.weight, b.figures.total.weight, b.figures.calls);
   });
   std::unordered_map<FunctionId, std::uint32_t> indices;
   for (const FunctionProfile& function : profile.functions) indices.emplace(function.id, indices.size());
@@ -144,10 +143,7 @@ void Ledger::sum_subtrees() {
   contexts_.resize(tree_.size());
   for (ContextId context = tree_.size() - 1; context != ContextTree::kRoot; --context) {
     Figures& figures = contexts_[context];
-    Figures& parent = contexts_[tree_.parent(context)];
-    parent.total_samples += figures.total_samples += figures.self_samples;
-    parent.total += figures.total += figures.self;
-    parent.wait_ns += figures.wait_ns += figures.self_wait_ns;
+    contexts_[tree_.parent(context)].total += figures.total += figures.self;
   }
 }
 
@@ -156,8 +152,8 @@ void Ledger::write_tree(const std::unordered_map<FunctionId, std::uint32_t>& ind
   const auto push_children = [&](ContextId context, std::uint32_t node) {
     std::vector<ContextId> children = tree_.children(context);
     std::sort(children.begin(), children.end(), [&](ContextId a, ContextId b) {
-      return std::tie(contexts_[a].total, contexts_[a].wait_ns, contexts_[a].calls, b) <
-             std::tie(contexts_[b].total, contexts_[b].wait_ns, contexts_[b].calls, a);
+      return std::tie(contexts_[a].total.weight, contexts_[a].total.wait_ns, contexts_[a].calls, b) <
+             std::tie(contexts_[b].total.weight, contexts_[b].total.wait_ns, contexts_[b].calls, a);
     });
     for (const ContextId child : children) pending.emplace_back(child, node);
   };

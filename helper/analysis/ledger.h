@@ -27,14 +27,15 @@ class Ledger {
           return function != kCutShort && origin_of(function) == symbols::Origin::system;
         }) {}
 
-  void add_samples(const CallPath& path, std::uint64_t samples, double weight);
-  void add_wait(const CallPath& path, double nanoseconds);
+  /// Charged to the path's last function, and counted in the total of every other.
+  void add_cost(const CallPath& path, const Cost& cost);
   /// Charged to the path's last function.
-  void add_system_calls(const CallPath& path, const std::string& name, std::uint64_t count);
+  void add_system_calls(const CallPath& path, const std::string& name, double count);
   void add_durations(symbols::FunctionId function, const CallDurations& durations);
 
   /// Call it last: counted contexts are matched with the paths that were added.
-  void add_counts(const CountedCalls& counted);
+  /// The counts are divided by `iterations`.
+  void add_counts(const CountedCalls& counted, double iterations = 1);
 
   /// Fills in the profile's total, functions, edges and tree.
   void write(const Describe& describe, Profile& profile) &&;
@@ -58,6 +59,7 @@ class Ledger {
   void for_each_function_once(const CallPath& path, const std::function<void(Figures&)>& book);
   std::vector<std::vector<ContextId>> match(const CountedCalls& counted);
   void sum_subtrees();
+  void divide_calls(double iterations);
   void write_tree(const std::unordered_map<symbols::FunctionId, std::uint32_t>& indices, Profile& profile);
 
   ContextTree tree_;

@@ -25,6 +25,7 @@ struct Observations {
   recording::RecordingFacts facts;
   recording::EventType event;  // the one that `samples` are of
   std::uint64_t runs = 1;
+  std::optional<double> iterations;  // of a case, over all the runs
   std::vector<SampledStack> samples;
   std::vector<StackTally> waits;
   std::vector<StackTally> system_calls;

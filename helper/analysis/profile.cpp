@@ -4,6 +4,11 @@
 
 namespace cppbench::analysis {
 
+std::optional<double> Profile::weight_of_a_call(const Figures& figures) const {
+  if (!same_work || figures.total.samples == 0 || figures.calls.value_or(0) == 0) return std::nullopt;
+  return figures.total.weight / *figures.calls;
+}
+
 // Agresti and Coull's interval, which does not shrink to nothing at 0% or 100%.
 double sampling_error(double share, std::uint64_t samples) {
   const double padded = static_cast<double>(samples) + 4;

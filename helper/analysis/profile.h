@@ -13,16 +13,27 @@ namespace cppbench::analysis {
 
 enum class Category : std::uint8_t { user, std_direct, std_internal, runtime, system, generated };
 
-/// What a function or a calling context cost, in one run.
-struct Figures {
-  std::optional<std::uint64_t> calls;  // nothing: not instrumented, or not known for this context
-  std::uint64_t self_samples = 0;      // over all sampled runs
-  std::uint64_t total_samples = 0;     // 0: below resolution
-  double self = 0;                     // in the profile's event: nanoseconds, if that is time
-  double total = 0;                    // recursion counts once
-  double self_wait_ns = 0;
+/// What some code cost in one run, or in one iteration of a case. Trees add it up as a whole, so a new kind
+/// of cost is one more member here.
+struct Cost {
+  std::uint64_t samples = 0;  // over all sampled runs; 0 means below resolution
+  double weight = 0;          // in the profile's event: nanoseconds, if that is time
   double wait_ns = 0;
-  std::map<std::string, std::uint64_t> syscalls;
+
+  Cost& operator+=(const Cost& more) {
+    samples += more.samples;
+    weight += more.weight;
+    wait_ns += more.wait_ns;
+    return *this;
+  }
+};
+
+/// What is known of a function or a calling context. An iteration may make a fraction of a call.
+struct Figures {
+  std::optional<double> calls;  // nothing: not instrumented, or not known for this context
+  Cost self;
+  Cost total;  // recursion counts once
+  std::map<std::string, double> syscalls;
 };
 
 /// One call's duration in the traced run, less the hooks' own cost.
@@ -49,9 +60,8 @@ struct FunctionProfile {
 struct CallEdge {
   std::uint32_t caller = 0;
   std::uint32_t callee = 0;
-  std::optional<std::uint64_t> calls;
-  std::uint64_t samples = 0;
-  double total = 0;
+  std::optional<double> calls;
+  Cost total;
 };
 
 struct TreeNode {
@@ -65,8 +75,8 @@ struct TreeNode {
 
 struct SystemCallTotal {
   std::string name;
-  std::uint64_t count = 0;
-  std::uint64_t errors = 0;
+  double count = 0;
+  double errors = 0;
   double time_ns = 0;
   std::optional<std::uint32_t> function;  // the user function that made them, in a breakdown by function
 };
@@ -97,20 +107,27 @@ struct PassOutcome {
 
 struct Profile {
   std::string name;
+  std::string time;           // when it was taken, in ISO 8601; may be empty
   std::string build_id;       // empty for a program that we did not build
   std::string invocation_id;  // as in bench.json; empty if the program was not timed
   std::string sampler;
   std::string event;
   bool event_is_time = true;
   bool has_waits = false;
+  bool per_iteration = false;  // the figures are those of one iteration of a case, not of a run
+  bool same_work = true;       // the samples and the counts are of the same work, so a call has a time
   double total = 0;
   std::optional<double> median_ns;            // the benchmark's, to hold beside the total
-  std::map<std::string, PassOutcome> passes;  // samples, counts, syscalls, timeline
+  std::string median_time;                    // when that was measured, if an earlier command did so
+  std::map<std::string, PassOutcome> passes;  // by name
   Quality quality;
   std::vector<FunctionProfile> functions;  // by falling self weight
   std::vector<CallEdge> edges;
   std::vector<TreeNode> tree;  // depth first, the heavier child first; recursion is folded
   std::optional<SystemCalls> system_calls;
+
+  /// The weight of one call with its callees, where the passes can tell it.
+  std::optional<double> weight_of_a_call(const Figures& figures) const;
 };
 
 /// Half the width of the 95% interval of a sampled share, as a fraction of the whole.

@@ -148,8 +148,8 @@ std::vector<OwnCost> own_costs(const Profile& profile) {
       user_above[i] = user_above.at(node.parent);
     }
     const std::uint32_t owner = user_above[i].value_or(node.function);
-    own.at(owner) += node.figures.self;
-    waited.at(owner) += node.figures.self_wait_ns;
+    own.at(owner) += node.figures.self.weight;
+    waited.at(owner) += node.figures.self.wait_ns;
   }
 
   std::vector<OwnCost> costs(profile.functions.size());
@@ -158,7 +158,7 @@ std::vector<OwnCost> own_costs(const Profile& profile) {
     if (profile.has_waits) costs[i].wait_ns = waited[i];
     if (profile.quality.samples == 0) continue;
     costs[i].own = own[i];
-    costs[i].total = profile.functions[i].figures.total;
+    costs[i].total = profile.functions[i].figures.total.weight;
   }
   return costs;
 }

@@ -15,7 +15,7 @@ struct OwnCost {
   std::optional<double> own;
   std::optional<double> total;
   std::optional<double> wait_ns;
-  std::optional<std::uint64_t> calls;
+  std::optional<double> calls;
 };
 
 struct FunctionChange {

@@ -20,16 +20,9 @@ bool is_internal(const TreeNode& node, std::uint32_t parent, const std::vector<T
          (caller != TreeNode::kRoot && !is_library(shown[caller].category));
 }
 
-void clear_self(Figures& figures) {
-  figures.self = figures.self_wait_ns = 0;
-  figures.self_samples = 0;
-}
-
 void add_figures(Figures& sum, const Figures& part) {
   sum.calls = sum.calls && part.calls ? std::optional(*sum.calls + *part.calls) : std::nullopt;
-  sum.total_samples += part.total_samples;
   sum.total += part.total;
-  sum.wait_ns += part.wait_ns;
 }
 
 std::vector<TreeNode> depth_first_by_weight(const std::vector<TreeNode>& nodes) {
@@ -43,8 +36,9 @@ std::vector<TreeNode> depth_first_by_weight(const std::vector<TreeNode>& nodes) 
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pending;  // with the parent's new index
   const auto push_children = [&](std::uint32_t node, std::uint32_t new_index) {
     auto& list = children_of(node);
-    std::stable_sort(list.begin(), list.end(),
-                     [&](auto a, auto b) { return nodes[a].figures.total > nodes[b].figures.total; });
+    std::stable_sort(list.begin(), list.end(), [&](auto a, auto b) {
+      return nodes[a].figures.total.weight > nodes[b].figures.total.weight;
+    });
     for (auto child = list.rbegin(); child != list.rend(); ++child) pending.emplace_back(*child, new_index);
   };
   push_children(TreeNode::kRoot, TreeNode::kRoot);
@@ -63,8 +57,8 @@ std::vector<GeneratedTotal> sum_generated(const Profile& profile, bool by_guest_
     const auto guest_address = by_guest_address ? entry.function.guest_address : std::nullopt;
     if (by_guest_address ? !guest_address : entry.function.domain.empty()) continue;
     GeneratedTotal& total = totals[{entry.function.domain, guest_address}];
-    total = {entry.function.domain, guest_address, total.samples + entry.figures.self_samples,
-             total.self + entry.figures.self};
+    total = {entry.function.domain, guest_address, total.samples + entry.figures.self.samples,
+             total.self + entry.figures.self.weight};
   }
   std::vector<GeneratedTotal> sorted;
   sorted.reserve(totals.size());
@@ -77,7 +71,7 @@ std::vector<GeneratedTotal> sum_generated(const Profile& profile, bool by_guest_
 
 Profile fold_internals(const Profile& profile) {
   Profile folded = profile;
-  for (FunctionProfile& function : folded.functions) clear_self(function.figures);
+  for (FunctionProfile& function : folded.functions) function.figures.self = {};
 
   std::vector<TreeNode> nodes;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> by_parent_and_function;
@@ -93,16 +87,13 @@ Profile fold_internals(const Profile& profile) {
       host[i] = found->second;
       TreeNode& copy = nodes.emplace_back(node);
       copy.parent = parent;
-      clear_self(copy.figures);
+      copy.figures.self = {};
     } else {
       host[i] = found->second;
       add_figures(nodes[host[i]].figures, node.figures);
     }
-    for (Figures* figures : {&nodes[host[i]].figures, &folded.functions[nodes[host[i]].function].figures}) {
-      figures->self += node.figures.self;
-      figures->self_wait_ns += node.figures.self_wait_ns;
-      figures->self_samples += node.figures.self_samples;
-    }
+    nodes[host[i]].figures.self += node.figures.self;
+    folded.functions[nodes[host[i]].function].figures.self += node.figures.self;
   }
   folded.tree = depth_first_by_weight(nodes);
   return folded;
@@ -114,7 +105,7 @@ std::vector<HotContext> hot_contexts(const Profile& profile, double least_share,
   // The heaviest child follows its parent at once.
   const auto hands_on = [&](std::size_t node) {
     return node + 1 < tree.size() && tree[node + 1].parent == node &&
-           tree[node + 1].figures.total >= kNearlyAll * tree[node].figures.total;
+           tree[node + 1].figures.total.weight >= kNearlyAll * tree[node].figures.total.weight;
   };
   const auto is_link = [&](std::uint32_t node) {
     const std::uint32_t parent = tree[node].parent;
@@ -124,14 +115,15 @@ std::vector<HotContext> hot_contexts(const Profile& profile, double least_share,
 
   std::vector<HotContext> hot;
   for (std::uint32_t node = 0; node < tree.size(); ++node) {
-    if (tree[node].figures.total <= least_share * profile.total || is_link(node)) continue;
+    if (tree[node].figures.total.weight <= least_share * profile.total || is_link(node)) continue;
     std::uint32_t under = tree[node].parent;
     while (under != TreeNode::kRoot && is_link(under)) under = tree[under].parent;
     hot.push_back({node, under});
   }
   // An ancestor is at least as heavy and comes first, so the heaviest still form a tree.
-  std::stable_sort(hot.begin(), hot.end(),
-                   [&](auto& a, auto& b) { return tree[a.node].figures.total > tree[b.node].figures.total; });
+  std::stable_sort(hot.begin(), hot.end(), [&](auto& a, auto& b) {
+    return tree[a.node].figures.total.weight > tree[b.node].figures.total.weight;
+  });
   hot.resize(std::min(hot.size(), most));
   std::sort(hot.begin(), hot.end(), [](auto& a, auto& b) { return a.node < b.node; });
   return hot;

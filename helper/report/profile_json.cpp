@@ -27,16 +27,20 @@ class ProfileJsonWriter {
 
   Json write(Json context) const {
     const bool sampled = !profile_.sampler.empty();
-    Json json = object_with_room(context.size() + 17);
+    Json json = object_with_room(context.size() + 21);
     json["format"] = kProfileFormat;
     json["name"] = profile_.name;
+    json["time"] = text_or_null(profile_.time);
     json["sampler"] = text_or_null(profile_.sampler);
     json["event"] = text_or_null(profile_.event);
     json["event_is_time"] = profile_.event_is_time;
     json["has_waits"] = profile_.has_waits;
+    json["per_iteration"] = profile_.per_iteration;
+    json["same_work"] = profile_.same_work;
     json["total"] = sampled ? Json(profile_.total) : Json();
     json["total_ns"] = sampled && profile_.event_is_time ? Json(profile_.total) : Json();
     json["median_ns"] = profile_.median_ns;
+    json["median_time"] = text_or_null(profile_.median_time);
     json["invocation_id"] = text_or_null(profile_.invocation_id);
     json["passes"] = passes();
     json["quality"] = quality();
@@ -78,18 +82,19 @@ class ProfileJsonWriter {
   }
 
   void add_figures(Json& json, analysis::Category category, const analysis::Figures& figures) const {
-    const bool resolved = figures.total_samples > 0;
+    const bool resolved = figures.total.samples > 0;
     json["category"] = kCategoryNames[static_cast<std::size_t>(category)];
-    json["calls"] = figures.calls;
-    json["self_samples"] = profile_.sampler.empty() ? Json() : Json(figures.self_samples);
-    json["total_samples"] = profile_.sampler.empty() ? Json() : Json(figures.total_samples);
-    add_weight(json, "self", figures.self, resolved);
-    add_weight(json, "total", figures.total, resolved);
-    const bool has_mean = resolved && profile_.event_is_time && figures.calls.value_or(0) > 0;
-    json["mean_ns"] = has_mean ? rounded(figures.total / static_cast<double>(*figures.calls), 1e3) : Json();
-    json["wait_ns"] = profile_.has_waits ? Json(figures.wait_ns) : Json();
-    json["self_wait_ns"] = profile_.has_waits ? Json(figures.self_wait_ns) : Json();
-    json["syscalls"] = profile_.system_calls ? Json(figures.syscalls) : Json();
+    json["calls"] = json_number(figures.calls);
+    json["self_samples"] = profile_.sampler.empty() ? Json() : Json(figures.self.samples);
+    json["total_samples"] = profile_.sampler.empty() ? Json() : Json(figures.total.samples);
+    add_weight(json, "self", figures.self.weight, resolved);
+    add_weight(json, "total", figures.total.weight, resolved);
+    const std::optional<double> mean = profile_.weight_of_a_call(figures);
+    json["mean_ns"] = mean && profile_.event_is_time ? rounded(*mean, 1e3) : Json();
+    json["wait_ns"] = profile_.has_waits ? Json(figures.total.wait_ns) : Json();
+    json["self_wait_ns"] = profile_.has_waits ? Json(figures.self.wait_ns) : Json();
+    json["syscalls"] = profile_.system_calls ? Json::object() : Json();
+    for (const auto& [name, count] : figures.syscalls) json["syscalls"][name] = json_number(count);
   }
 
   void add_share(Json& json, const std::string& key, double weight, bool resolved) const {
@@ -110,8 +115,8 @@ class ProfileJsonWriter {
     if (!function.domain.empty()) json["domain"] = function.domain;
     if (function.guest_address) json["guest_address"] = *function.guest_address;
     add_figures(json, entry.category, entry.figures);
-    add_share(json, "self_share", entry.figures.self, entry.figures.total_samples > 0);
-    add_share(json, "total_share", entry.figures.total, entry.figures.total_samples > 0);
+    add_share(json, "self_share", entry.figures.self.weight, entry.figures.total.samples > 0);
+    add_share(json, "total_share", entry.figures.total.weight, entry.figures.total.samples > 0);
     json["traced"] = nullptr;
     if (const auto& traced = entry.traced) {
       json["traced"] = {{"calls", traced->calls},
@@ -128,14 +133,16 @@ class ProfileJsonWriter {
 
   Json edge_to(std::uint32_t other, const analysis::CallEdge& edge) const {
     const auto share_in = [&](std::uint32_t function) {
-      return edge.samples > 0 ? share_of(edge.total, profile_.functions[function].figures.total) : Json();
+      return edge.total.samples > 0
+                 ? share_of(edge.total.weight, profile_.functions[function].figures.total.weight)
+                 : Json();
     };
     Json json = object_with_room(8);
     json["function"] = other;
     json["name"] = profile_.functions[other].function.name;
-    json["calls"] = edge.calls;
-    json["samples"] = edge.samples;
-    add_weight(json, "total", edge.total, edge.samples > 0);
+    json["calls"] = json_number(edge.calls);
+    json["samples"] = edge.total.samples;
+    add_weight(json, "total", edge.total.weight, edge.total.samples > 0);
     json["caller_share"] = share_in(edge.caller);
     json["callee_share"] = share_in(edge.callee);
     return json;
@@ -145,7 +152,8 @@ class ProfileJsonWriter {
     Json json = Json::array();
     for (const analysis::FunctionProfile& entry : profile_.functions) json.push_back(function(entry));
     std::vector<analysis::CallEdge> edges = profile_.edges;
-    std::stable_sort(edges.begin(), edges.end(), [](auto& a, auto& b) { return a.total > b.total; });
+    std::stable_sort(edges.begin(), edges.end(),
+                     [](auto& a, auto& b) { return a.total.weight > b.total.weight; });
     std::vector<int> other_callers(profile_.functions.size());
     for (const analysis::CallEdge& edge : edges) {
       json[edge.callee]["callers"].push_back(edge_to(edge.caller, edge));
@@ -180,8 +188,8 @@ class ProfileJsonWriter {
       Json json = Json::array();
       for (const analysis::SystemCallTotal& total : totals) {
         json.push_back({{"name", total.name},
-                        {"count", total.count},
-                        {"errors", total.errors},
+                        {"count", json_number(total.count)},
+                        {"errors", json_number(total.errors)},
                         {"time_ns", total.time_ns}});
         if (total.function) json.back()["function"] = *total.function;
       }

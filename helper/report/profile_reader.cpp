@@ -27,6 +27,10 @@ class ProfileJsonReader {
 
   analysis::Profile read() && {
     profile_.name = json_.at("name");
+    profile_.time = member_or_default<std::string>(json_, "time");
+    profile_.median_time = member_or_default<std::string>(json_, "median_time");
+    profile_.per_iteration = json_.value("per_iteration", false);
+    profile_.same_work = json_.value("same_work", true);
     if (json_.contains("build")) profile_.build_id = json_["build"].at("id");
     profile_.invocation_id = member_or_default<std::string>(json_, "invocation_id");
     profile_.sampler = member_or_default<std::string>(json_, "sampler");
@@ -66,14 +70,13 @@ class ProfileJsonReader {
   }
 
   analysis::Figures figures(const Json& json) const {
-    return {json.at("calls").get<std::optional<std::uint64_t>>(),
-            member_or_default<std::uint64_t>(json, "self_samples"),
-            member_or_default<std::uint64_t>(json, "total_samples"),
-            member_or_default<double>(json, profile_.event_is_time ? "self_ns" : "self"),
-            total_weight(json),
-            member_or_default<double>(json, "self_wait_ns"),
-            member_or_default<double>(json, "wait_ns"),
-            member_or_default<std::map<std::string, std::uint64_t>>(json, "syscalls")};
+    return {.calls = json.at("calls").get<std::optional<double>>(),
+            .self = {member_or_default<std::uint64_t>(json, "self_samples"),
+                     member_or_default<double>(json, profile_.event_is_time ? "self_ns" : "self"),
+                     member_or_default<double>(json, "self_wait_ns")},
+            .total = {member_or_default<std::uint64_t>(json, "total_samples"), total_weight(json),
+                      member_or_default<double>(json, "wait_ns")},
+            .syscalls = member_or_default<std::map<std::string, double>>(json, "syscalls")};
   }
 
   void read_function(const Json& json) {
@@ -101,9 +104,10 @@ class ProfileJsonReader {
                       member_or_default<double>(traced, "max_ns")};
     }
     for (const Json& edge : json.at("callees")) {
-      profile_.edges.push_back({index, function_index(edge),
-                                edge.at("calls").get<std::optional<std::uint64_t>>(), edge.at("samples"),
-                                total_weight(edge)});
+      profile_.edges.push_back({index,
+                                function_index(edge),
+                                edge.at("calls").get<std::optional<double>>(),
+                                {edge.at("samples"), total_weight(edge)}});
     }
   }
 

@@ -9,6 +9,7 @@
 #include "report/fit_name.h"
 #include "support/console.h"
 #include "support/text.h"
+#include "support/timestamps.h"
 
 namespace cppbench::report {
 namespace {
@@ -17,8 +18,10 @@ class ProfileText {
  public:
   ProfileText(const analysis::Profile& profile, std::size_t width)
       : profile_(analysis::fold_internals(profile)), width_(std::max<std::size_t>(width, 80)) {
-    const auto total = [](const analysis::FunctionProfile& function) { return function.figures.total; };
-    const auto self = [](const analysis::FunctionProfile& function) { return function.figures.self; };
+    const auto total = [](const analysis::FunctionProfile& function) {
+      return function.figures.total.weight;
+    };
+    const auto self = [](const analysis::FunctionProfile& function) { return function.figures.self.weight; };
     for (const auto& top : {top_functions(kFunctionRows, self), top_functions(2 * kTreeRows, total)})
       for (const analysis::FunctionProfile* entry : top) rivals_.push_back(printable(entry->function.name));
   }
@@ -47,8 +50,7 @@ class ProfileText {
     if (!profile_.sampler.empty()) {
       line += fmt::format(": {} {}", weight(profile_.total),
                           profile_.event_is_time ? "of CPU time" : printable(profile_.event));
-      if (profile_.median_ns)
-        line += fmt::format(" in a run (median run {})", format_duration(*profile_.median_ns));
+      if (profile_.median_ns) line += median_clause();
       line += '\n' + console::styled(Style::dim,
                                      fmt::format("{} samples from {} run{}, {} sampler",
                                                  format_count(quality.samples), format_count(quality.runs),
@@ -57,12 +59,16 @@ class ProfileText {
     text_ += '\n' + line + '\n';
   }
 
+  std::string median_clause() const {
+    const std::string age = profile_.median_time.empty() ? "" : ", measured " + age_of(profile_.median_time);
+    return fmt::format(" in {} (median{} {}{})", profile_.per_iteration ? "an iteration" : "a run",
+                       profile_.per_iteration ? "" : " run", format_duration(*profile_.median_ns), age);
+  }
+
   void add_functions() {
     const auto hottest = top_functions(kFunctionRows, [&](const analysis::FunctionProfile& function) {
-      if (profile_.total > 0) return function.figures.self;
-      return function.category == analysis::Category::user
-                 ? static_cast<double>(function.figures.calls.value_or(0))
-                 : 0;
+      if (profile_.total > 0) return function.figures.self.weight;
+      return function.category == analysis::Category::user ? function.figures.calls.value_or(0) : 0;
     });
     if (hottest.empty()) return;
     add_header(fmt::format("{:>7} {:>5} {:>9} {:>9} {:>13} {:>9}  Top functions", "self", "±", "self",
@@ -71,11 +77,11 @@ class ProfileText {
       const analysis::Figures& figures = function->figures;
       std::string times =
           fmt::format("{:>33}", profile_.sampler.empty() ? "not sampled" : "below resolution");
-      if (figures.total_samples > 0) {
+      if (figures.total.samples > 0) {
         const double error =
-            analysis::sampling_error(figures.self / profile_.total, profile_.quality.samples);
-        times = fmt::format("{:>7} {:>5.1f} {:>9} {:>9}", percent(figures.self), 100 * error,
-                            weight(figures.self), weight(figures.total));
+            analysis::sampling_error(figures.self.weight / profile_.total, profile_.quality.samples);
+        times = fmt::format("{:>7} {:>5.1f} {:>9} {:>9}", percent(figures.self.weight), 100 * error,
+                            weight(figures.self.weight), weight(figures.total.weight));
       }
       add_row(fmt::format("{} {:>13} {:>9}  ", times, calls(figures), mean(figures)), *function);
     }
@@ -95,11 +101,11 @@ class ProfileText {
         branch = indents[row->under] + (last ? "└" : "├") + (row->under == node.parent ? " " : "⋯ ");
         indents[row->node] = indents[row->under] + (last ? "  " : "│ ");
       }
-      add_row(
-          fmt::format("{:>7} {:>9} {:>9} {:>13}  {}", percent(node.figures.total), weight(node.figures.total),
-                      node.figures.self_samples > 0 ? weight(node.figures.self) : "-", calls(node.figures),
-                      branch),
-          profile_.functions[node.function]);
+      add_row(fmt::format("{:>7} {:>9} {:>9} {:>13}  {}", percent(node.figures.total.weight),
+                          weight(node.figures.total.weight),
+                          node.figures.self.samples > 0 ? weight(node.figures.self.weight) : "-",
+                          calls(node.figures), branch),
+              profile_.functions[node.function]);
     }
   }
 
@@ -107,24 +113,24 @@ class ProfileText {
     const double noticeable = kHotShare * profile_.median_ns.value_or(0);
     const auto waiting = top_functions(kShortListRows, [&](const analysis::FunctionProfile& function) {
       const bool shown =
-          function.category == analysis::Category::user && function.figures.wait_ns > noticeable;
-      return shown ? function.figures.wait_ns : 0;
+          function.category == analysis::Category::user && function.figures.total.wait_ns > noticeable;
+      return shown ? function.figures.total.wait_ns : 0;
     });
     if (waiting.empty()) return;
     add_header(fmt::format("{:>9} {:>13}  Waiting, callees included", "blocked", "calls"));
     for (const analysis::FunctionProfile* function : waiting)
-      add_row(
-          fmt::format("{:>9} {:>13}  ", format_duration(function->figures.wait_ns), calls(function->figures)),
-          *function);
+      add_row(fmt::format("{:>9} {:>13}  ", format_duration(function->figures.total.wait_ns),
+                          calls(function->figures)),
+              *function);
   }
 
   void add_system_calls() {
     if (!profile_.system_calls) return;
     const analysis::SystemCalls& calls = *profile_.system_calls;
     const auto count = [](const std::vector<analysis::SystemCallTotal>& totals) {
-      std::uint64_t sum = 0;
+      double sum = 0;
       for (const analysis::SystemCallTotal& total : totals) sum += total.count;
-      return format_count(sum);
+      return format_quantity(sum);
     };
     const std::string title = fmt::format("System calls: {}, and {} outside the measured code",
                                           count(calls.by_call), count(calls.startup));
@@ -133,7 +139,7 @@ class ProfileText {
     for (std::size_t i = 0; i < std::min(calls.by_function.size(), kShortListRows); ++i) {
       const analysis::SystemCallTotal& total = calls.by_function[i];
       add_row(fmt::format("{:>9} {:>13} {:>7}  {} in ", format_duration(total.time_ns),
-                          format_count(total.count), format_count(total.errors), printable(total.name)),
+                          format_quantity(total.count), format_quantity(total.errors), printable(total.name)),
               profile_.functions[*total.function]);
     }
   }
@@ -190,19 +196,19 @@ class ProfileText {
 
   std::string weight(double amount) const {
     if (profile_.event_is_time) return format_duration(amount);
-    return amount < 1e7 ? format_count(std::llround(amount)) : fmt::format("{:.3g}", amount);
+    return amount < 1e7 ? format_quantity(amount) : fmt::format("{:.3g}", amount);
   }
 
   std::string percent(double amount) const { return fmt::format("{:.1f}%", 100 * amount / profile_.total); }
 
   static std::string calls(const analysis::Figures& figures) {
-    return figures.calls ? format_count(*figures.calls) : "-";
+    return figures.calls ? format_quantity(*figures.calls) : "-";
   }
 
   std::string mean(const analysis::Figures& figures) const {
-    if (figures.total_samples == 0 || figures.calls.value_or(0) == 0) return "-";
-    const double each = figures.total / static_cast<double>(*figures.calls);
-    return profile_.event_is_time ? format_duration(each) : fmt::format("{:.3g}", each);
+    const std::optional<double> each = profile_.weight_of_a_call(figures);
+    if (!each) return "-";
+    return profile_.event_is_time ? format_duration(*each) : fmt::format("{:.3g}", *each);
   }
 
   analysis::Profile profile_;

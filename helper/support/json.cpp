@@ -1,5 +1,7 @@
 #include "support/json.h"
 
+#include <cmath>
+
 #include "support/error.h"
 
 namespace cppbench {
@@ -21,6 +23,14 @@ Json read_stored_json(const fs::path& path, int newest_format) {
          json["format"].dump(), newest_format);
   }
   return json;
+}
+
+Json json_number(std::optional<double> number) {
+  constexpr double kLargestExact = 0x1p53;
+  if (!number) return nullptr;
+  if (*number == std::floor(*number) && std::abs(*number) <= kLargestExact)
+    return static_cast<std::int64_t>(*number);
+  return *number;
 }
 
 std::string dump_json(const Json& json, int indent) {

@@ -27,6 +27,9 @@ Json read_json(const fs::path& path);
 /// Reads a file that we stored, and refuses one whose "format" is missing or above `newest_format`.
 Json read_stored_json(const fs::path& path, int newest_format);
 
+/// A whole number is written without a fraction, as a count should be.
+Json json_number(std::optional<double> number);
+
 /// Bytes that are not UTF-8 become U+FFFD. A negative indent gives one line.
 std::string dump_json(const Json& json, int indent = 2);
 

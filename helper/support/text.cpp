@@ -110,6 +110,12 @@ std::string format_bytes(double bytes) { return with_unit(bytes, 1024, {"B", "Ki
 
 std::string format_count(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
+std::string format_quantity(double quantity) {
+  const double size = std::abs(quantity);
+  if (size < 1000 || size >= 1e18) return fmt::format("{:.{}g}", quantity, size < 100 ? 3 : 4);
+  return (quantity < 0 ? "-" : "") + format_count(std::llround(size));
+}
+
 std::string counted_noun(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }

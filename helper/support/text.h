@@ -42,6 +42,7 @@ std::string shell_join(const std::vector<std::string>& words);
 std::string format_duration(double nanoseconds);                       // "12.3 ms"
 std::string format_bytes(double bytes);                                // "1.50 MiB"
 std::string format_count(std::uint64_t count);                         // "10,000,000"
+std::string format_quantity(double quantity);                          // "10,000", "0.333"
 std::string counted_noun(std::uint64_t count, std::string_view noun);  // "1 run", "2 runs"
 /// "parser.cpp:12"; empty without a file.
 std::string short_place(std::string_view file, std::uint32_t line);

@@ -24,7 +24,7 @@ class CodeKeeper {
       const symbols::Function& listed = function.function;
       indices_.emplace(function.id, kept_.functions.size());
       kept_.functions.push_back(
-          {listed.name, bodies_.number_file(listed.file), listed.line, true, function.figures.total_samples});
+          {listed.name, bodies_.number_file(listed.file), listed.line, true, function.figures.total.samples});
     }
     for (const SampledStack& stack : stacks) add_stack(stack);
     read_heaviest_bodies();

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "analysis/profile_diff.h"
@@ -12,7 +11,7 @@
 namespace cppbench::report {
 
 std::string cost_amount(double value, bool is_time) {
-  return is_time ? format_duration(value) : format_count(std::llround(value));
+  return is_time ? format_duration(value) : format_quantity(value);
 }
 
 Grid hot_spot_grid(const analysis::Profile& profile) {
@@ -34,7 +33,7 @@ Grid hot_spot_grid(const analysis::Profile& profile) {
     const symbols::Function& function = profile.functions[i].function;
     grid.rows.push_back({fmt::format("{:.1f}%", 100 * *costs[i].own / profile.total),
                          cost_amount(*costs[i].own, profile.event_is_time),
-                         costs[i].calls ? format_count(*costs[i].calls) : "", function.name,
+                         costs[i].calls ? format_quantity(*costs[i].calls) : "", function.name,
                          short_place(function.file, function.line)});
   }
   return grid;

@@ -35,7 +35,9 @@ class Fields {
  public:
   template <typename T>
   static Json write(const T& value) {
-    if constexpr (kIsScalar<T>) {
+    if constexpr (std::is_floating_point_v<T>) {
+      return json_number(value);
+    } else if constexpr (kIsScalar<T>) {
       return value;
     } else if constexpr (std::is_same_v<T, Warning>) {
       return value.text;

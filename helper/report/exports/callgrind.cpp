@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <unordered_map>
 
 #include "report/exports/profile_stacks.h"
@@ -37,8 +38,8 @@ struct CallgrindFunction {
 /// called by one more function at the end; and a call into a function that is already on the stack carries
 /// no cost, so that recursion counts once.
 std::vector<CallgrindFunction> callgrind_graph(const analysis::Profile& profile) {
-  const auto weights = whole_node_weights(profile, &analysis::Figures::self);
-  const auto waits = whole_node_weights(profile, &analysis::Figures::self_wait_ns);
+  const auto weights = whole_node_weights(profile, &analysis::Cost::weight);
+  const auto waits = whole_node_weights(profile, &analysis::Cost::wait_ns);
   std::vector<CallgrindFunction> graph(profile.functions.size() + 1);
   std::vector<CallgrindCost> inclusive(profile.tree.size());
   for (std::size_t index = profile.tree.size(); index-- > 0;) {
@@ -49,12 +50,12 @@ std::vector<CallgrindFunction> callgrind_graph(const analysis::Profile& profile)
     const auto callers = stack_of_node(profile, node.parent);
     if (!callers.empty()) inclusive[node.parent] += inclusive[index];
     CallgrindCall& call = (callers.empty() ? graph.back() : graph[callers.front()]).callees[node.function];
-    if (callers.empty()) call.count = node.figures.calls.value_or(0);
+    if (callers.empty()) call.count = std::llround(node.figures.calls.value_or(0));
     if (std::find(callers.begin(), callers.end(), node.function) == callers.end())
       call.inclusive += inclusive[index];
   }
   for (const analysis::CallEdge& edge : profile.edges)
-    graph[edge.caller].callees[edge.callee].count = edge.calls.value_or(0);
+    graph[edge.caller].callees[edge.callee].count = std::llround(edge.calls.value_or(0));
   return graph;
 }
 

@@ -12,7 +12,7 @@ std::string to_folded(const analysis::Profile& profile) {
   // The format has no escape for its separator.
   for (std::string& name : names) std::replace(name.begin(), name.end(), ';', ':');
 
-  const auto weights = whole_node_weights(profile, &analysis::Figures::self);
+  const auto weights = whole_node_weights(profile, &analysis::Cost::weight);
   std::string text;
   for (std::uint32_t node = 0; node < weights.size(); ++node) {
     if (weights[node] == 0) continue;

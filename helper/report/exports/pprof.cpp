@@ -72,10 +72,10 @@ class PprofEncoder {
   }
 
   void add_samples() {
-    const auto weights = whole_node_weights(profile_, &analysis::Figures::self);
-    const auto waits = whole_node_weights(profile_, &analysis::Figures::self_wait_ns);
+    const auto weights = whole_node_weights(profile_, &analysis::Cost::weight);
+    const auto waits = whole_node_weights(profile_, &analysis::Cost::wait_ns);
     for (std::uint32_t node = 0; node < weights.size(); ++node) {
-      std::vector<std::uint64_t> values{profile_.tree[node].figures.self_samples, weights[node]};
+      std::vector<std::uint64_t> values{profile_.tree[node].figures.self.samples, weights[node]};
       if (values[0] == 0 && weights[node] == 0 && waits[node] == 0) continue;
       if (profile_.has_waits) values.push_back(waits[node]);
       auto locations = stack_of_node(profile_, node);

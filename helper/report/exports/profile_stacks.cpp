@@ -34,13 +34,13 @@ std::vector<std::string> distinct_function_names(const analysis::Profile& profil
 }
 
 std::vector<std::uint64_t> whole_node_weights(const analysis::Profile& profile,
-                                              double analysis::Figures::*figure) {
+                                              double analysis::Cost::*figure) {
   std::vector<std::uint64_t> weights;
   weights.reserve(profile.tree.size());
   double exact_sum = 0;
   std::uint64_t whole_sum = 0;
   for (const analysis::TreeNode& node : profile.tree) {
-    exact_sum += node.figures.*figure;
+    exact_sum += node.figures.self.*figure;
     weights.push_back(std::llround(exact_sum) - whole_sum);
     whole_sum += weights.back();
   }

@@ -13,10 +13,10 @@ namespace cppbench::report {
 /// functions share gains their file and line.
 std::vector<std::string> distinct_function_names(const analysis::Profile& profile);
 
-/// One figure of each tree node as a whole number. What rounding takes from a node goes to the next, so the
-/// sum stays right even where the mean over the runs is below one event a node.
+/// One part of each tree node's own cost, as a whole number. What rounding takes from a node goes to the
+/// next, so the sum stays right even where the mean over the runs is below one event a node.
 std::vector<std::uint64_t> whole_node_weights(const analysis::Profile& profile,
-                                              double analysis::Figures::*figure);
+                                              double analysis::Cost::*figure);
 
 /// The functions from a tree node up to its root.
 std::vector<std::uint32_t> stack_of_node(const analysis::Profile& profile, std::uint32_t node);

@@ -20,13 +20,13 @@ Json speedscope_frames(const analysis::Profile& profile) {
   return frames;
 }
 
-Json speedscope_profile(const analysis::Profile& profile, double analysis::Figures::*figure,
+Json speedscope_profile(const analysis::Profile& profile, double analysis::Cost::*figure,
                         const std::string& title, bool is_time) {
   Json stacks = Json::array();
   Json weights = Json::array();
   double total = 0;
   for (std::uint32_t node = 0; node < profile.tree.size(); ++node) {
-    const double weight = profile.tree[node].figures.*figure;
+    const double weight = profile.tree[node].figures.self.*figure;
     if (weight <= 0) continue;
     auto stack = stack_of_node(profile, node);
     std::reverse(stack.begin(), stack.end());
@@ -48,10 +48,10 @@ Json speedscope_profile(const analysis::Profile& profile, double analysis::Figur
 std::string to_speedscope(const analysis::Profile& profile) {
   require_samples_for_export(profile);
   Json profiles = Json::array();
-  profiles.push_back(speedscope_profile(profile, &analysis::Figures::self,
+  profiles.push_back(speedscope_profile(profile, &analysis::Cost::weight,
                                         profile.event_is_time ? "CPU time" : profile.event,
                                         profile.event_is_time));
-  Json waiting = speedscope_profile(profile, &analysis::Figures::self_wait_ns, "waiting time", true);
+  Json waiting = speedscope_profile(profile, &analysis::Cost::wait_ns, "waiting time", true);
   if (!waiting["samples"].empty()) profiles.push_back(std::move(waiting));
 
   const Json file = {{"$schema", "https://www.speedscope.app/file-format-schema.json"},

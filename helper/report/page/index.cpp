@@ -41,11 +41,12 @@ std::vector<double> comparable_medians(const Json& entries) {
 
 std::string hottest_function_markup(const analysis::Profile& profile) {
   const std::vector<analysis::FunctionProfile> functions = analysis::fold_internals(profile).functions;
-  const auto hottest = std::max_element(functions.begin(), functions.end(),
-                                        [](auto& a, auto& b) { return a.figures.self < b.figures.self; });
+  const auto hottest = std::max_element(functions.begin(), functions.end(), [](auto& a, auto& b) {
+    return a.figures.self.weight < b.figures.self.weight;
+  });
   if (hottest == functions.end() || profile.total <= 0) return "";
   return fmt::format(R"(<span class="muted">{:.0f}%</span> <span title="{}">{}</span>)",
-                     100 * hottest->figures.self / profile.total, escape_html(hottest->function.name),
+                     100 * hottest->figures.self.weight / profile.total, escape_html(hottest->function.name),
                      escape_html(fit_name(hottest->function.name, 38)));
 }
 

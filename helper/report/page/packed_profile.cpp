@@ -35,11 +35,11 @@ Json packed_functions(const analysis::Profile& profile) {
   for (const analysis::FunctionProfile& entry : profile.functions) {
     const symbols::Function& function = entry.function;
     const analysis::Figures& figures = entry.figures;
-    rows.push_back(packed_row(function.name,
-                              function.full_name == function.name ? Json() : Json(function.full_name),
-                              function.file, function.line, function.module, static_cast<int>(entry.category),
-                              figures.calls, figures.total_samples, packed_amount(figures.total),
-                              packed_amount(figures.wait_ns), packed_durations(entry.traced)));
+    rows.push_back(
+        packed_row(function.name, function.full_name == function.name ? Json() : Json(function.full_name),
+                   function.file, function.line, function.module, static_cast<int>(entry.category),
+                   json_number(figures.calls), figures.total.samples, packed_amount(figures.total.weight),
+                   packed_amount(figures.total.wait_ns), packed_durations(entry.traced)));
   }
   return rows;
 }
@@ -47,7 +47,8 @@ Json packed_functions(const analysis::Profile& profile) {
 Json packed_edges(const analysis::Profile& profile) {
   Json rows = Json::array();
   for (const analysis::CallEdge& edge : profile.edges)
-    rows.push_back(packed_row(edge.caller, edge.callee, edge.calls, edge.samples, packed_amount(edge.total)));
+    rows.push_back(packed_row(edge.caller, edge.callee, json_number(edge.calls), edge.total.samples,
+                              packed_amount(edge.total.weight)));
   return rows;
 }
 
@@ -58,9 +59,9 @@ Json packed_tree(const std::vector<analysis::TreeNode>& tree) {
   for (const analysis::TreeNode& node : tree) {
     depths.push_back(node.parent == analysis::TreeNode::kRoot ? 0 : depths[node.parent] + 1);
     const analysis::Figures& figures = node.figures;
-    rows.push_back(packed_row(depths.back(), node.function, static_cast<int>(node.category), figures.calls,
-                              figures.self_samples, packed_amount(figures.self),
-                              packed_amount(figures.self_wait_ns)));
+    rows.push_back(packed_row(depths.back(), node.function, static_cast<int>(node.category),
+                              json_number(figures.calls), figures.self.samples,
+                              packed_amount(figures.self.weight), packed_amount(figures.self.wait_ns)));
   }
   return rows;
 }

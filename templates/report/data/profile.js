@@ -168,6 +168,14 @@ export class Profile {
   }
 
   /**
+   * The weight of one call with its callees, where the passes can tell it.
+   * @param {{calls: number | null, samples: number, total: number}} figures
+   */
+  weightOfCall({ calls, samples, total }) {
+    return this.facts.same_work !== false && calls && samples > 0 ? total / calls : null;
+  }
+
+  /**
    * Half the width of a share's 95% interval, as analysis::sampling_error gives it.
    * @param {number} share
    */

@@ -92,7 +92,8 @@
  * @typedef {{samples: number, lost_samples: number, truncated_stacks: number, unmeasured_samples: number,
  *   balance_breaches: number, runs: number, partial: boolean, warnings: string[]}} Quality
  * @typedef {{name: string, sampler: string | null, event: string | null, event_is_time: boolean,
- *   has_waits: boolean, total: number | null, median_ns: number | null, quality: Quality,
+ *   has_waits: boolean, time?: string | null, per_iteration?: boolean, same_work?: boolean,
+ *   total: number | null, median_ns: number | null, quality: Quality,
  *   passes: Record<string, {status: "done" | "failed" | "off", reason: string | null} | undefined>,
  *   invocation_id?: string | null, build?: Build, machine?: Machine, stages?: Stage[],
  *   syscalls: {by_call: SystemCall[], by_function: SystemCall[], startup: SystemCall[]} | null,

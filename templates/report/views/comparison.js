@@ -3,7 +3,7 @@
 /** @import { Bench, Change, Comparison, Cost, Ratio } from "../data/types.js" */
 /** @import { Column } from "../widgets/table.js" */
 import { html } from "../dom.js";
-import { change, count, duration, quantity, shortPlace, signed } from "../format.js";
+import { change, duration, quantity, shortPlace, signed } from "../format.js";
 import { linkTo } from "../route.js";
 import { band, chart, dots, level, paddedRange, robustRange } from "../widgets/chart.js";
 import { functionLink, styledName } from "../widgets/figures.js";
@@ -157,7 +157,7 @@ function explanation(report) {
             ? changeTable(profile, "What changed: CPU time", diff.time, "own", duration)
             : changeTable(profile, `What changed: ${diff.event}`, diff.time, "own", quantity),
           changeTable(profile, "What changed: waiting", diff.waits, "wait_ns", duration),
-          changeTable(profile, "What changed: calls", diff.calls, "calls", count),
+          changeTable(profile, "What changed: calls", diff.calls, "calls", quantity),
         ]
       : [];
   const title = "Differential flame graph";

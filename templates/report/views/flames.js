@@ -7,7 +7,7 @@
 /** @import { Changes } from "../route.js" */
 /** @import { Flame } from "../widgets/flame_graph.js" */
 import { contextAddress, differential } from "../data/contexts.js";
-import { change, count, duration, percent, shortPlace, signed } from "../format.js";
+import { change, duration, percent, quantity, shortPlace, signed } from "../format.js";
 import { linkTo } from "../route.js";
 import { colour, tintFor } from "../theme.js";
 import { showsInternals } from "../widgets/controls.js";
@@ -56,7 +56,7 @@ export function weightFlame(profile, root, waiting) {
       title: context.fn ? styledName(context.fn.name) : "The whole profile",
       facts: [
         ...weights(context),
-        context.calls !== null && ["Calls", count(context.calls)],
+        context.calls !== null && ["Calls", quantity(context.calls)],
         context.fn && [CATEGORY_NAMES[context.category], shortPlace(context.fn)],
       ],
     }),

@@ -4,7 +4,7 @@
 /** @import { Fn, Profile } from "../data/profile.js" */
 /** @import { Column } from "./table.js" */
 import { html } from "../dom.js";
-import { NOT_MEASURED, count, duration, percent } from "../format.js";
+import { NOT_MEASURED, count, duration, percent, quantity } from "../format.js";
 import { nameParts } from "../names.js";
 import { goOnClick, linkWith } from "../route.js";
 import { muted } from "./layout.js";
@@ -76,7 +76,9 @@ export function unsampled(profile) {
 
 /** @param {number | null} calls */
 export function callCount(calls) {
-  return calls === null ? html("span", { class: "muted", title: "Not counted" }, NOT_MEASURED) : count(calls);
+  return calls === null
+    ? html("span", { class: "muted", title: "Not counted" }, NOT_MEASURED)
+    : quantity(calls);
 }
 
 /**
@@ -115,7 +117,7 @@ export function figureColumns(profile, fullBar = profile.total) {
       hint: `${hint}, in one run`,
     },
   ];
-  const perCall = (/** @type {Row} */ row) => (row.calls && row.samples > 0 ? row.total / row.calls : null);
+  const perCall = (/** @type {Row} */ row) => profile.weightOfCall(row);
   const amount = (/** @type {number | null} */ weight) => (weight === null ? "" : profile.amount(weight));
   const { sampled, counted, waited, weightName } = profile;
   return {

@@ -7,6 +7,7 @@
 
 #include "analysis/balance.h"
 #include "analysis/profile_views.h"
+#include "support/text.h"
 
 namespace cppbench::analysis {
 namespace {
@@ -36,7 +37,7 @@ class LedgerTest : public testing::Test {
     Ledger ledger([](symbols::FunctionId id) { return describe(id).origin; });
     for (auto& [path, samples] : samples_) {
       counted.complete(path);
-      ledger.add_samples(path, samples, static_cast<double>(samples));
+      ledger.add_cost(path, {.samples = samples, .weight = static_cast<double>(samples)});
     }
     ledger.add_counts(counted);
     std::move(ledger).write(describe, profile_);
@@ -64,9 +65,9 @@ class LedgerTest : public testing::Test {
     for (const TreeNode& node : profile.tree) {
       paths.push_back((node.parent == TreeNode::kRoot ? "" : paths[node.parent]) +
                       profile.functions[node.function].function.name);
-      lines.push_back(paths.back() + ' ' + (node.figures.calls ? std::to_string(*node.figures.calls) : "-") +
-                      ' ' + std::to_string(node.figures.self_samples) + '/' +
-                      std::to_string(node.figures.total_samples));
+      lines.push_back(paths.back() + ' ' + (node.figures.calls ? format_quantity(*node.figures.calls) : "-") +
+                      ' ' + std::to_string(node.figures.self.samples) + '/' +
+                      std::to_string(node.figures.total.samples));
     }
     return lines;
   }
@@ -92,7 +93,7 @@ TEST_F(LedgerTest, SystemCodeBelowACallbackStaysThere) {
   finish();
   EXPECT_EQ(outline(profile_),
             (Lines{"m - 0/5", "m1 - 0/5", "m1c - 0/5", "m1c3 - 0/5", "m1c31 - 5/5", "m12 - 0/0"}));
-  EXPECT_EQ(function('1').figures.total_samples, 5U);
+  EXPECT_EQ(function('1').figures.total.samples, 5U);
 }
 
 TEST_F(LedgerTest, RecursionCountsOnce) {
@@ -104,8 +105,8 @@ TEST_F(LedgerTest, RecursionCountsOnce) {
   sample("mfg", 2);
   finish();
   EXPECT_EQ(outline(profile_), (Lines{"m 1 0/8", "mf 4 6/8", "mfg 4 2/2"}));
-  EXPECT_EQ(function('f').figures.total, 8);
-  EXPECT_EQ(function('g').figures.total, 8);
+  EXPECT_EQ(function('f').figures.total.weight, 8);
+  EXPECT_EQ(function('g').figures.total.weight, 8);
 }
 
 TEST_F(LedgerTest, AFunctionThatLeftByATailCallKeepsItsCalleesTime) {
@@ -121,9 +122,9 @@ TEST_F(LedgerTest, ATailCallWithTwoPossibleCallersIsNotGuessed) {
   for (const char* path : {"m", "ma", "mac", "mb", "mbc"}) count(path, 1);
   sample("mc", 9);
   finish();
-  EXPECT_EQ(function('a').figures.total_samples, 0U);
-  EXPECT_EQ(function('b').figures.total_samples, 0U);
-  EXPECT_EQ(function('c').figures.total_samples, 9U);
+  EXPECT_EQ(function('a').figures.total.samples, 0U);
+  EXPECT_EQ(function('b').figures.total.samples, 0U);
+  EXPECT_EQ(function('c').figures.total.samples, 9U);
 }
 
 TEST_F(LedgerTest, ACallbackGetsItsCallsBelowCodeWithoutHooks) {
@@ -149,8 +150,8 @@ TEST_F(LedgerTest, AStackThatWasCutShortGetsAParentOnlyIfItHasJustOne) {
   sample("ac", 5, true);
   sample("c", 2, true);
   finish();
-  EXPECT_EQ(function('m').figures.total, 5);
-  EXPECT_EQ(function('c').figures.total, 7);
+  EXPECT_EQ(function('m').figures.total.weight, 5);
+  EXPECT_EQ(function('c').figures.total.weight, 7);
   EXPECT_EQ(outline(profile_).back(), "[stack cut short]c - 2/2");
 }
 
@@ -187,13 +188,14 @@ TEST_F(LedgerTest, RandomStacksBalanceAndGiveEachFunctionItsOwnTotal) {
       totals[letter] += static_cast<double>(samples);
   }
   finish();
-  for (const auto& [letter, total] : totals) EXPECT_EQ(function(letter).figures.total, total) << letter;
+  for (const auto& [letter, total] : totals)
+    EXPECT_EQ(function(letter).figures.total.weight, total) << letter;
 }
 
 TEST_F(LedgerTest, TheAuditFindsAChildAboveItsParent) {
   sample("ma", 5);
   finish();
-  profile_.tree.back().figures.total = 6;
+  profile_.tree.back().figures.total.weight = 6;
   EXPECT_GT(count_balance_breaches(profile_), 0U);
 }
 

@@ -19,9 +19,9 @@ class DiffedProfile {
     entry.function.file = file;
     entry.category = library ? Category::std_direct : Category::user;
     entry.figures.calls = calls;
-    entry.figures.self = entry.figures.total = milliseconds * 1e6;
+    entry.figures.self.weight = entry.figures.total.weight = milliseconds * 1e6;
     profile.tree.push_back({library ? index - 1 : TreeNode::kRoot, index, entry.category, entry.figures});
-    profile.total += entry.figures.self;
+    profile.total += entry.figures.self.weight;
     profile.quality.samples += static_cast<std::uint64_t>(milliseconds * 10);
     return *this;
   }
@@ -75,7 +75,7 @@ TEST(ProfileDiff, ALongerSleepIsNamed) {
   Profile before = DiffedProfile().add("work", 10).add("nap", 0).profile;
   before.has_waits = true;
   Profile after = before;
-  after.tree[1].figures.self_wait_ns = 5e6;
+  after.tree[1].figures.self.wait_ns = 5e6;
   EXPECT_THAT(changed_names(diff_profiles(before, after, {}).waits), testing::ElementsAre("nap a.cpp"));
 }
 

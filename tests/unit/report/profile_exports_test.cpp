@@ -18,7 +18,7 @@ analysis::Profile chain_of_calls(const std::vector<symbols::Function>& functions
     profile.functions.push_back({.function = functions[index]});
     profile.tree.push_back({.parent = index == 0 ? analysis::TreeNode::kRoot : index - 1,
                             .function = index,
-                            .figures = {.self_samples = 1, .self = self}});
+                            .figures = {.self = {.samples = 1, .weight = self}}});
   }
   return profile;
 }
@@ -35,7 +35,7 @@ TEST(ProfileExports, NamesakesStayApart) {
 
 TEST(ProfileExports, RoundingKeepsTheSum) {
   const auto weights =
-      whole_node_weights(chain_of_calls(std::vector<symbols::Function>(10), 0.3), &analysis::Figures::self);
+      whole_node_weights(chain_of_calls(std::vector<symbols::Function>(10), 0.3), &analysis::Cost::weight);
   EXPECT_EQ(std::accumulate(weights.begin(), weights.end(), std::uint64_t{0}), 3U);
 }
 
@@ -46,7 +46,8 @@ TEST(ProfileExports, ANameCannotBreakAFoldedLine) {
 
 TEST(ProfileExports, CallgrindCountsRecursionOnceAndNeverWritesNoCalls) {
   auto profile = chain_of_calls({{.name = "main"}, {.name = "(1) walk"}}, 5);
-  profile.edges = {{.caller = 0, .callee = 1}, {.caller = 1, .callee = 1, .calls = 40, .total = 5}};
+  profile.edges = {{.caller = 0, .callee = 1},
+                   {.caller = 1, .callee = 1, .calls = 40, .total = {.weight = 5}}};
   const std::string text = to_callgrind(profile);
   EXPECT_THAT(text, testing::HasSubstr("cfn=(2) (1) walk\ncalls=1 0\n0 5\n"));
   EXPECT_THAT(text, testing::HasSubstr("cfn=(2)\ncalls=40 0\n0 0\n"));

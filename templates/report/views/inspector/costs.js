@@ -1,7 +1,7 @@
 /** @import { Edge, Fn, Profile } from "../../data/profile.js" */
 /** @import { Column } from "../../widgets/table.js" */
 import { html } from "../../dom.js";
-import { count, duration, percent, plural } from "../../format.js";
+import { count, duration, percent, plural, quantity } from "../../format.js";
 import { callCount, functionLink, shareWithError, unsampled } from "../../widgets/figures.js";
 import { badge, factList, muted, note, section, stat } from "../../widgets/layout.js";
 import { numberColumn, table, textColumn } from "../../widgets/table.js";
@@ -15,7 +15,8 @@ function figures(profile, fn) {
   const own = profile.breakdown(true).rows[fn.id];
   const folded = profile.breakdown(false).rows[fn.id];
   const selfSamples = own.selfSamples > 0;
-  const perCall = fn.calls && fn.samples > 0 && `${profile.amount(fn.total / fn.calls)} each`;
+  const ofCall = profile.weightOfCall(fn);
+  const perCall = ofCall !== null && `${profile.amount(ofCall)} each`;
   return html(
     "div",
     "stats",
@@ -30,7 +31,7 @@ function figures(profile, fn) {
           ),
         ]
       : stat("Total", unsampled(profile)),
-    stat("Calls", fn.calls === null ? muted("not counted") : count(fn.calls), perCall || null),
+    stat("Calls", fn.calls === null ? muted("not counted") : quantity(fn.calls), perCall || null),
     fn.wait > 0 && stat("Waiting", duration(fn.wait), "with callees"),
   );
 }
