@@ -1,3 +1,8 @@
+#include <cerrno>
+#include <cstring>
+#include <iostream>
+#include <sstream>
+
 #include "cli/commands.h"
 #include "support/console.h"
 #include "support/interrupt.h"
@@ -26,19 +31,34 @@ ExitStatus run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? kDone : kFailed;
+    std::ostringstream help;
+    const int status = app.exit(error, help, std::cerr);
+    cppbench::console::print(help.str());
+    return status == 0 ? kDone : kFailed;
+  } catch (const GateFailed&) {
+    return kGateFailed;
   }
   return kDone;
+}
+
+/// Whether all that the command printed has arrived.
+bool check_stdout() {
+  const int cause = cppbench::console::print_error();
+  // A reader that has left, as `head` does, wants no word about it.
+  if (cause != 0 && cause != EPIPE)
+    cppbench::console::error(std::string("cannot write to standard output: ") + std::strerror(cause));
+  return cause == 0;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+  cppbench::console::reserve_standard_streams();
   cppbench::catch_interrupts();
   try {
-    return run(argc, argv);
-  } catch (const cppbench::cli::GateFailed&) {
-    return kGateFailed;
+    const ExitStatus status = run(argc, argv);
+    if (check_stdout()) return status;
+    return cppbench::interrupt_pending() ? kInterrupted : kFailed;
   } catch (const cppbench::Interrupted&) {
     cppbench::console::error("interrupted");
     return kInterrupted;

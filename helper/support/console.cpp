@@ -1,14 +1,17 @@
 #include "support/console.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <chrono>
-#include <cstdio>
 #include <optional>
 
+#include "support/interrupt.h"
 #include "support/process.h"
 #include "support/text.h"
 
@@ -18,6 +21,7 @@ namespace {
 constexpr std::size_t kLogWidth = 120;
 constexpr std::chrono::seconds kLogProgressInterval{5};
 
+int stdout_error = 0;
 bool status_silenced = false;
 bool progress_drawn = false;
 std::optional<std::chrono::steady_clock::time_point> progress_logged;
@@ -30,17 +34,35 @@ std::string styled_for(int fd, Style style, std::string_view text) {
   return fmt::format("\x1b[{}m{}\x1b[0m", kCodes[static_cast<std::size_t>(style)], text);
 }
 
-void emit(std::FILE* stream, std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stream);
-  std::fflush(stream);
+/// Returns the errno of a failure, or 0.
+int emit(int fd, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = write(fd, text.data(), text.size());
+    if (written >= 0) {
+      text.remove_prefix(written);
+    } else if (errno == EAGAIN && !interrupt_pending()) {  // some parents hand us a pipe that does not block
+      pollfd room{fd, POLLOUT, 0};
+      poll(&room, 1, -1);
+    } else if (errno != EINTR || interrupt_pending()) {
+      return errno;
+    }
+  }
+  return 0;
 }
 
 void emit_labelled(Style style, std::string_view label, std::string_view text) {
   end_progress();
-  emit(stderr, fmt::format("{} {}\n", styled_for(STDERR_FILENO, style, label), printable_lines(text)));
+  emit(STDERR_FILENO, fmt::format("{} {}\n", styled_for(STDERR_FILENO, style, label), printable_lines(text)));
 }
 
 }  // namespace
+
+void reserve_standard_streams() {
+  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // It gets the lowest free number. Being read-only, it still refuses what is printed.
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
 
 std::string styled(Style style, std::string_view text) { return styled_for(STDOUT_FILENO, style, text); }
 
@@ -51,8 +73,10 @@ std::size_t width() {
 
 void print(std::string_view text) {
   end_progress();
-  emit(stdout, text);
+  if (stdout_error == 0) stdout_error = emit(STDOUT_FILENO, text);
 }
+
+int print_error() { return stdout_error; }
 
 void status(std::string_view text) {
   if (!status_silenced) emit_labelled(Style::dim, "--", text);
@@ -62,7 +86,7 @@ void silence_status() { status_silenced = true; }
 
 void progress(std::string_view text) {
   if (is_terminal(STDERR_FILENO)) {
-    emit(stderr, fmt::format("\r{:.{}}\x1b[K", printable(text), width() - 1));
+    emit(STDERR_FILENO, fmt::format("\r{:.{}}\x1b[K", printable(text), width() - 1));
     progress_drawn = true;
     return;
   }
@@ -72,7 +96,7 @@ void progress(std::string_view text) {
 }
 
 void end_progress() {
-  if (progress_drawn) emit(stderr, "\r\x1b[K");
+  if (progress_drawn) emit(STDERR_FILENO, "\r\x1b[K");
   progress_drawn = false;
   progress_logged.reset();
 }

@@ -6,7 +6,8 @@ namespace cppbench {
 /// failures cannot swallow it.
 struct Interrupted {};
 
-/// From here on those signals only set a flag, and make blocking calls return EINTR.
+/// From here on those signals only set a flag, and make blocking calls return EINTR. Under nohup,
+/// SIGHUP stays ignored.
 void catch_interrupts();
 
 bool interrupt_pending();
