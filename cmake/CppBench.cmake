@@ -11,12 +11,11 @@ Benchmarks and profiles for a project's executables.
     cppbench_add(<target>
       [NAME <name>]
       [ARGS <arg>...] [INPUT_FILE <path>] [WORKING_DIRECTORY <dir>] [ENVIRONMENT <K=V>...]
-      [DATA <path>...] [SETUP <command>...] [EXPECT_EXIT <code>] [TIMEOUT <s>]
-      [WARMUP <n>] [RUNS <n>] [MIN_RUNS <n>] [MAX_RUNS <n>] [PRECISION <percent>] [MAX_TIME <s>]
-      [COMPARE <other target>] [BASELINE <revision>] [MAX_REGRESSION <percent>] [MAX_MEDIAN <duration>]
-      [PASSES <pass>...] [SAMPLER <sampler>] [EVENT <event>] [TIMELINE <detail>]
-      [EXCLUDE_TARGETS <target>...] [EXCLUDE_PATHS <path>...]
-      [RUNNER <runner>] [CORES <list>] [APP <package>] [LABELS <label>...])
+      [DATA <path>...] [SETUP <command>...]
+      [PARAMETER <name> <value>...]... [METRIC <name> <regex> [HIGHER_IS_BETTER]]...
+      [COMPARE <other target>] [EXCLUDE_TARGETS <target>...] [EXCLUDE_PATHS <path>...]
+      [APP <package>] [LABELS <label>...]
+      [<setting> <value>]...)
 
   Makes the targets ``bench_<name>`` and ``profile_<name>``, the test ``bench_<name>`` with the label
   ``bench`` and, once for the project, the target ``cppbench_all``. They measure optimised copies of
@@ -31,30 +30,24 @@ Benchmarks and profiles for a project's executables.
     Files and folders that the program reads. They follow it to a device.
   ``SETUP``
     A command that runs, untimed, before every run.
-  ``EXPECT_EXIT``, ``TIMEOUT``
-    A run fails unless it exits with this code (0) within this many seconds (60).
-  ``WARMUP``, ``RUNS``
-    Unmeasured runs (2), and a fixed number of measured ones.
-  ``MIN_RUNS``, ``MAX_RUNS``, ``PRECISION``, ``MAX_TIME``
-    Without ``RUNS``: between 20 and 2000 runs, until the median is known to 1% or 10 seconds have passed.
-  ``COMPARE``, ``BASELINE``
-    The other target, or the same target at a git revision, is the baseline.
-  ``MAX_REGRESSION``, ``MAX_MEDIAN``
-    The gate fails on a slowdown above this many percent (5), or a median above a duration such as ``250ms``.
-  ``PASSES``, ``SAMPLER``, ``EVENT``, ``TIMELINE``
-    What a profile records, and how.
+  ``PARAMETER``
+    Makes a case for each value, or for each combination of several parameters' values. ``{<name>}`` stands
+    for the value in ``ARGS``, ``ENVIRONMENT``, ``SETUP`` and the paths.
+  ``METRIC``
+    A figure that the program prints. The first group of the regular expression is the number.
+  ``COMPARE``
+    The other target is the baseline.
   ``EXCLUDE_TARGETS``, ``EXCLUDE_PATHS``
     Libraries and source paths whose calls are not counted. They are still sampled.
-  ``RUNNER``, ``CORES``
-    Where the program runs, and the cores it is pinned to, such as ``4-7``.
   ``APP``
     ``<target>`` is a library that this Android package loads. Only ``profile_<name>`` is made.
   ``LABELS``
     More labels for the test.
 
-  A numeric keyword ``X``, and each of ``BASELINE``, ``PASSES``, ``SAMPLER``, ``EVENT``, ``TIMELINE``,
-  ``RUNNER`` and ``CORES``, yields to the cache variable ``CPPBENCH_X``, and that to the environment variable
-  ``CPPBENCH_X`` at run time.
+  Each setting, such as ``RUNS``, ``BASELINE``, ``MAX_REGRESSION`` or ``PASSES``, is a keyword too.
+  ``docs/settings.md`` and ``cppbench bench --help`` list them. A plain ``set(CPPBENCH_<setting> ...)`` gives
+  the keyword a default. The cache variable of that name overrides the keyword, and the environment variable
+  overrides both at run time.
 #]=======================================================================]
 
 if(CMAKE_VERSION VERSION_LESS 3.22)

@@ -8,6 +8,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/Manifest.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ProjectTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Settings.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Tests.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Variables.cmake")
 
 # Runs when the module is first included.
 function(_cppbench_start)
@@ -26,6 +27,7 @@ function(_cppbench_add_benchmark target last_word)
   _cppbench_check_name("${target}" "${name}")
 
   _cppbench_write_benchmark("${name}" "${target}" "${arg_records}")
+  _cppbench_capture_variables("${name}")
   set_property(GLOBAL APPEND PROPERTY _CPPBENCH_NAMES "${name}")
   set_property(GLOBAL PROPERTY _CPPBENCH_${name}_TARGET "${target}")
   set_property(GLOBAL PROPERTY _CPPBENCH_${name}_FILE "${CMAKE_CURRENT_LIST_FILE}")
@@ -45,9 +47,7 @@ endfunction()
 
 # The name becomes part of target names and of a path.
 function(_cppbench_check_name target name)
-  if(NOT name MATCHES "^[A-Za-z0-9_][A-Za-z0-9_.+-]*$")
-    message(FATAL_ERROR "cppbench_add(${target}): NAME \"${name}\" may only hold letters, digits and _.+-")
-  endif()
+  _cppbench_check_kind("cppbench_add(${target}): NAME" NAME "${name}")
   foreach(made IN ITEMS bench_${name} profile_${name})
     if(TARGET ${made})
       message(FATAL_ERROR "cppbench_add(${target}): a target ${made} exists already. "
@@ -100,7 +100,12 @@ function(_cppbench_finish)
     _cppbench_offer_header(${target})
   endforeach()
 
-  _cppbench_check_cache_settings()
+  # The settings come from the user's own tree, and a slip in an old revision must not stop its build.
+  if(NOT DEFINED _CPPBENCH_VARIANT)
+    _cppbench_check_variable_names()
+    _cppbench_check_cache_settings()
+    _cppbench_apply_late_variables()
+  endif()
   get_property(names GLOBAL PROPERTY _CPPBENCH_NAMES)
   foreach(name IN LISTS names)
     _cppbench_check_targets(${name})

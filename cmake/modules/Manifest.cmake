@@ -3,6 +3,8 @@
 # A file is a run of records: a key, the ASCII unit separator, a value, the ASCII record separator. JSON will
 # not do, because nothing can escape the result of a generator expression.
 
+include("${CMAKE_CURRENT_LIST_DIR}/Variables.cmake")
+
 # Appends one record to the variable `out`.
 function(_cppbench_append_record out key value)
   string(ASCII 31 unit_separator)
@@ -126,6 +128,7 @@ function(_cppbench_write_project)
   _cppbench_append_toolchain(records)
   _cppbench_append_downloads(records)
   _cppbench_append_targets(records)
+  _cppbench_append_variables(records)
 
   get_property(names GLOBAL PROPERTY _CPPBENCH_NAMES)
   foreach(name IN LISTS names)

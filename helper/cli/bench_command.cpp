@@ -20,8 +20,8 @@ void add_bench_command(CLI::App& app) {
   command.footer(
       "Examples:\n"
       "  cppbench bench -S . -B build foo -- input.json\n"
-      "  CPPBENCH_RUNS=100 cppbench bench -B build foo\n"
-      "  CPPBENCH_BASELINE=origin/main cppbench bench -B build foo");
+      "  cppbench bench -B build foo --runs 100 --name foo-large -- large.json\n"
+      "  cppbench bench -B build foo --baseline origin/main");
   command.callback([options] {
     if (options->bench.ctest) console::silence_status();
     project::Project project(options->project.request());

@@ -14,7 +14,7 @@ void add_profile_command(CLI::App& app) {
   command.footer(
       "Examples:\n"
       "  cppbench profile -S . -B build foo -- input.json\n"
-      "  CPPBENCH_PASSES=samples,counts cppbench profile -B build foo");
+      "  cppbench profile -B build foo --passes samples,counts");
   command.callback([options] {
     project::Project project(options->request());
     const project::Benchmark benchmark = options->benchmark(project);

@@ -1,9 +1,81 @@
 #include "cli/project_options.h"
 
+#include <algorithm>
+
 #include "cli/separator.h"
 #include "device/android/ndk.h"
+#include "project/settings_table.h"
+#include "support/error.h"
+#include "support/text.h"
 
 namespace cppbench::cli {
+namespace {
+
+/// What CLI11 gives as the value of a flag that has none.
+constexpr std::string_view kBareFlag = "true";
+
+std::string setting_help(const project::Setting& setting) {
+  std::string help(setting.help);
+  if (!setting.fallback.empty() && !setting.is_switch())
+    help += fmt::format("; default: {}", setting.fallback);
+  if (!setting.accepts.starts_with("PASS")) return help;
+  for (const format::PassRow& row : format::kProfilePasses)
+    help += fmt::format("\n  {}: {}{}", row.name, row.help, row.in_all ? "" : "; not part of all");
+  return help;
+}
+
+/// The two sides of NAME=TEXT.
+std::pair<std::string, std::string> name_and_text(const project::GivenValue& given,
+                                                  std::string_view name_kind, std::string_view example) {
+  const std::size_t equals = given.text.find('=');
+  if (equals == std::string::npos || equals + 1 == given.text.size())
+    given.reject(fmt::format("written as in {}", example));
+  const project::GivenValue name{given.text.substr(0, equals), "the name in " + given.origin};
+  name.require(name_kind);
+  return {name.text, given.text.substr(equals + 1)};
+}
+
+/// Commas separate the values, unless a backslash stands in front.
+std::vector<std::string> parameter_values(std::string_view text) {
+  std::vector<std::string> values;
+  for (std::string& part : split(text, ',')) {
+    if (!values.empty() && values.back().ends_with('\\')) {
+      values.back().back() = ',';
+      values.back() += part;
+    } else {
+      values.push_back(std::move(part));
+    }
+  }
+  return values;
+}
+
+template <typename Named>
+auto find_named(std::vector<Named>& all, const std::string& name) {
+  return std::find_if(all.begin(), all.end(), [&](const Named& one) { return one.name == name; });
+}
+
+/// What the command line gives takes the place of the declared one of that name.
+template <typename Named>
+void replace_or_add(const std::vector<Named>& given, std::vector<Named>& declared) {
+  for (const Named& one : given) {
+    if (const auto namesake = find_named(declared, one.name); namesake != declared.end()) {
+      *namesake = one;
+    } else {
+      declared.push_back(one);
+    }
+  }
+}
+
+void require_free_name(const std::string& name, const project::Benchmark& benchmark,
+                       const project::Project& project) {
+  if (name == benchmark.name) return;
+  for (const project::Benchmark& other : project.benchmarks()) {
+    if (other.declared_name == name)
+      fail("--name {0} would overwrite the report of the benchmark {0}. Choose another name.", name);
+  }
+}
+
+}  // namespace
 
 void ProjectOptions::add_project_options(CLI::App& command) {
   command
@@ -23,8 +95,16 @@ void ProjectOptions::add_project_options(CLI::App& command) {
       ->type_name("GENERATOR");
   command.add_option("--config", request_.configuration, "The configuration of a multi-config build tree")
       ->type_name("NAME");
-  command.add_flag("--adb", adb_,
-                   "Run on an Android device; a new build tree gets the NDK and the device's ABI");
+  // The setting ADB shares this flag.
+  const auto choose_adb = [this](const std::string& program) {
+    adb_ = true;
+    if (program != kBareFlag) request_.flags["ADB"] = program;
+  };
+  command.add_flag("--adb")
+      ->description(
+          "Run on an Android device; a new build tree gets the NDK and the device's ABI.\n"
+          "--adb=PATH also names the adb program")
+      ->each(choose_adb);
 }
 
 void ProjectOptions::add_benchmark_options(CLI::App& command) {
@@ -34,9 +114,62 @@ void ProjectOptions::add_benchmark_options(CLI::App& command) {
       ->type_name("");
   command.add_option("ARGS", arguments_, "After --: the program's arguments, in place of the benchmark's")
       ->type_name("");
+  const auto choose_name = [this](const std::string& name) {
+    project::GivenValue{name, "--name"}.require("NAME");
+    name_ = name;
+  };
+  command
+      .add_option_function<std::string>(
+          "--name", choose_name, "The report's name, so that other arguments get a report of their own")
+      ->type_name("NAME");
+  command.add_flag("--json", json_, "Print the result as JSON");
+  add_setting_flags(command);
+  add_case_options(command);
+}
+
+void ProjectOptions::add_setting_flags(CLI::App& command) {
+  for (const project::Setting& setting : project::all_settings()) {
+    if (setting.name == "ADB") continue;
+    CLI::Option* option = setting.is_switch()
+                              ? command.add_flag(setting.flag())
+                              : command.add_option(setting.flag())->type_name(std::string(setting.accepts));
+    option->description(setting_help(setting))->group(std::string(setting.section));
+    option->each([this, &setting](const std::string& text) {
+      project::Benchmark trial;
+      setting.apply({text, setting.flag()}, trial);
+      request_.flags[std::string(setting.name)] = text;
+    });
+  }
+}
+
+void ProjectOptions::add_case_options(CLI::App& command) {
+  const auto add_repeatable = [&](const char* flag, const char* form, const char* help) {
+    return command.add_option(flag)->description(help)->type_name(form)->group("Cases")->take_all();
+  };
+  add_repeatable("--parameter", "NAME=VALUE,...", "A case for each value, which takes the place of {NAME}")
+      ->each([this](const std::string& word) {
+        const auto [name, values] = name_and_text({word, "--parameter"}, "NAME", "n=1,10,100");
+        if (find_named(parameters_, name) != parameters_.end()) fail("--parameter {} is given twice", name);
+        parameters_.push_back({name, parameter_values(values)});
+      });
+  add_repeatable("--metric", "NAME=REGEX", "A figure that the program prints; the first group is the number")
+      ->each([this](const std::string& word) {
+        const auto [name, pattern] = name_and_text({word, "--metric"}, "METRIC", "'size=([0-9]+) bytes'");
+        if (find_named(metrics_, name) != metrics_.end()) fail("--metric {} is given twice", name);
+        metrics_.push_back({name, pattern});
+      });
+  add_repeatable("--higher-is-better", "NAME", "This printed figure improves when it grows")
+      ->each([this](const std::string& name) { higher_is_better_.push_back(name); });
 }
 
 project::ProjectRequest ProjectOptions::request() const {
+  project::reject_misspelt_environment();
+  // Once CMake has seen a definition, it stays in the cache.
+  for (const std::string& definition : request_.definitions) {
+    const std::string name = definition.substr(0, definition.find_first_of(":="));
+    if (const auto meant = project::misspelt_setting(name); meant && !definition.ends_with('='))
+      fail("-D{} is no setting. Did you mean {}?", name, *meant);
+  }
   project::ProjectRequest request = request_;
   if (request.build.empty()) request.build = fs::exists("CMakeCache.txt") ? "." : "build";
   if (adb_) device::target_android_device(request);
@@ -50,7 +183,23 @@ project::Benchmark ProjectOptions::benchmark(const project::Project& project) co
   } else if (!arguments_.empty()) {
     benchmark.invocation.arguments = arguments_;
   }
-  if (adb_) benchmark.runner = project::Runner::adb;
+  if (adb_) {
+    if (request_.flags.contains("RUNNER") && benchmark.runner != project::Runner::adb)
+      fail("--adb and --runner {} contradict each other", request_.flags.at("RUNNER"));
+    benchmark.runner = project::Runner::adb;
+  }
+  if (name_) {
+    require_free_name(*name_, benchmark, project);
+    benchmark.name = *name_;
+  }
+  replace_or_add(parameters_, benchmark.parameters);
+  replace_or_add(metrics_, benchmark.metrics);
+  for (const std::string& name : higher_is_better_) {
+    const auto metric = find_named(benchmark.metrics, name);
+    if (metric == benchmark.metrics.end())
+      fail("--higher-is-better names {}, and neither --metric nor METRIC declares that", name);
+    metric->higher_is_better = true;
+  }
   return benchmark;
 }
 

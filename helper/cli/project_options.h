@@ -14,16 +14,28 @@ class ProjectOptions {
  public:
   /// -S, -B, -D, -G, --config and --adb.
   void add_project_options(CLI::App& command);
-  /// Those, TARGET, and the program's arguments after `--`.
+  /// Those, TARGET, the program's arguments after `--`, and a flag for each setting.
   void add_benchmark_options(CLI::App& command);
 
+  /// Fails at a misspelt setting, before anything is configured.
   project::ProjectRequest request() const;
   project::Benchmark benchmark(const project::Project& project) const;
 
+  /// Whether the result is wanted as JSON on stdout.
+  bool json() const { return json_; }
+
  private:
+  void add_setting_flags(CLI::App& command);
+  void add_case_options(CLI::App& command);
+
   project::ProjectRequest request_;
   std::vector<std::string> arguments_;
+  std::optional<std::string> name_;
+  std::vector<project::Parameter> parameters_;
+  std::vector<project::PrintedMetric> metrics_;
+  std::vector<std::string> higher_is_better_;
   bool adb_ = false;
+  bool json_ = false;
 };
 
 }  // namespace cppbench::cli

@@ -9,15 +9,14 @@
 
 #include "device/device.h"
 #include "device/run_result.h"
+#include "format/passes.h"
 
 namespace cppbench::device {
 
 using ProgramId = std::uint32_t;
 
-enum class Pass : std::uint8_t { samples, counts, syscalls, timeline };
-
 struct RecordRequest {
-  Pass pass = Pass::samples;
+  format::Pass pass = format::Pass::samples;
   project::SamplerChoice sampler = project::SamplerChoice::automatic;
   std::string event;  // empty: CPU time
 

@@ -84,10 +84,9 @@ format::Message define_message(const Launch& launch) {
 }
 
 format::Message record_message(ProgramId program, const RecordRequest& request) {
-  static constexpr std::array kPasses{"samples", "counts", "syscalls", "timeline"};
   format::Message message("record");
   message.add("program", program)
-      .add("pass", kPasses.at(static_cast<std::size_t>(request.pass)))
+      .add("pass", format::pass_name(request.pass))
       .add("sampler", sampler_word(request.sampler))
       .add("event", request.event)
       .add("samples", static_cast<std::int64_t>(request.wanted_samples))

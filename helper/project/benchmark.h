@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "format/passes.h"
 #include "support/files.h"
 
 namespace cppbench::project {
@@ -37,19 +39,71 @@ struct Gate {
   std::optional<std::string> baseline_revision;
   double max_regression_percent = 5;
   std::optional<double> max_median_ns;
+  std::optional<double> max_exponent;
+  std::vector<std::string> metrics;  // their names, not checked yet; empty: the usual ones
 };
 
 enum class SamplerChoice : std::uint8_t { automatic, perf, timer };
 enum class Runner : std::uint8_t { automatic, local, emulator, adb };
+enum class TimelineDetail : std::uint8_t { automatic, full };
+enum class Harness : std::uint8_t { automatic, none, google_benchmark, catch2 };
+
+using PassSet = std::set<format::Pass>;
+
+/// What PASSES means by `all`.
+inline PassSet usual_passes() {
+  PassSet passes;
+  for (const format::PassRow& row : format::kProfilePasses) {
+    if (row.in_all) passes.insert(row.pass);
+  }
+  return passes;
+}
 
 struct ProfilePlan {
-  bool samples = true;
-  bool counts = true;
-  bool syscalls = true;
-  bool timeline = true;
+  PassSet passes = usual_passes();
   SamplerChoice sampler = SamplerChoice::automatic;
-  std::string event;  // empty: CPU time
-  bool full_timeline = false;
+  std::string event;     // empty: CPU time
+  int samples = 10'000;  // every share is then within a point of the truth, 19 times in 20
+  std::optional<int> max_contexts;
+  TimelineDetail timeline = TimelineDetail::automatic;
+  std::optional<int> timeline_limit_mib;
+};
+
+/// One of `count` parts of a benchmark's cases.
+struct Shard {
+  int index = 1;  // from 1
+  int count = 1;
+
+  bool operator==(const Shard&) const = default;
+};
+
+/// Where a benchmark's cases come from, and which of them are measured.
+struct CaseSelection {
+  Harness harness = Harness::automatic;
+  std::optional<std::string> filter;  // a regular expression
+  std::optional<Shard> shard;
+};
+
+struct Parameter {
+  std::string name;
+  std::vector<std::string> values;
+};
+
+/// A figure that the program prints.
+struct PrintedMetric {
+  std::string name;
+  std::string pattern;  // a regular expression whose first group is the number
+  bool higher_is_better = false;
+};
+
+struct AndroidPlan {
+  std::optional<std::string> adb;  // the program; otherwise it is looked for
+  bool allow_perf = false;
+  // For an app:
+  std::string activity;
+  std::string test;
+  bool compile_java = false;
+  std::string simpleperf_options;
 };
 
 /// Code that gets no hooks.
@@ -60,14 +114,21 @@ struct Exclusions {
   bool operator==(const Exclusions&) const = default;
 };
 
-/// One cppbench_add call, with the environment's and the cache's settings applied and checked.
+/// One cppbench_add call, with the settings of format/settings.def applied and checked.
 struct Benchmark {
-  std::string name;
+  std::string name;  // of its report
+  /// The name that cppbench_add gave it, if any did. It differs from `name` after --name.
+  std::optional<std::string> declared_name;
   std::string target;
+  fs::path directory;  // where its relative paths started
   Invocation invocation;
   RunPlan runs;
   Gate gate;
   ProfilePlan profile;
+  CaseSelection cases;
+  std::vector<Parameter> parameters;
+  std::vector<PrintedMetric> metrics;
+  AndroidPlan android;
   Runner runner = Runner::automatic;
   std::vector<int> cores;          // empty: any
   std::optional<std::string> app;  // the Android package that loads this library target

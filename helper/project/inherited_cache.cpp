@@ -4,6 +4,7 @@
 #include <set>
 
 #include "project/paths.h"
+#include "project/settings_table.h"
 #include "support/text.h"
 
 namespace cppbench::project {
@@ -40,35 +41,7 @@ bool is_inherited_option(const std::string& name, const CacheEntry& entry) {
       "CMAKE_DEFAULT_CONFIGS", "CMAKE_DEFAULT_BUILD_TYPE",  "CMAKE_EXPORT_COMPILE_COMMANDS",
       "CMAKE_PROJECT_INCLUDE", "CMAKE_VERBOSE_MAKEFILE",    "CMAKE_SUPPRESS_REGENERATION"};
   // Changing how many runs are wanted must not configure anything.
-  static const std::set<std::string> settings{"EXPECT_EXIT",
-                                              "TIMEOUT",
-                                              "WARMUP",
-                                              "RUNS",
-                                              "MIN_RUNS",
-                                              "MAX_RUNS",
-                                              "PRECISION",
-                                              "MAX_TIME",
-                                              "MAX_REGRESSION",
-                                              "MAX_MEDIAN",
-                                              "BASELINE",
-                                              "PASSES",
-                                              "SAMPLER",
-                                              "SAMPLES",
-                                              "EVENT",
-                                              "TIMELINE",
-                                              "RUNNER",
-                                              "CORES",
-                                              "ADB",
-                                              "ACTIVITY",
-                                              "APP_TEST",
-                                              "SIMPLEPERF_OPTIONS",
-                                              "TIMELINE_LIMIT",
-                                              "MAX_CONTEXTS",
-                                              "ALLOW_PERF",
-                                              "COMPILE_JAVA",
-                                              "HELPER"};
-  constexpr std::string_view kPrefix = "CPPBENCH_";
-  if (name.starts_with(kPrefix) && settings.contains(name.substr(kPrefix.size()))) return false;
+  if (is_setting_variable(name) || name == "CPPBENCH_HELPER") return false;
   return entry.type != "STATIC" && !ours_to_choose.contains(name) &&
          !entry.value.ends_with("/CMakeFiles/pkgRedirects");
 }

@@ -4,12 +4,10 @@
 #include <set>
 
 #include "project/invocation.h"
-#include "project/settings.h"
 #include "project/toolchain.h"
 #include "project/variant_build.h"
 #include "support/error.h"
 #include "support/installation.h"
-#include "support/process.h"
 #include "support/text.h"
 
 namespace cppbench::project {
@@ -17,24 +15,18 @@ namespace {
 
 constexpr std::size_t kShortCommit = 7;
 
-/// How a benchmark that no cppbench_add declares is run: from where the user is.
-Manifest plain_executable(const std::string& target) {
-  Manifest keywords;
-  keywords.add("target", target);
-  keywords.add("directory", fs::current_path());
-  return keywords;
-}
-
 }  // namespace
 
 struct Project::State {
+  SettingFlags flags;
   UserTree user;
   Manifest manifest;
   std::vector<std::pair<std::string, Manifest>> declared;  // the keywords of each cppbench_add, by name
   Toolchain toolchain;
   std::map<std::string, Sources> baselines;  // by revision, so that it cannot move while we run
 
-  explicit State(const ProjectRequest& request) : user(open_user_tree(request)) {
+  explicit State(const ProjectRequest& request) : flags(request.flags), user(open_user_tree(request)) {
+    reject_misspelt_cache(user.cache);
     if (user.declares_benchmarks()) {
       manifest = Manifest::of_project(user.build);
       for (const std::string& name : manifest.all("benchmark"))
@@ -53,6 +45,8 @@ struct Project::State {
     }
     toolchain = read_toolchain(manifest);
   }
+
+  SettingSources setting_sources() const { return {flags, user.cache, manifest}; }
 
   /// Every benchmark that shares the tree is wired, so that going from one to the next configures nothing.
   Wiring wiring(const Benchmark& benchmark, VariantKind kind) const {
@@ -88,10 +82,10 @@ std::vector<Benchmark> Project::benchmarks() const {
   std::vector<Benchmark> all;
   all.reserve(state_->declared.size());
   for (const auto& [name, keywords] : state_->declared)
-    all.push_back(read_benchmark(name, keywords, state_->user.cache));
+    all.push_back(read_benchmark(name, keywords, state_->setting_sources()));
   if (!all.empty()) return all;
   for (const std::string& target : state_->manifest.all("executable"))
-    all.push_back(read_benchmark(target, plain_executable(target), state_->user.cache));
+    all.push_back(read_plain_executable(target, state_->setting_sources()));
   return all;
 }
 
@@ -99,32 +93,16 @@ Benchmark Project::benchmark(const std::string& name) const {
   std::vector<std::string> names;
   std::vector<std::string> of_target;
   for (const auto& [declared, keywords] : state_->declared) {
-    if (declared == name) return read_benchmark(name, keywords, state_->user.cache);
+    if (declared == name) return read_benchmark(name, keywords, state_->setting_sources());
     names.push_back(declared);
     if (keywords.has("target", name)) of_target.push_back(declared);
   }
   if (of_target.size() == 1) return benchmark(of_target.front());
-  if (state_->manifest.has("executable", name))
-    return read_benchmark(name, plain_executable(name), state_->user.cache);
+  if (state_->manifest.has("executable", name)) return read_plain_executable(name, state_->setting_sources());
 
   if (names.empty()) names = state_->manifest.all("executable");
   fail("{} is neither a benchmark nor an executable of {}. {}", name, state_->user.source.string(),
        names.empty() ? "The project has no executable." : "It has " + join(names, ", ") + '.');
-}
-
-std::optional<std::string> Project::setting(const std::string& name) const {
-  if (auto value = environment_variable("CPPBENCH_" + name)) return value;
-  std::string value = state_->user.value("CPPBENCH_" + name);
-  return value.empty() ? std::nullopt : std::optional(std::move(value));
-}
-
-std::optional<std::uint64_t> Project::positive_setting(const std::string& name, std::uint64_t most) const {
-  const std::optional<std::string> text = setting(name);
-  if (!text) return std::nullopt;
-  const std::uint64_t number = parse_number<std::uint64_t>(*text).value_or(0);
-  if (number == 0 || number > most)
-    fail("CPPBENCH_{} must be a whole number from 1 to {}, not '{}'", name, format_count(most), *text);
-  return number;
 }
 
 bool Project::declares_benchmarks() const { return !state_->declared.empty(); }

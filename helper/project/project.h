@@ -1,12 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "project/benchmark.h"
+#include "project/settings.h"
 #include "project/variant.h"
 
 namespace cppbench::project {
@@ -19,6 +19,7 @@ struct ProjectRequest {
   std::string generator;                 // for a tree that is not configured yet; empty: CMake's default
   std::string
       target;  // the one that will be asked for, if known: it saves a project with no lines a configure
+  SettingFlags flags;
 };
 
 /// The side that a benchmark is compared against.
@@ -38,12 +39,6 @@ class Project {
   std::vector<Benchmark> benchmarks() const;
   /// By name, else by executable target.
   Benchmark benchmark(const std::string& name) const;
-
-  /// CPPBENCH_<name> from the environment, else from the cache.
-  std::optional<std::string> setting(const std::string& name) const;
-  /// The same, for a whole number from 1 to `most`. Fails on any other value.
-  std::optional<std::uint64_t> positive_setting(const std::string& name,
-                                                std::uint64_t most = 1'000'000'000) const;
 
   /// Whether the project calls cppbench_add.
   bool declares_benchmarks() const;

@@ -1,10 +1,12 @@
 #include "project/settings.h"
 
-#include <algorithm>
-#include <array>
-#include <cmath>
+#include <unistd.h>
+
+#include <cstdint>
+#include <cstring>
 
 #include "project/paths.h"
+#include "project/settings_table.h"
 #include "support/error.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -12,101 +14,61 @@
 namespace cppbench::project {
 namespace {
 
-constexpr int kLargestSetting = 1'000'000;
-constexpr int kLargestCore = 4095;
+/// The weakest comes first.
+enum class Authority : std::uint8_t { none, variable, keyword, cache, environment, flag };
 
-/// A value, and where it was set.
-struct Setting {
-  enum Rank : std::uint8_t { kKeyword, kCache, kEnvironment };
-
-  std::string name;
-  std::string value;
-  Rank rank = kKeyword;
-
-  [[noreturn]] void reject(std::string_view wanted) const {
-    constexpr std::array kOrigins{"cppbench_add's ", "the cache variable CPPBENCH_",
-                                  "the environment variable CPPBENCH_"};
-    fail("{}{} must be {}, not \"{}\"", kOrigins[rank], name, wanted, value);
-  }
-
-  int whole_number(int lowest, int highest) const {
-    const auto number = parse_number<int>(value);
-    if (!number || *number < lowest || *number > highest)
-      reject(fmt::format("a whole number from {} to {}", lowest, highest));
-    return *number;
-  }
-
-  /// The finite number in front of `unit`.
-  std::optional<double> amount(std::string_view unit) const {
-    if (!value.ends_with(unit)) return std::nullopt;
-    const auto number =
-        parse_number<double>(trim(std::string_view(value).substr(0, value.size() - unit.size())));
-    return number && std::isfinite(*number) ? number : std::nullopt;
-  }
-
-  double seconds() const {
-    const double number = amount("").value_or(0);
-    if (number <= 0 || number > kLargestSetting)
-      reject(fmt::format("a number of seconds above 0, up to {}", kLargestSetting));
-    return number;
-  }
-
-  double percentage(bool may_be_zero) const {
-    const double number = amount(value.ends_with('%') ? "%" : "").value_or(-1);
-    if (number < 0 || (number == 0 && !may_be_zero))
-      reject(may_be_zero ? "a percentage of 0 or more" : "a percentage above 0");
-    return number;
-  }
-
-  double nanoseconds() const {
-    constexpr std::array<std::pair<std::string_view, double>, 5> kUnits{
-        {{"ns", 1}, {"us", 1e3}, {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}}};
-    for (const auto& [unit, scale] : kUnits) {
-      if (const double number = amount(unit).value_or(0); number > 0) return number * scale;
-    }
-    reject("a duration in ns, us, ms or s, such as 250ms");
-  }
-
-  /// The value's position among the choices.
-  std::size_t choice(const std::vector<std::string>& choices) const {
-    const auto found = std::find(choices.begin(), choices.end(), value);
-    if (found == choices.end()) reject("one of " + join(choices, ", "));
-    return found - choices.begin();
-  }
-
-  /// Commas separate, and so do the semicolons of a CMake list.
-  std::vector<std::string> items() const {
-    std::string text = value;
-    std::replace(text.begin(), text.end(), ';', ',');
-    std::vector<std::string> parts = split(text, ',');
-    for (std::string& part : parts) part = std::string(trim(part));
-    return parts;
-  }
+struct FoundValue {
+  Authority authority = Authority::none;
+  GivenValue value;
 };
 
-class Settings {
- public:
-  Settings(const Manifest& keywords, const Cache& cache) : keywords_(keywords), cache_(cache) {}
-
-  std::optional<Setting> find(const std::string& name) const {
-    if (auto value = environment_variable("CPPBENCH_" + name)) return {{name, *value, Setting::kEnvironment}};
-    if (auto value = cache_value(cache_, "CPPBENCH_" + name); !value.empty())
-      return {{name, value, Setting::kCache}};
-    if (keywords_.first(name)) return {{name, join(keywords_.all(name), ","), Setting::kKeyword}};
-    return std::nullopt;
+FoundValue strongest_value(const Setting& setting, const Benchmark& benchmark, const Manifest& keywords,
+                           const SettingSources& sources) {
+  const std::string variable = setting.variable();
+  if (const auto flag = sources.flags.find(setting.name); flag != sources.flags.end())
+    return {Authority::flag, {flag->second, setting.flag()}};
+  if (const auto text = environment_variable(variable))
+    return {Authority::environment, {*text, "the environment variable " + variable}};
+  if (const std::string text = cache_value(sources.cache, variable); !text.empty())
+    return {Authority::cache, {text, "the cache variable " + variable}};
+  if (keywords.first(setting.name)) {
+    return {Authority::keyword,
+            {join(keywords.all(setting.name), ","), fmt::format("cppbench_add's {}", setting.name)}};
   }
+  if (const auto text =
+          sources.project.first(fmt::format("{}:{}", benchmark.declared_name.value_or(""), setting.name)))
+    return {Authority::variable, {*text, "the variable " + variable}};
+  return {};
+}
 
- private:
-  const Manifest& keywords_;
-  const Cache& cache_;
-};
+/// Where the limits cross, the one that was set with more authority moves the other.
+void reconcile_run_limits(const FoundValue& lowest, const FoundValue& highest, RunPlan& plan) {
+  if (plan.min_runs <= plan.max_runs) return;
+  if (lowest.authority == highest.authority)
+    lowest.value.reject(fmt::format("at most MAX_RUNS, which is {}", plan.max_runs));
+  if (highest.authority > lowest.authority) {
+    plan.min_runs = plan.max_runs;
+  } else {
+    plan.max_runs = plan.min_runs;
+  }
+}
+
+void apply_settings(const Manifest& keywords, const SettingSources& sources, Benchmark& benchmark) {
+  std::map<std::string_view, FoundValue> found;
+  for (const Setting& setting : all_settings()) {
+    const FoundValue& given = found[setting.name] = strongest_value(setting, benchmark, keywords, sources);
+    if (given.authority != Authority::none) setting.apply(given.value, benchmark);
+  }
+  reconcile_run_limits(found.at("MIN_RUNS"), found.at("MAX_RUNS"), benchmark.runs);
+  if (benchmark.gate.baseline_revision) benchmark.gate.compare_target.reset();
+}
 
 fs::path given_path(const Manifest& keywords, const std::string& path) {
   if (path.starts_with("$<TARGET_FILE")) return path;
   return tidy(fs::path(keywords.first("directory").value_or("")) / path);
 }
 
-Invocation read_invocation(const Manifest& keywords, const Settings& settings) {
+Invocation read_invocation(const Manifest& keywords) {
   Invocation invocation;
   invocation.arguments = keywords.all("ARGS");
   invocation.environment = keywords.all("ENVIRONMENT");
@@ -116,110 +78,34 @@ Invocation read_invocation(const Manifest& keywords, const Settings& settings) {
   for (const std::string& path : keywords.all("DATA")) {
     if (!path.empty()) invocation.data.push_back(given_path(keywords, path));
   }
-  if (const auto code = settings.find("EXPECT_EXIT")) invocation.expected_exit = code->whole_number(0, 255);
-  if (const auto timeout = settings.find("TIMEOUT")) invocation.timeout_s = timeout->seconds();
   return invocation;
-}
-
-/// Where the limits cross, the one that was set with more authority moves the other.
-void read_run_limits(const Settings& settings, RunPlan& plan) {
-  const auto lowest = settings.find("MIN_RUNS");
-  const auto highest = settings.find("MAX_RUNS");
-  if (lowest) plan.min_runs = lowest->whole_number(1, kLargestSetting);
-  if (highest) plan.max_runs = highest->whole_number(1, kLargestSetting);
-  if (plan.min_runs <= plan.max_runs) return;
-  if (lowest && highest && lowest->rank == highest->rank)
-    lowest->reject(fmt::format("at most MAX_RUNS, which is {}", plan.max_runs));
-  if (!lowest || (highest && highest->rank > lowest->rank)) {
-    plan.min_runs = plan.max_runs;
-  } else {
-    plan.max_runs = plan.min_runs;
-  }
-}
-
-RunPlan read_run_plan(const Settings& settings) {
-  RunPlan plan;
-  if (const auto warmups = settings.find("WARMUP")) plan.warmups = warmups->whole_number(0, kLargestSetting);
-  if (const auto runs = settings.find("RUNS")) plan.fixed_runs = runs->whole_number(1, kLargestSetting);
-  if (const auto precision = settings.find("PRECISION"))
-    plan.precision_percent = precision->percentage(false);
-  if (const auto time = settings.find("MAX_TIME")) plan.max_time_s = time->seconds();
-  read_run_limits(settings, plan);
-  return plan;
-}
-
-Gate read_gate(const Manifest& keywords, const Settings& settings) {
-  Gate gate;
-  if (const auto revision = settings.find("BASELINE")) {
-    if (revision->value.starts_with('-')) revision->reject("a git revision");
-    gate.baseline_revision = revision->value;
-  } else {
-    gate.compare_target = keywords.first("COMPARE");
-  }
-  if (const auto limit = settings.find("MAX_REGRESSION"))
-    gate.max_regression_percent = limit->percentage(true);
-  if (const auto budget = settings.find("MAX_MEDIAN")) gate.max_median_ns = budget->nanoseconds();
-  return gate;
-}
-
-void read_passes(const Setting& passes, ProfilePlan& plan) {
-  plan.samples = plan.counts = plan.syscalls = plan.timeline = false;
-  const std::array<std::pair<std::string_view, bool*>, 4> switches{{{"samples", &plan.samples},
-                                                                    {"counts", &plan.counts},
-                                                                    {"syscalls", &plan.syscalls},
-                                                                    {"timeline", &plan.timeline}}};
-  for (const std::string& pass : passes.items()) {
-    bool known = false;
-    for (const auto& [name, enabled] : switches) {
-      if (pass == name || pass == "all") *enabled = known = true;
-    }
-    if (!known) passes.reject("a list out of samples, counts, syscalls and timeline");
-  }
-}
-
-ProfilePlan read_profile_plan(const Settings& settings) {
-  ProfilePlan plan;
-  if (const auto passes = settings.find("PASSES")) read_passes(*passes, plan);
-  if (const auto sampler = settings.find("SAMPLER"))
-    plan.sampler = static_cast<SamplerChoice>(sampler->choice({"auto", "perf", "timer"}));
-  if (const auto event = settings.find("EVENT")) plan.event = event->value;
-  if (const auto timeline = settings.find("TIMELINE"))
-    plan.full_timeline = timeline->choice({"auto", "full"}) == 1;
-  return plan;
-}
-
-std::vector<int> read_cores(const Setting& setting) {
-  std::vector<int> cores;
-  for (const std::string& item : setting.items()) {
-    const std::size_t dash = item.find('-');
-    const auto first = parse_number<int>(item.substr(0, dash));
-    const auto last = dash == std::string::npos ? first : parse_number<int>(item.substr(dash + 1));
-    if (!first || !last || *first > *last || *last > kLargestCore)
-      setting.reject("a list of cores such as 0,4-7");
-    for (int core = *first; core <= *last; ++core) cores.push_back(core);
-  }
-  std::sort(cores.begin(), cores.end());
-  cores.erase(std::unique(cores.begin(), cores.end()), cores.end());
-  return cores;
 }
 
 }  // namespace
 
-Benchmark read_benchmark(const std::string& name, const Manifest& keywords, const Cache& cache) {
-  const Settings settings(keywords, cache);
-  Benchmark benchmark;
-  benchmark.name = name;
+Benchmark read_benchmark(const std::string& name, const Manifest& keywords, const SettingSources& sources) {
+  Benchmark benchmark{.name = name, .declared_name = name};
   benchmark.target = keywords.first("target").value_or(name);
-  benchmark.invocation = read_invocation(keywords, settings);
-  benchmark.runs = read_run_plan(settings);
-  benchmark.gate = read_gate(keywords, settings);
-  benchmark.profile = read_profile_plan(settings);
-  if (const auto runner = settings.find("RUNNER"))
-    benchmark.runner = static_cast<Runner>(runner->choice({"auto", "local", "emulator", "adb"}));
-  if (const auto cores = settings.find("CORES")) benchmark.cores = read_cores(*cores);
+  benchmark.directory = given_path(keywords, ".");
+  benchmark.invocation = read_invocation(keywords);
+  for (const std::string& parameter : keywords.all("PARAMETER"))
+    benchmark.parameters.push_back({parameter, keywords.all("PARAMETER:" + parameter)});
+  for (const std::string& metric : keywords.all("METRIC")) {
+    benchmark.metrics.push_back(
+        {metric, keywords.first("METRIC:" + metric).value_or(""), keywords.has("HIGHER_IS_BETTER", metric)});
+  }
+  benchmark.gate.compare_target = keywords.first("COMPARE");
   benchmark.app = keywords.first("APP");
   benchmark.uncounted = read_exclusions(keywords);
   benchmark.used_targets = keywords.all("uses");
+  apply_settings(keywords, sources, benchmark);
+  return benchmark;
+}
+
+Benchmark read_plain_executable(const std::string& target, const SettingSources& sources) {
+  Benchmark benchmark{.name = target, .target = target, .directory = fs::current_path()};
+  benchmark.invocation.working_directory = benchmark.directory;
+  apply_settings({}, sources, benchmark);
   return benchmark;
 }
 
@@ -228,6 +114,23 @@ Exclusions read_exclusions(const Manifest& keywords) {
   for (const std::string& path : keywords.all("EXCLUDE_PATHS"))
     exclusions.paths.push_back(given_path(keywords, path));
   return exclusions;
+}
+
+void reject_misspelt_environment() {
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*entry, std::strcspn(*entry, "="));
+    if (const auto meant = misspelt_setting(name); meant && environment_variable(name))
+      fail("the environment variable {} is no setting. Did you mean {}?", name, *meant);
+  }
+}
+
+void reject_misspelt_cache(const Cache& cache) {
+  for (const auto& [name, entry] : cache) {
+    if (const auto meant = misspelt_setting(name); meant && !entry.value.empty()) {
+      fail("the cache variable {0} is no setting. Did you mean {1}? The option -D{0}= clears it.", name,
+           *meant);
+    }
+  }
 }
 
 }  // namespace cppbench::project

@@ -53,8 +53,7 @@ std::optional<double> paired_profile_ratio(const analysis::BenchResult& result) 
 std::string stage_explanation(Workbench& workbench, const analysis::BenchResult& result,
                               report::FolderUpdate& update) {
   project::ProfilePlan plan = workbench.benchmark().profile;
-  plan.samples = plan.counts = true;
-  plan.syscalls = plan.timeline = false;
+  plan.passes = {format::Pass::samples, format::Pass::counts};
   plan.event.clear();
   const analysis::Profile after = profile_side(workbench, project::Side::candidate, plan,
                                                plain_runs(result, result.candidate.summary), update);

@@ -14,9 +14,6 @@
 namespace cppbench::workflow {
 namespace {
 
-// Every share is then within a point of the truth, 19 times in 20.
-constexpr std::uint64_t kDefaultSamples = 10'000;
-
 // Hooks and ptrace can slow a program this much, and TIMEOUT is meant for a plain run.
 constexpr double kSlowdownAllowed = 200;
 
@@ -39,10 +36,10 @@ ProfilePasses::ProfilePasses(Workbench& workbench, project::Side side, std::opti
 
 void ProfilePasses::run(const project::ProfilePlan& plan, report::FolderUpdate& update) {
   clear_timeline(update, timeline_members_);
-  attempt("samples", plan.samples, [&] { sample(plan); });
-  attempt("syscalls", plan.syscalls, [&] { trace_system_calls(); });
-  attempt("counts", plan.counts, [&] { count(); });
-  attempt("timeline", plan.timeline, [&] { trace(update); });
+  attempt("samples", plan.passes.contains(format::Pass::samples), [&] { sample(plan); });
+  attempt("syscalls", plan.passes.contains(format::Pass::syscalls), [&] { trace_system_calls(); });
+  attempt("counts", plan.passes.contains(format::Pass::counts), [&] { count(); });
+  attempt("timeline", plan.passes.contains(format::Pass::timeline), [&] { trace(update); });
 }
 
 analysis::Profile ProfilePasses::profile() {
@@ -81,28 +78,27 @@ void ProfilePasses::attempt(const std::string& pass, bool wanted, const std::fun
 void ProfilePasses::sample(const project::ProfilePlan& plan) {
   console::status("Sampling");
   workbench_.stages().begin("samples");
-  evidence_.sampled =
-      observe(workbench_.agent().define(timed_launch_),
-              {.pass = device::Pass::samples,
-               .sampler = plan.sampler,
-               .event = plan.event,
-               .wanted_samples = workbench_.project().positive_setting("SAMPLES").value_or(kDefaultSamples),
-               .max_time_s = workbench_.benchmark().runs.max_time_s,
-               .needs_waits = !plan.syscalls});
+  evidence_.sampled = observe(workbench_.agent().define(timed_launch_),
+                              {.pass = format::Pass::samples,
+                               .sampler = plan.sampler,
+                               .event = plan.event,
+                               .wanted_samples = static_cast<std::uint64_t>(plan.samples),
+                               .max_time_s = workbench_.benchmark().runs.max_time_s,
+                               .needs_waits = !plan.passes.contains(format::Pass::syscalls)});
 }
 
 void ProfilePasses::trace_system_calls() {
   console::status("Tracing system calls");
   workbench_.stages().begin("syscalls");
-  evidence_.system_calls = observe(define_slowed(timed_launch_), {.pass = device::Pass::syscalls});
+  evidence_.system_calls = observe(define_slowed(timed_launch_), {.pass = format::Pass::syscalls});
 }
 
 void ProfilePasses::count() {
   const device::ProgramId program = instrumented();
   console::status("Counting calls");
   workbench_.stages().begin("counts");
-  device::RecordRequest request{.pass = device::Pass::counts};
-  if (const auto limit = workbench_.project().positive_setting("MAX_CONTEXTS"))
+  device::RecordRequest request{.pass = format::Pass::counts};
+  if (const auto limit = workbench_.benchmark().profile.max_contexts)
     request.probe_settings.push_back(fmt::format("MAX_CONTEXTS={}", *limit));
   const device::Recorded recorded = workbench_.agent().record(program, request);
   recording::Counts counts = recording::read_counts(recorded.folder);

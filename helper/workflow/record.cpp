@@ -146,14 +146,14 @@ void record(RecordOptions options) {
 
 void profile_app(project::Project& project, const project::Benchmark& benchmark) {
   RecordOptions options{.app = {.package = benchmark.app.value(),
-                                .activity = project.setting("ACTIVITY").value_or(""),
-                                .test = project.setting("APP_TEST").value_or(""),
-                                .compile_java = device::is_switched_on(project, "COMPILE_JAVA")},
-                        .adb_program = device::find_adb(project.setting("ADB")),
+                                .activity = benchmark.android.activity,
+                                .test = benchmark.android.test,
+                                .compile_java = benchmark.android.compile_java},
+                        .adb_program = device::find_adb(benchmark.android.adb),
                         .build = project.workspace().parent_path(),
                         .duration_s = benchmark.runs.max_time_s,
                         .event = benchmark.profile.event,
-                        .simpleperf_options = project.setting("SIMPLEPERF_OPTIONS").value_or(""),
+                        .simpleperf_options = benchmark.android.simpleperf_options,
                         .folder = project.report_folder(benchmark),
                         .name = benchmark.name};
   if (const auto& android = project.toolchain().android) options.ndk = android->ndk;

@@ -19,9 +19,8 @@ namespace {
 constexpr std::uint64_t kAutoCalls = 500'000;
 
 /// In MiB. The auto mode's is for zones and counters, which the counts do not foretell.
-constexpr std::uint64_t kAutoLimit = 32;
-constexpr std::uint64_t kFullLimit = 2048;
-constexpr std::uint64_t kLargestLimit = std::uint64_t{1} << 20;
+constexpr int kAutoLimit = 32;
+constexpr int kFullLimit = 2048;
 
 class TimelinePass {
  public:
@@ -29,10 +28,9 @@ class TimelinePass {
       : workbench_(workbench),
         program_(program),
         symbolizer_(symbolizer),
-        full_(workbench.benchmark().profile.full_timeline),
-        limit_mib_(workbench.project()
-                       .positive_setting("TIMELINE_LIMIT", kLargestLimit)
-                       .value_or(full_ ? kFullLimit : kAutoLimit)) {
+        full_(workbench.benchmark().profile.timeline == project::TimelineDetail::full),
+        limit_mib_(
+            workbench.benchmark().profile.timeline_limit_mib.value_or(full_ ? kFullLimit : kAutoLimit)) {
     request_.probe_settings.push_back(fmt::format("{}={}", format::trace::kLimitSetting, limit_mib_ << 20));
   }
 
@@ -66,7 +64,7 @@ class TimelinePass {
  private:
   /// Even a run that fails has counted the calls that the traced one will get to make.
   recording::Counts count_calls() {
-    return recording::read_counts(workbench_.agent().record(program_, {.pass = device::Pass::counts}).folder);
+    return recording::read_counts(workbench_.agent().record(program_, {.pass = format::Pass::counts}).folder);
   }
 
   void leave_out_most_called(const recording::Counts& counts) {
@@ -125,7 +123,7 @@ class TimelinePass {
   symbols::Symbolizer& symbolizer_;
   bool full_;
   std::uint64_t limit_mib_;
-  device::RecordRequest request_{.pass = device::Pass::timeline};
+  device::RecordRequest request_{.pass = format::Pass::timeline};
   std::vector<analysis::timeline::LeftOut> left_out_;
   Warnings warnings_;
 };

@@ -2,6 +2,8 @@
 
 #include <stdint.h>
 
+#include "format/passes.h"
+
 /// The file "control" in a recording folder. The agent and every probe of a run map it shared. The agent may
 /// be a 64-bit program and the probe a 32-bit one, so every field has one size and place on all targets.
 namespace cppbench::format {
@@ -10,15 +12,6 @@ namespace cppbench::format {
 inline constexpr char kControlVariable[] = "CPPBENCH_PROBE";
 inline constexpr char kControlFile[] = "control";
 inline constexpr uint32_t kControlMagic = 0x43424301;  // the low byte is the version
-
-enum class Pass : uint8_t {
-  none,  // the program was started by hand
-  timing,
-  samples,
-  counts,
-  syscalls,
-  timeline,
-};
 
 /// The clock of the probe's own sampler.
 enum class TimerClock : uint8_t { off, user_and_system, user };

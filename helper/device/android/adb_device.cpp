@@ -107,19 +107,11 @@ void AdbDevice::check_setup_command(const std::vector<std::string>& words) {
       command.string());
 }
 
-bool is_switched_on(const project::Project& project, const std::string& setting) {
-  const std::string value = project.setting(setting).value_or("OFF");
-  if (value == "ON" || value == "1") return true;
-  if (value == "OFF" || value == "0") return false;
-  fail("CPPBENCH_{} is `{}`, and must be ON or OFF.", setting, value);
-}
-
 std::unique_ptr<Device> connect_adb(project::Project& project, const project::Benchmark& benchmark) {
-  const bool allow_perf = is_switched_on(project, "ALLOW_PERF");
-  const Adb adb = Adb::choose(find_adb(project.setting("ADB")));
+  const Adb adb = Adb::choose(find_adb(benchmark.android.adb));
   auto connection =
       std::make_unique<Connection>(adb, project.workspace() / ("scratch-" + resource_id(adb.serial)));
-  if (allow_perf) connection->set_property_meanwhile("security.perf_harden", "0");
+  if (benchmark.android.allow_perf) connection->set_property_meanwhile("security.perf_harden", "0");
 
   auto device = std::make_unique<AdbDevice>(std::move(connection),
                                             AdbDevice::Setup{.folder_name = folder_name_for(project),

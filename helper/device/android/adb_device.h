@@ -47,9 +47,6 @@ class AdbDevice : public Device {
   std::map<fs::path, Tree> synced_;  // by device folder
 };
 
-/// Reads a setting that is ON or OFF, and OFF by default.
-bool is_switched_on(const project::Project& project, const std::string& setting);
-
 /// The device that the environment asks for, once no other build uses it.
 std::unique_ptr<Device> connect_adb(project::Project& project, const project::Benchmark& benchmark);
 

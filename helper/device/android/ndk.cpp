@@ -85,8 +85,9 @@ void target_android_device(project::ProjectRequest& request) {
     }
     request.definitions.push_back("CMAKE_TOOLCHAIN_FILE=" + (*ndk / kToolchainFile).string());
   }
-  const auto adb = defined_value(request, "CPPBENCH_ADB");
-  Shell shell(Adb::choose(adb ? find_adb(adb) : find_adb()));
+  auto adb = request.flags.contains("ADB") ? request.flags.at("ADB") : environment_variable("CPPBENCH_ADB");
+  if (!adb) adb = defined_value(request, "CPPBENCH_ADB");
+  Shell shell(Adb::choose(find_adb(adb)));
   const AndroidFacts device = read_android_facts(shell);
   if (!defined_value(request, "ANDROID_ABI"))
     request.definitions.push_back("ANDROID_ABI=" + device.abis.front());

@@ -14,7 +14,7 @@ def configure_with(tmp_path_factory):
 
     def configure(lines, *options, status=0):
         consumer.lists("add_executable(foo main.c)\nadd_library(lib STATIC main.c)\n" + lines, languages="C")
-        return flat(consumer.configure("-UCPPBENCH_SAMPLER", *options, status=status).stdout)
+        return flat(consumer.configure("-UCPPBENCH_SAMPL*", *options, status=status).stdout)
 
     return configure
 
@@ -31,13 +31,25 @@ def configure_with(tmp_path_factory):
     ("foo RUNS 0", 'not "0"'),
     ("foo TIMEOUT -1", "TIMEOUT must be a number of seconds"),
     ("foo PRECISION 0.0", "PRECISION must be a percentage above 0"),
-    ("foo EXPECT_EXIT 256", "EXPECT_EXIT must be an exit code"),
+    ("foo EXPECT_EXIT 256", "EXPECT_EXIT must be a whole number from 0 to 255"),
     ("foo MAX_MEDIAN 250", "such as 250ms"),
     ("foo MIN_RUNS 9 MAX_RUNS 3", "MIN_RUNS 9 is above MAX_RUNS 3"),
     ("foo ENVIRONMENT HOME", 'NAME=value, not "HOME"'),
     ("foo PASSES samples stacks", 'not "stacks"'),
+    ("foo SHARD 0/2", "SHARD must be one of several shards, from 1"),
+    ("foo SAMPLES 0", "SAMPLES must be a whole number from 1 to 1000000000"),
+    ("foo HARNESS gtest", "auto, none, google-benchmark or catch2"),
+    ("foo PARAMETER n RUNS 3", "PARAMETER needs a name and at least one value"),
+    ("foo PARAMETER n 1 PARAMETER n 2", "PARAMETER n is given twice"),
+    ("foo PARAMETER n=1 2", 'not "n=1"'),
+    ("foo METRIC size", "METRIC needs a name and a regular expression"),
+    ("foo METRIC size x HIGHER_IS_BETER", "Did you mean HIGHER_IS_BETTER?"),
+    ("foo)\nset(CPPBENCH_RUNS many", 'The variable CPPBENCH_RUNS must be a whole number'),
+    ("foo)\nset(CPPBENCH_BASLINE HEAD", "Did you mean CPPBENCH_BASELINE?"),
+    ("foo)\nset(CPPBENCH_MAX_REGRESIONS 3", "Did you mean CPPBENCH_MAX_REGRESSION?"),
+    ("foo)\nset(cppbench_runs 3", "Did you mean CPPBENCH_RUNS?"),
     ("foo CORES big", "a list of cores"),
-    ("foo NAME ../x", 'NAME "../x"'),
+    ("foo NAME ../x", 'NAME must be a name of letters, digits and _.+-, not "../x"'),
     ("foo)\ncppbench_add(foo", "bench_foo exists already"),
     ("nothing", '"nothing" is not a target'),
     ("lib", '"lib" is not an executable'),
@@ -56,10 +68,23 @@ def test_a_bad_cache_setting_stops_the_configure(configure_with):
     assert 'CPPBENCH_SAMPLER must be auto, perf or timer, not "fast"' in output
 
 
+def test_a_misspelt_cache_setting_stops_the_configure(configure_with):
+    output = configure_with("cppbench_add(foo)", "-DCPPBENCH_SAMPLRE=perf", status=1)
+    assert "Did you mean CPPBENCH_SAMPLER? The option -UCPPBENCH_SAMPLRE removes it" in output
+
+
+def test_a_variable_that_reaches_no_benchmark_is_named(configure_with):
+    output = configure_with("set(CPPBENCH_RUNS 3)\ncppbench_add(foo)\nset(CPPBENCH_RUNS 4)")
+    assert "set(CPPBENCH_RUNS 4)" in output and "reaches no benchmark" in output
+
+
 def test_good_values_pass_without_a_warning(configure_with):
     output = configure_with("""
         cppbench_add(later::tool ARGS RUN NAMES $<1:WARMUPS> EXPECT_EXIT 0 TIMEOUT .5 WARMUP 0 PRECISION 0.5%
-                     MAX_REGRESSION 0 MAX_MEDIAN 1.5us PASSES samples,counts CORES 0,2-3 COMPARE foo)
+                     MAX_REGRESSION 0 MAX_MEDIAN 1.5us PASSES samples,counts CORES 0,2-3 COMPARE foo
+                     GATE time size METRIC size "([0-9]+); [" HIGHER_IS_BETTER PARAMETER n 1 2 SHARD 1/2)
+        set(CPPBENCH_VERSION 1.0)
+        set(CPPBENCH_ALLOW_PERF ON)
         add_executable(later main.c)
         add_executable(later::tool ALIAS later)
         """, "--warn-uninitialized")

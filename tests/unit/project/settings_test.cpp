@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "project/settings_table.h"
 #include "support/error.h"
 
 namespace cppbench::project {
@@ -17,11 +18,11 @@ class SettingsTest : public testing::Test {
   void SetUp() override { keywords.add("directory", "/project"); }
   void TearDown() override { unsetenv("CPPBENCH_RUNS"); }
 
-  Benchmark read() const { return read_benchmark("foo", keywords, cache); }
+  Benchmark read() const { return read_benchmark("foo", keywords, {flags, cache, project}); }
 
   std::string refusal(const std::string& name, const std::string& value) const {
     try {
-      read_benchmark("foo", keywords, {{"CPPBENCH_" + name, {"STRING", value}}});
+      read_benchmark("foo", keywords, {flags, {{"CPPBENCH_" + name, {"STRING", value}}}, project});
       return "accepted";
     } catch (const Error& error) {
       return error.what();
@@ -29,11 +30,16 @@ class SettingsTest : public testing::Test {
   }
 
   Manifest keywords;
+  SettingFlags flags;
   Cache cache;
+  Manifest project;
 };
 
-TEST_F(SettingsTest, TheEnvironmentBeatsTheCacheWhichBeatsTheKeyword) {
+TEST_F(SettingsTest, EachSourceBeatsThoseBeforeIt) {
   EXPECT_EQ(read().runs.fixed_runs, std::nullopt);
+  project.add("bar:RUNS", "1");
+  project.add("foo:RUNS", "2");
+  EXPECT_EQ(read().runs.fixed_runs, 2);
   keywords.add("RUNS", "3");
   EXPECT_EQ(read().runs.fixed_runs, 3);
   cache["CPPBENCH_RUNS"].value = "4";
@@ -42,15 +48,50 @@ TEST_F(SettingsTest, TheEnvironmentBeatsTheCacheWhichBeatsTheKeyword) {
   EXPECT_EQ(read().runs.fixed_runs, 4);
   setenv("CPPBENCH_RUNS", "5", 1);
   EXPECT_EQ(read().runs.fixed_runs, 5);
+  flags["RUNS"] = "6";
+  EXPECT_EQ(read().runs.fixed_runs, 6);
+}
+
+TEST_F(SettingsTest, TheTablesDefaultsAreTheMembers) {
+  Benchmark from_table;
+  for (const Setting& setting : all_settings()) {
+    if (!setting.fallback.empty()) setting.apply({std::string(setting.fallback)}, from_table);
+  }
+  const Benchmark untouched;
+#define SETTING(name, member, ...) EXPECT_TRUE(from_table.member == untouched.member) << #name;
+#include "format/settings.def"
+}
+
+TEST_F(SettingsTest, ChoicesStandInTheOrderOfTheirEnums) {
+  flags = {{"HARNESS", "google-benchmark"}, {"RUNNER", "adb"}, {"SAMPLER", "timer"}, {"TIMELINE", "full"}};
+  const Benchmark benchmark = read();
+  EXPECT_EQ(benchmark.cases.harness, Harness::google_benchmark);
+  EXPECT_EQ(benchmark.runner, Runner::adb);
+  EXPECT_EQ(benchmark.profile.sampler, SamplerChoice::timer);
+  EXPECT_EQ(benchmark.profile.timeline, TimelineDetail::full);
+}
+
+TEST_F(SettingsTest, ANameCloseToASettingsIsMisspelt) {
+  const std::vector<std::pair<std::string, std::string>> slips{
+      {"CPPBENCH_BASLINE", "BASELINE"}, {"CPPBENCH_BASLIN", "BASELINE"},  {"CPPBENCH_RUSN", "RUNS"},
+      {"CPPBENCH_MAXTIME", "MAX_TIME"}, {"cppbench_runs", "RUNS"},        {"CPP_BENCH_WARMUP", "WARMUP"},
+      {"CPPBENCH_SAMPLE", "SAMPLER"},   {"CPPBENCH_MAX_RUN", "MAX_RUNS"}, {"CPPBENCH_MIN_RUN", "MIN_RUNS"}};
+  for (const auto& [name, meant] : slips) EXPECT_EQ(misspelt_setting(name), "CPPBENCH_" + meant) << name;
+  for (const char* name : {"CPPBENCH_RUNS", "CPPBENCH_HELPER", "CPPBENCH_TEST_TOOLS", "CPPBENCH_PADDING",
+                           "CPPBENCH_PROBE", "CPPBENCH_HOST_CXX", "CPPBENCH_VERSION", "CPPBENCH_TIMED",
+                           "CPPBENCH_EXAMPLES", "CppBench_DIR", "CppBench_ROOT", "CPPBENCH_", "RUNS"})
+    EXPECT_EQ(misspelt_setting(name), std::nullopt) << name;
 }
 
 TEST_F(SettingsTest, ABadValueIsNamedWithItsOrigin) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"RUNS", "0"},         {"RUNS", "3.5"},         {"RUNS", "99999999999"}, {"WARMUP", "-1"},
-      {"TIMEOUT", "nan"},    {"MAX_TIME", "inf"},     {"PRECISION", "0"},      {"MAX_REGRESSION", "-5"},
-      {"MAX_MEDIAN", "250"}, {"MAX_MEDIAN", "0ms"},   {"EXPECT_EXIT", "256"},  {"PASSES", "samples,cuonts"},
-      {"SAMPLER", "fast"},   {"TIMELINE", "on"},      {"RUNNER", "ssh"},       {"CORES", "7-4"},
-      {"CORES", "-1"},       {"CORES", "0-99999999"}, {"BASELINE", "--all"}};
+      {"RUNS", "0"},         {"RUNS", "3.5"},         {"RUNS", "99999999999"},   {"WARMUP", "-1"},
+      {"TIMEOUT", "nan"},    {"MAX_TIME", "inf"},     {"PRECISION", "0"},        {"MAX_REGRESSION", "-5"},
+      {"MAX_MEDIAN", "250"}, {"MAX_MEDIAN", "0ms"},   {"EXPECT_EXIT", "256"},    {"PASSES", "samples,cuonts"},
+      {"SAMPLER", "fast"},   {"TIMELINE", "on"},      {"RUNNER", "ssh"},         {"CORES", "7-4"},
+      {"CORES", "-1"},       {"CORES", "0-99999999"}, {"BASELINE", "--all"},     {"SHARD", "3/2"},
+      {"SHARD", "0/2"},      {"SAMPLES", "0"},        {"ALLOW_PERF", "perhaps"}, {"MAX_EXPONENT", "1e999"},
+      {"GATE", "time,,cpu"}};
   for (const auto& [name, value] : cases) {
     EXPECT_THAT(refusal(name, value), HasSubstr("the cache variable CPPBENCH_" + name));
     EXPECT_THAT(refusal(name, value), HasSubstr('"' + value + '"'));
@@ -61,14 +102,15 @@ TEST_F(SettingsTest, UnitsAndLists) {
   keywords.add("MAX_MEDIAN", "1.5ms");
   keywords.add("PRECISION", "0.5%");
   keywords.add("CORES", "6,0-2,1");
+  keywords.add("SHARD", "2/4");
   keywords.add("PASSES", "counts");
   keywords.add("PASSES", "timeline");
   const Benchmark benchmark = read();
   EXPECT_EQ(benchmark.gate.max_median_ns, 1.5e6);
   EXPECT_EQ(benchmark.runs.precision_percent, 0.5);
   EXPECT_THAT(benchmark.cores, ElementsAre(0, 1, 2, 6));
-  EXPECT_TRUE(benchmark.profile.counts && benchmark.profile.timeline);
-  EXPECT_FALSE(benchmark.profile.samples || benchmark.profile.syscalls);
+  EXPECT_THAT(benchmark.profile.passes, ElementsAre(format::Pass::counts, format::Pass::timeline));
+  EXPECT_EQ(benchmark.cases.shard, (Shard{2, 4}));
 }
 
 TEST_F(SettingsTest, TheStrongerRunLimitMovesTheOther) {

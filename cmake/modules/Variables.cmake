@@ -1,0 +1,115 @@
+# Settings that a plain set(CPPBENCH_<setting> ...) makes.
+#
+# As any CMake variable, one holds for the calls of cppbench_add that follow it in its scope. One that no call
+# follows can only be meant for those before it, so it reaches the benchmarks in and below its directory that
+# have no value yet. The value that a benchmark gets is kept in the global property
+# _CPPBENCH_VARIABLE:<benchmark>:<setting>.
+
+include("${CMAKE_CURRENT_LIST_DIR}/Settings.cmake")
+
+# Sets `out` to the plain variable's value in a directory. Without one, CMake shows the cache variable's.
+function(_cppbench_directory_variable out directory setting)
+  get_directory_property(value DIRECTORY "${directory}" DEFINITION CPPBENCH_${setting})
+  if(value STREQUAL "$CACHE{CPPBENCH_${setting}}")
+    set(value "")
+  endif()
+  set(${out} "${value}" PARENT_SCOPE)
+endfunction()
+
+# Keeps the values that are in effect at a call of cppbench_add.
+function(_cppbench_capture_variables name)
+  set_property(DIRECTORY APPEND PROPERTY _CPPBENCH_NAMES "${name}")
+  get_property(settings GLOBAL PROPERTY _CPPBENCH_SETTINGS)
+  foreach(setting IN LISTS settings)
+    if(DEFINED CPPBENCH_${setting} AND NOT CPPBENCH_${setting} STREQUAL "$CACHE{CPPBENCH_${setting}}")
+      _cppbench_give_variable("${name}" ${setting} "${CPPBENCH_${setting}}")
+    endif()
+  endforeach()
+endfunction()
+
+# Gives one benchmark a variable's value.
+function(_cppbench_give_variable name setting value)
+  if(value STREQUAL "")
+    return()
+  endif()
+  if(NOT DEFINED _CPPBENCH_VARIANT)
+    _cppbench_check_setting("The variable CPPBENCH_${setting}" ${setting} "${value}")
+  endif()
+  set_property(GLOBAL PROPERTY _CPPBENCH_VARIABLE:${name}:${setting} "${value}")
+  set_property(GLOBAL APPEND PROPERTY _CPPBENCH_VARIABLES_OF:${name} ${setting})
+  set_property(GLOBAL PROPERTY "_CPPBENCH_USED:${setting}=${value}" TRUE)
+endfunction()
+
+# Gives the value that a directory ends with to its benchmarks, unless one of them had it at its call.
+function(_cppbench_apply_late_variable directory setting value)
+  set(waiting "")
+  _cppbench_directories(directories "${directory}")
+  foreach(below IN LISTS directories)
+    get_property(names DIRECTORY "${below}" PROPERTY _CPPBENCH_NAMES)
+    foreach(name IN LISTS names)
+      get_property(own GLOBAL PROPERTY _CPPBENCH_VARIABLE:${name}:${setting})
+      if("${own}" STREQUAL value)
+        return()
+      elseif("${own}" STREQUAL "")
+        list(APPEND waiting "${name}")
+      endif()
+    endforeach()
+  endforeach()
+  foreach(name IN LISTS waiting)
+    _cppbench_give_variable("${name}" ${setting} "${value}")
+  endforeach()
+
+  get_property(used GLOBAL PROPERTY "_CPPBENCH_USED:${setting}=${value}")
+  get_property(any GLOBAL PROPERTY _CPPBENCH_NAMES SET)
+  if(any AND NOT used)
+    message(WARNING "set(CPPBENCH_${setting} ${value}) in ${directory} reaches no benchmark. Put it in front "
+                    "of the cppbench_add that it is for, in the same directory or in one above.")
+  endif()
+endfunction()
+
+# Runs at the end of the top directory. The deepest directories come first, so that the nearest set() wins.
+function(_cppbench_apply_late_variables)
+  get_property(settings GLOBAL PROPERTY _CPPBENCH_SETTINGS)
+  _cppbench_directories(directories "${CMAKE_SOURCE_DIR}")
+  list(REVERSE directories)
+  foreach(directory IN LISTS directories)
+    get_property(parent DIRECTORY "${directory}" PROPERTY PARENT_DIRECTORY)
+    get_directory_property(variables DIRECTORY "${directory}" VARIABLES)
+    list(FILTER variables INCLUDE REGEX "^CPPBENCH_")
+    foreach(setting IN LISTS settings)
+      if(NOT "CPPBENCH_${setting}" IN_LIST variables)
+        continue()
+      endif()
+      _cppbench_directory_variable(value "${directory}" ${setting})
+      set(inherited "")
+      if(NOT "${parent}" STREQUAL "")
+        _cppbench_directory_variable(inherited "${parent}" ${setting})
+      endif()
+      if(NOT value STREQUAL "" AND NOT value STREQUAL inherited)
+        _cppbench_apply_late_variable("${directory}" ${setting} "${value}")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+# Appends the values to the manifest, as <benchmark>:<setting>. Those of the top directory stand under no
+# name, and are for the executables that no cppbench_add declares.
+function(_cppbench_append_variables out)
+  set(text "${${out}}")
+  get_property(settings GLOBAL PROPERTY _CPPBENCH_SETTINGS)
+  foreach(setting IN LISTS settings)
+    _cppbench_directory_variable(value "${CMAKE_SOURCE_DIR}" ${setting})
+    if(NOT value STREQUAL "")
+      _cppbench_append_record(text :${setting} "${value}")
+    endif()
+  endforeach()
+  get_property(names GLOBAL PROPERTY _CPPBENCH_NAMES)
+  foreach(name IN LISTS names)
+    get_property(given GLOBAL PROPERTY _CPPBENCH_VARIABLES_OF:${name})
+    foreach(setting IN LISTS given)
+      get_property(value GLOBAL PROPERTY _CPPBENCH_VARIABLE:${name}:${setting})
+      _cppbench_append_record(text ${name}:${setting} "${value}")
+    endforeach()
+  endforeach()
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
