@@ -77,6 +77,7 @@ format::Message define_message(const Launch& launch) {
       .add_each("core", launch.cores)
       .add("exit", invocation.expected_exit)
       .add("timeout_ns", whole_nanoseconds(invocation.timeout_s));
+  if (launch.captures_output) message.add("capture", 1);
   if (launch.fresh_copies) {
     for (const fs::path& file : launch.code_files) message.add("renew", file.native());
   }
@@ -120,7 +121,8 @@ RunResult run_from_message(const format::Message& reply) {
           .voluntary_switches = reply.number("voluntary_switches"),
           .involuntary_switches = reply.number("involuntary_switches"),
           .cycles = hardware_count(reply, "cycles"),
-          .instructions = hardware_count(reply, "instructions")};
+          .instructions = hardware_count(reply, "instructions"),
+          .output = reply.text("output")};
 }
 
 }  // namespace cppbench::device

@@ -19,6 +19,7 @@ struct Launch {
   std::vector<int> cores;
   std::vector<fs::path> code_files;  // the executable and the project's libraries
   bool fresh_copies = false;         // the agent renews `code_files` before each run
+  bool captures_output = false;      // for RunResult::output
 };
 
 /// Where programs run: this machine, an emulator or a phone.

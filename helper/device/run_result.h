@@ -28,6 +28,10 @@ struct RunResult {
   std::int64_t involuntary_switches = 0;
   std::optional<HardwareCount> cycles;
   std::optional<HardwareCount> instructions;
+
+  /// With Launch::captures_output: stdout, a line end, and stderr. Of a long stream, the whole lines in its
+  /// first and last 256 KiB.
+  std::string output;
 };
 
 }  // namespace cppbench::device

@@ -69,6 +69,7 @@ Program::Program(const format::Message& definition)
       setup(command_line(definition.texts("setup"), environment)),
       directory(definition.text("directory")),
       input_file(definition.text("input")),
+      captures_output(definition.has("capture")),
       cores(definition.numbers("core")),
       expected_exit(static_cast<int>(definition.number("exit"))),
       timeout(definition.number("timeout_ns")),

@@ -25,6 +25,7 @@ struct Program {
   CommandLine setup;  // no arguments: none
   std::string directory;
   std::string input_file;
+  bool captures_output;
   std::vector<int> cores;
   int expected_exit;
   Nanoseconds timeout;

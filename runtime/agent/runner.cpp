@@ -10,6 +10,9 @@
 namespace cppbench::agent {
 namespace {
 
+constexpr std::size_t kKeptErrorBytes = 4096;
+constexpr std::size_t kCapturedBytesAtEachEnd = std::size_t{256} * 1024;
+
 Nanoseconds to_nanoseconds(const timeval& time) {
   return time.tv_sec * kSecond + time.tv_usec * kMicrosecond;
 }
@@ -58,12 +61,14 @@ format::Message Run::to_message() const {
       .add("major_faults", end.usage.ru_majflt)
       .add("voluntary_switches", end.usage.ru_nvcsw)
       .add("involuntary_switches", end.usage.ru_nivcsw);
+  if (!output.empty()) message.add("output", output);
   return message;
 }
 
 Run Runner::run(const Program& program, const ControlFile& control, const Watchers& watchers,
                 std::optional<Nanoseconds> observe_until) {
   Run run;
+  errors_.keep(0, kKeptErrorBytes);
   if (!program.setup.arguments.empty()) run.failure = run_setup(program, watchers);
   if (run.failure) {
     end_descendants();
@@ -72,8 +77,13 @@ Run Runner::run(const Program& program, const ControlFile& control, const Watche
 
   const Descriptor input =
       program.input_file.empty() ? Descriptor() : open_or_fail(program.input_file, O_RDONLY);
-  Spawner::Request request{program,     program.command,  &control.environment_entry(),
-                           input.get(), errors_.writer(), {}};
+  const int output = program.captures_output ? output_.writer() : -1;
+  Spawner::Request request{
+      program, program.command, &control.environment_entry(), input.get(), output, errors_.writer(), {}};
+  if (program.captures_output) {
+    for (OutputPipe* pipe : {&output_, &errors_})
+      pipe->keep(kCapturedBytesAtEachEnd, kCapturedBytesAtEachEnd);
+  }
   const auto announce = [&](pid_t pid) {
     for (Watcher* watcher : watchers) watcher->run_started(pid);
   };
@@ -97,13 +107,15 @@ Run Runner::run(const Program& program, const ControlFile& control, const Watche
   if (end || !observe_until) run.failure = judge(request, end, program.expected_exit, program.timeout);
   if (!run.failure && !observe_until && run.probe.main_began_ns == 0) run.failure = failed_run("no_main");
   const std::string errors = errors_.take();
-  if (run.failure) run.failure->add("errors", errors);
+  if (run.failure)
+    run.failure->add("errors", errors.substr(errors.size() - std::min(errors.size(), kKeptErrorBytes)));
+  if (program.captures_output) run.output = output_.take() + '\n' + errors;
   return run;
 }
 
 /// What the command leaves running, such as a server, lives until the program has ended.
 std::optional<format::Message> Runner::run_setup(const Program& program, const Watchers& watchers) {
-  const Spawner::Request request{program, program.setup, nullptr, -1, errors_.writer(), {}};
+  const Spawner::Request request{program, program.setup, nullptr, -1, -1, errors_.writer(), {}};
   const Spawner::Started started = spawner_.start(request);
   for (Watcher* watcher : watchers) watcher->setup_started(started.pid);
   // TIMEOUT is for the program, whose work may be far less than its preparation.
@@ -116,7 +128,7 @@ std::optional<format::Message> Runner::run_setup(const Program& program, const W
 
 std::optional<ProcessEnd> Runner::wait_for(pid_t pid, Nanoseconds deadline, const Watchers& watchers) {
   Watchers all = watchers;
-  all.push_back(&errors_);
+  all.insert(all.end(), {&output_, &errors_});
   std::vector<pollfd> descriptors;
   while (now_ns() < deadline && !conversation_.stop_requested()) {
     descriptors.clear();

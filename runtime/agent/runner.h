@@ -4,7 +4,7 @@
 #include <string>
 
 #include "agent/control_file.h"
-#include "agent/error_tail.h"
+#include "agent/output_pipe.h"
 #include "agent/spawner.h"
 #include "agent/watcher.h"
 
@@ -16,6 +16,7 @@ struct Run {
   Nanoseconds began = 0;
   ProcessEnd end;
   format::RunState probe{};
+  std::string output;  // stdout and then stderr, if the program's definition asks for them
 
   Nanoseconds cpu_time() const;
   Nanoseconds measured_time() const;
@@ -42,7 +43,8 @@ class Runner {
 
   Conversation& conversation_;
   Spawner spawner_;
-  ErrorTail errors_;
+  OutputPipe output_;
+  OutputPipe errors_;
 };
 
 }  // namespace cppbench::agent

@@ -102,14 +102,14 @@ Spawner::Spawner()
 }
 
 Spawner::Started Spawner::start(const Request& request) {
-  const ChildPlan plan{
-      request.command.path.c_str(),
-      pointers_to(request.command.arguments, nullptr),
-      pointers_to(request.program.environment, request.extra_environment),
-      request.program.directory.c_str(),
-      core_set(request.program.cores),
-      {request.input >= 0 ? request.input : null_input_.get(), null_output_.get(), request.errors},
-      reinterpret_cast<StartOutcome*>(outcome_.data())};
+  const ChildPlan plan{request.command.path.c_str(),
+                       pointers_to(request.command.arguments, nullptr),
+                       pointers_to(request.program.environment, request.extra_environment),
+                       request.program.directory.c_str(),
+                       core_set(request.program.cores),
+                       {request.input >= 0 ? request.input : null_input_.get(),
+                        request.output >= 0 ? request.output : null_output_.get(), request.errors},
+                       reinterpret_cast<StartOutcome*>(outcome_.data())};
   *plan.outcome = {};
   const Nanoseconds time = now_ns();
   const pid_t pid = request.while_held ? start_held(plan, request.while_held) : start_at_once(plan);

@@ -8,7 +8,7 @@
 
 namespace cppbench::agent {
 
-/// Starts commands, each in a process group of its own, with stdout discarded.
+/// Starts commands, each in a process group of its own.
 class Spawner {
  public:
   Spawner();
@@ -17,7 +17,8 @@ class Spawner {
     const Program& program;
     const CommandLine& command;
     const std::string* extra_environment;
-    int input;  // negative: empty
+    int input;   // negative: empty
+    int output;  // negative: discarded
     int errors;
     /// If set, it is called with the new process's id while that waits before its exec.
     std::function<void(pid_t)> while_held;

@@ -78,6 +78,17 @@ def test_a_flood_of_output_neither_hangs_nor_stays(executable, tmp_path):
     assert int(status.split("VmHWM:")[1].split()[0]) < 100_000
 
 
+def test_output_is_captured_only_when_asked_for_and_is_cut_between_lines(executable, tmp_path):
+    with Conversation() as agent:
+        agent.define(executable, environment="CASE=counts_aloud")
+        agent.define(executable, environment="CASE=counts_aloud", capture=1, setup=["echo", "not this"])
+        quiet, *captured = agent.ask("time", folder=tmp_path, program=[0, 1, 1])
+    assert "output" not in quiet and captured[0]["output"] == captured[1]["output"]
+    *numbers, on_stderr = captured[0]["output"].split()
+    assert (numbers[0], numbers[-1], on_stderr) == ("1000000", "1999999", "done")
+    assert {len(number) for number in numbers} == {7} and len(numbers) <= 2 ** 19 / 8
+
+
 def test_counters_cover_each_run_alone(executable, tmp_path):
     """Page faults stand in for cycles, which few test machines count."""
     with Conversation() as agent:

@@ -79,6 +79,12 @@ static int flood(void) {
   return getchar() == EOF ? 0 : 1;
 }
 
+static int count_aloud(void) {
+  for (int number = 1000000; number < 2000000; ++number)
+    printf("%d%s", number, number % 3 == 0 ? "\n" : " \n");
+  return fputs("done", stderr) < 0;
+}
+
 /* One child stays in the group, and its child leaves the session. All three write their ids to $PIDS. */
 static int linger(int for_ever) {
   int ready[2];
@@ -123,6 +129,7 @@ int main(int argc, char** argv) {
   if (is("regions")) return have_regions();
   if (is("prepared")) return check_preparation(argc, argv);
   if (is("flood")) return flood();
+  if (is("counts_aloud")) return count_aloud();
   if (is("large")) return touch_memory();
   if (is("pinned")) return count_cores();
   return 0;
