@@ -3,7 +3,7 @@
 /** @import { Bench, Change, Comparison, Cost, Ratio } from "../data/types.js" */
 /** @import { Column } from "../widgets/table.js" */
 import { html } from "../dom.js";
-import { change, duration, quantity, shortPlace, signed } from "../format.js";
+import { change, count, duration, quantity, shortPlace, signed } from "../format.js";
 import { linkTo } from "../route.js";
 import { band, chart, dots, level, paddedRange, robustRange } from "../widgets/chart.js";
 import { functionLink, styledName } from "../widgets/figures.js";
