@@ -64,8 +64,7 @@ struct alignas(8) Context {
   uint8_t unused[2];
   uint32_t parent;
   uint32_t function;
-  uint32_t recurses_into;  // the ancestor that is the same function, or 0
-  uint64_t calls[2];       // outside CPPBENCH_START and CPPBENCH_STOP, and inside
+  alignas(8) uint64_t calls[2];  // outside CPPBENCH_START and CPPBENCH_STOP, and inside
 };
 
 union Cell {

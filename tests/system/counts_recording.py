@@ -58,10 +58,9 @@ class Recording:
         self.narrowed, self.ended = run_state[2], run_state[5] != 0
         self.contexts = {}
         for index in range(HEADER_CELLS, HEADER_CELLS + self.used_cells):
-            kind, parent, function, back, outside, inside = struct.unpack_from(
-                "=B3x3I2Q", self.data, index * CELL)
+            kind, parent, function, outside, inside = struct.unpack_from("=B3x2I4x2Q", self.data, index * CELL)
             if kind == CONTEXT:
-                self.contexts[index] = (parent, function, back, inside + (0 if self.narrowed else outside))
+                self.contexts[index] = (parent, function, inside + (0 if self.narrowed else outside))
 
     @functools.lru_cache(maxsize=None)
     def place(self, function):
@@ -79,7 +78,7 @@ class Recording:
     def calls(self, key=None):
         """Calls by short name, or by `key` of the function's place."""
         totals = Counter()
-        for _, function, _, calls in self.contexts.values():
+        for _, function, calls in self.contexts.values():
             if self.name(function):
                 totals[key(self.place(function)) if key else self.name(function)] += calls
         return dict(totals)
@@ -87,10 +86,12 @@ class Recording:
     def tree(self):
         """Calls by context, as in "a b ^a" for a call from b back to a. Only the namespace `app` is shown."""
         paths = {THREAD_ROOT: [], UNKNOWN_PARENT: ["?"]}
+        on_stack = {THREAD_ROOT: set(), UNKNOWN_PARENT: set()}
         totals = Counter()
-        for index, (parent, function, back, calls) in self.contexts.items():
+        for index, (parent, function, calls) in self.contexts.items():
             name = self.name(function)
-            paths[index] = paths[parent] + (["^" * bool(back) + name] if name else [])
+            on_stack[index] = on_stack[parent] | {function}
+            paths[index] = paths[parent] + (["^" * (function in on_stack[parent]) + name] if name else [])
             if name and calls:
                 totals[" ".join(paths[index])] += calls
         return dict(totals)

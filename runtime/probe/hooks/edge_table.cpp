@@ -93,7 +93,6 @@ bool EdgeTable::add_cell(Edge& edge) {
   Cell& cell = cell_at(index);
   cell.context.parent = edge.parent;
   cell.context.function = edge.callee.function_id;
-  cell.context.recurses_into = ancestor;
   publish(cell, format::counts::Kind::context);
   edge.calls = cell.context.calls;
   if (edge.parent != kUnknownParent) edge.callee.context = ancestor != 0 ? ancestor : index;

@@ -39,8 +39,8 @@ class CountsFile : public testing::Test {
     return add({.function = {Kind::function, {}, module, address}});
   }
 
-  std::uint32_t context(std::uint32_t parent, std::uint32_t function, std::uint32_t recurses_into = 0) {
-    return add({.context = {Kind::context, 1, {}, parent, function, recurses_into, {5, 2}}});
+  std::uint32_t context(std::uint32_t parent, std::uint32_t function) {
+    return add({.context = {Kind::context, 1, {}, parent, function, {5, 2}}});
   }
 
   void add_recursive_program() {
@@ -48,7 +48,7 @@ class CountsFile : public testing::Test {
     const std::uint32_t root = context(format::counts::kThreadRoot, function(program, 0x10));
     add({});
     const std::uint32_t child = context(root, function(module("/lib/libstdc++.so", false), 0x10));
-    context(child, function(program, 0x10), root);
+    context(child, function(program, 0x10));
     context(format::counts::kUnknownParent, function(0, 0x7000));
   }
 
