@@ -59,7 +59,8 @@ void ZoneTotals::end(const Event& event, bool measured) {
     }
     zone.children_ns = ns;
   }
-  // A zone that never ended hands on what those inside it accounted for.
+  // The zones around this one must not count its time again. If it was cut off, it has no time of its own,
+  // and what is handed to them is the time of the zones that did end inside it.
   std::vector<Open>& stack = open_[event.thread];
   if (!stack.empty()) stack.back().children_ns += zone.children_ns;
   if (zone.namesake == kNone) return;
@@ -127,6 +128,7 @@ std::size_t CounterTotals::add(std::int32_t pid, const Event& event) {
   counter.min = std::min(event.value, counter.min.value_or(event.value));
   counter.max = std::max(event.value, counter.max.value_or(event.value));
   counter.last = event.value;
+  // A counter may start again from a lower value after CPPBENCH_RESET, so only a fall since then is a fault.
   double& latest = since_reset_[pid].try_emplace(event.id, event.value).first->second;
   if (std::exchange(latest, event.value) > event.value && counter.never_decreasing) {
     if (++counter.decreases == 1) counter.first_decrease_ns = event.time_ns;

@@ -11,16 +11,19 @@
 #include "recording/events.h"
 #include "recording/trace/event.h"
 
-/// One small state machine for each kind of thing in a trace.
+/// Each class here takes one kind of a trace's events in the order of their time, and adds them up: zones,
+/// frames, counters and the states of threads.
 namespace cppbench::analysis::timeline {
 
 using recording::trace::Event;
 using recording::trace::EventKind;
 
-/// Pairs the boundaries of frames, for each kind in each process.
+/// A frame lasts from one CPPBENCH_FRAME to the next of the same name in the same process. This remembers the
+/// latest of each.
 class FrameClock {
  public:
-  /// When the frame that ends here began, unless it is the first or a reset lies between.
+  /// Returns the time at which the frame that ends with this event began. The first boundary, and the first
+  /// after a CPPBENCH_RESET, end no frame.
   std::optional<std::uint64_t> boundary(std::int32_t pid, const Event& event);
   void reset(std::int32_t pid) { latest_.erase(pid); }
 
@@ -28,15 +31,18 @@ class FrameClock {
   std::unordered_map<std::int32_t, std::unordered_map<std::uint32_t, std::uint64_t>> latest_;
 };
 
+/// Adds up the zones of each name. A zone inside one of the same name, its namesake, is recursion: its time
+/// is part of the outer one's, and enters the inclusive time only once.
 class ZoneTotals {
  public:
   explicit ZoneTotals(const std::vector<std::string>& names) : names_(names) {}
 
   void begin(const Event& event);
-  /// Takes each of the three endings. One that is not `measured` only keeps the nesting.
+  /// Takes a zone_end, a zone_cut or a stray_zone_end; the last two count as errors. A zone that is not
+  /// `measured` adds to no figure, and is only taken off its thread's stack.
   void end(const Event& event, bool measured);
   void sample(const Event& event);
-  /// Drops all figures but the errors.
+  /// Forgets the figures so far, but keeps the errors, which are faults wherever they happened.
   void restart();
 
   std::vector<Zone> finish() const;
@@ -49,7 +55,8 @@ class ZoneTotals {
     Quantiles durations;
   };
 
-  /// Time that zones inside this one have accounted for.
+  /// A zone that has begun and not ended. Its times are those of the zones that have ended inside it, and are
+  /// subtracted when it ends: its children's from the exclusive time, its namesakes' from the inclusive.
   struct Open {
     std::uint32_t name = 0;
     std::uint32_t namesake = kNone;  // the depth of the nearest zone of the same name around it

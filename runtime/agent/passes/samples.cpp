@@ -14,8 +14,9 @@
 namespace cppbench::agent {
 namespace {
 
-/// Older kernels raise a CPU timer's signal at the tick, which can interrupt a system call. There the timers
-/// run on user time, whose ticks never fall inside one.
+/// The clock that the timer sampler can use without disturbing the program. Older kernels raise a CPU timer's
+/// signal at once, which makes a system call that is under way fail with EINTR. On those the timers count
+/// only user time, so that they never expire inside a system call, and time in the kernel goes unsampled.
 format::TimerClock safe_timer_clock() {
 #if defined(__x86_64__) || defined(__i386__)
   constexpr std::pair<int, int> kFirstSafeKernel{5, 10};
@@ -34,7 +35,8 @@ format::TimerClock safe_timer_clock() {
 
 std::string as_percent(double share) { return std::to_string(std::lround(100 * std::min(share, 1.0))) + "%"; }
 
-/// The runs of a program under one plan, and their recording.
+/// Runs a program again and again with the sampler that one plan chooses, and gathers one recording of all
+/// runs.
 class SampledRuns {
  public:
   SampledRuns(const Job& job, const SamplingPlan& plan)
@@ -58,7 +60,7 @@ class SampledRuns {
     if (!program_.emulated) watch_through_proc();
   }
 
-  /// Runs at least once.
+  /// Runs the program once, and then again until the samples are there, the time is up or a run fails.
   void run_until(std::uint64_t samples, Nanoseconds time) {
     while (replies_.empty() || (!failed_ && measured_samples() < samples && now_ns() - began_ < time))
       run_once();
@@ -78,6 +80,7 @@ class SampledRuns {
   }
 
  private:
+  /// Polls /proc for what the sampler cannot see: threads without a timer, and where threads are waiting.
   void watch_through_proc() {
     std::vector<TaskListener*> listeners;
     if (!perf_ && may_trace_) {
@@ -90,16 +93,19 @@ class SampledRuns {
     if (!listeners.empty()) watchers_.push_back(&poller_.emplace(std::move(listeners)));
   }
 
-  /// No syscalls pass will find them.
+  /// Waits usually come from the syscalls pass. If that will not run, or cannot, this pass must find them.
   bool needs_waits() const { return job_.request.number("needs_waits") != 0 || !may_trace_; }
 
-  /// Another program that ours runs, or a thread that was started behind the probe's back.
+  /// Picks the threads that have no timer of the probe's and must be sampled through ptrace: those of another
+  /// program that ours runs, and those that were not started by pthread_create. For such a thread it returns
+  /// the CPU time that timer samples account for already.
   std::optional<Nanoseconds> choose_stray(const PolledTask& task) {
     ProbeFeed::Thread* thread = probe_.find_thread(task.id.tid);
-    // A thread that has only just begun may be about to announce itself.
+    // A new thread needs a moment to announce itself, so it counts as a stray only after some CPU time.
     if (thread == nullptr)
       return task.cpu_time >= 5 * kMillisecond ? std::optional<Nanoseconds>(0) : std::nullopt;
-    // Exec takes the timer away, and nearly always changes the name.
+    // A process loses its timer in exec. Reading its mappings tells whether the probe is gone, but is slow,
+    // so we do that only after its name has changed, as it nearly always does in exec.
     const bool may_have_exec =
         task.id.tid == task.id.pid && (task.is_new || task.renamed) && thread->name != task.stat.name;
     if (may_have_exec && read_text(task_file(task.id, "maps")).find(control_.path()) == std::string::npos)
@@ -121,7 +127,8 @@ class SampledRuns {
   SamplingTrial trial() const {
     const bool gave_up_waits = had_wait_stacks_ && !perf_->has_waits() && needs_waits();
     PerfFindings findings = perf_->findings();
-    // No reason to change samplers, if the timer would not see the kernel either.
+    // Time in the kernel that perf may not sample is a reason to change to the timer sampler, but not where
+    // the timer is blind to the kernel too.
     if (safe_timer_clock() == format::TimerClock::user) findings.kernel_time = 0;
     return {replies_.size(),           cpu_time_, measured_samples(),
             recording_.lost_samples(), findings,  gave_up_waits};
@@ -144,13 +151,16 @@ class SampledRuns {
       recording_.note(format::Note::coarse_ticks);
     }
 
-    // Ticks account for the time only on average, and none fall after a process has begun to exit.
+    // CPU time that no sample accounts for belongs to code that the timer did not reach. The time before a
+    // thread has its timer and after main() is never sampled, and does not count. Since ticks hit the rest
+    // only on average, a gap is reported only if it exceeds three standard deviations at a tick of 4 ms.
     Nanoseconds missing = cpu_time_ - probe_.time_before_announcements() - time_after_main_;
     for (const std::uint64_t weight : recording_.weights().amounts)
       missing -= static_cast<Nanoseconds>(weight);
     const double noise = 3 * std::sqrt(static_cast<double>(cpu_time_) * 4 * kMillisecond);
     if (missing < cpu_time_ / 10 || static_cast<double>(missing) < noise) return;
-    // It may as well lie outside the regions.
+    // With CPPBENCH_START, the missing time may lie outside the measured regions, so it is only noted and
+    // gets no row in the profile.
     const bool narrowed = recording_.measured_phase() == format::RunPhase::in_region;
     if (!narrowed) recording_.unsampled_time("[not sampled]", missing);
     recording_.note(format::Note::time_not_sampled,
@@ -179,7 +189,8 @@ class SampledRuns {
   Nanoseconds time_after_main_ = 0;
 };
 
-/// Returns the plan to start again with, or nothing once the recording is made.
+/// Tries the plan on the first few runs. If they show that another would suit the program better, returns
+/// that one, to start again with. Otherwise completes the recording and returns nothing.
 std::optional<SamplingPlan> sample_with(const Job& job, const SamplingPlan& plan, bool is_last_chance) {
   constexpr std::uint64_t kTrialSamples = 300;
   const auto samples = static_cast<std::uint64_t>(job.request.number("samples"));
