@@ -45,11 +45,14 @@ def test_where_ptrace_is_refused_the_rest_stands(cases):
 @pytest.mark.parametrize("passes, refused", [
     ("samples,syscalls", None), ("samples,syscalls", "perf"), ("samples", None), ("samples", "perf"),
     ("samples,syscalls", "both")])
-def test_a_sleep_and_a_mutex_are_waits(cases, passes, refused):
+def test_a_sleep_and_a_mutex_are_waits(cases, passes, refused, tmp_path, monkeypatch):
     if platform.machine() != "x86_64" and (passes == "samples" or refused == "both"):
         pytest.skip("/proc gives too few registers on this architecture")
+    monkeypatch.setenv("ELAPSED_LOG", str(tmp_path / "elapsed"))
     profile = cases.sampled("waits", PASSES=passes, refuse=refused, SAMPLES=20)
-    assert function(profile, "sleeps")["wait_ns"] >= 70 * MS
-    assert function(profile, "waits_for_mutex")["wait_ns"] >= 40 * MS
+    # Halfway to a wait that is counted twice.
+    too_long = 1.5 * max(map(int, (tmp_path / "elapsed").read_text().split()))
+    assert 70 * MS <= function(profile, "sleeps")["wait_ns"] < too_long
+    assert 40 * MS <= function(profile, "waits_for_mutex")["wait_ns"] < too_long
     assert (function(profile, "sleeps")["total_ns"] or 0) < 10 * MS
     assert function(profile, "exec_work")["wait_ns"] < 10 * MS

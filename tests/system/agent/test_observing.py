@@ -1,7 +1,6 @@
 """Programs without the probe, where perf is refused."""
 
 import json
-import os
 import platform
 import subprocess
 
@@ -9,6 +8,7 @@ import pytest
 
 from agent_cases import MS, PROGRAMS
 from consumer import HELPER, function, run
+from machine import perf_opens, require_tracing_of_strangers
 
 
 @pytest.fixture(scope="module")
@@ -32,12 +32,12 @@ def test_a_command_is_sampled_through_ptrace(cases, unprobed, tmp_path):
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="a stop can interrupt epoll_wait on Arm")
 @pytest.mark.parametrize("refused", [None, "perf"])
 def test_a_running_process_carries_on(cases, unprobed, tmp_path, refused):
+    if refused or not perf_opens(with_kernel=False):
+        require_tracing_of_strangers()
     with subprocess.Popen([unprobed, "endless"], stdin=subprocess.PIPE) as process:
-        output = record(cases, refused, tmp_path, "--pid", process.pid, "--duration", 1.5, status=None)
+        record(cases, refused, tmp_path, "--pid", process.pid, "--duration", 1.5)
         assert process.poll() is None
     assert process.returncode == 0
-    if "ptrace_scope" in output and os.geteuid() != 0:
-        pytest.skip("Yama lets a user trace only descendants")
     profile = json.loads((tmp_path / "profile.json").read_text())
     assert function(profile, "unprobed_work")["total_ns"] >= 0.6 * profile["total_ns"]
 

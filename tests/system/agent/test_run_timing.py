@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from agent_cases import MS, Conversation, eventually, is_running
+from machine import require_perf
 
 
 @pytest.fixture(scope="module")
@@ -91,12 +92,11 @@ def test_output_is_captured_only_when_asked_for_and_is_cut_between_lines(executa
 
 def test_counters_cover_each_run_alone(executable, tmp_path):
     """Page faults stand in for cycles, which few test machines count."""
+    require_perf()
     with Conversation() as agent:
         agent.define(executable, environment="CASE=large", setup=["sh", "-c", f"'{executable}'"])
         agent.define(executable)
         runs = agent.ask("time", folder=tmp_path, count="page-faults", program=[0, 1] * 3)
-    if "page-faults" not in runs[0]:
-        pytest.skip("perf_event_open is refused")
     for run in runs:
         assert 0 < int(run["page-faults"]) == pytest.approx(int(run["minor_faults"]), abs=40)
         assert run["page-faults_running_ns"] == run["page-faults_enabled_ns"]

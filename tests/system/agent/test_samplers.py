@@ -11,20 +11,15 @@ import pytest
 
 from agent_cases import MS, Cases
 from consumer import HELPER, function, run
+from machine import require_perf
 
 FAMILY_MS = {"main_work": 80, "thread_work": 60, "fork_work": 40, "exec_work": 20}
 KERNEL_MS = {"kernel_reads": 150, "kernel_faults": 75, "user_work": 75}
 
 
-@pytest.fixture(scope="module")
-def perf_works(cases):
-    return cases.sampled("exec_work", SAMPLES=1)["sampler"] == "perf"
-
-
 @pytest.fixture
-def perf(perf_works):
-    if not perf_works:
-        pytest.skip("perf_event_open is refused, or may not sample the kernel")
+def perf():
+    require_perf(with_kernel=True)
 
 
 @pytest.fixture(params=["perf", "timer"])

@@ -10,6 +10,7 @@ import pytest
 
 from consumer import HELPER, cppbench, function, run
 from device_rig import read_report, wait_until
+from machine import require_perf
 
 
 @pytest.fixture(scope="module")
@@ -97,10 +98,9 @@ def test_symbols_come_from_lib_dir(program, tmp_path):
 
 
 def test_an_event(program, tmp_path):
-    result = cppbench("record", "-o", tmp_path, "--event", "page-faults", "--", program, 1, status=None)
-    if "perf_event_open" in result.stdout and result.returncode == 2:
-        pytest.skip("this machine refuses perf events")
-    assert result.returncode == 0 and "page-faults" in (tmp_path / "profile.json").read_text()
+    require_perf()
+    cppbench("record", "-o", tmp_path, "--event", "page-faults", "--", program, 1)
+    assert "page-faults" in (tmp_path / "profile.json").read_text()
 
 
 @pytest.mark.parametrize("arguments, words", [

@@ -8,6 +8,7 @@ import jsonschema
 import pytest
 
 from consumer import HELPER, ROOT, Consumer, cppbench, program, run
+from machine import require_perf
 from made_recordings import (LOAD_BIAS, PROGRAMS, Snapshot, annotation, code_mappings, import_samples,
                              listing,
                              operation)
@@ -169,12 +170,11 @@ def test_a_folder_without_a_profile_is_refused(tmp_path):
 
 
 def test_page_faults_land_on_the_store(tmp_path):
+    require_perf()
     consumer = Consumer(tmp_path)
     consumer.lists(f"add_executable(memory {PROGRAMS / 'memory.cpp'})\ncppbench_add(memory)")
     consumer.configure()
-    profile = consumer.profile("memory", EVENT="page-faults", PASSES="samples")
-    if profile["sampler"] != "perf":
-        pytest.skip("perf_event_open is refused here")
+    consumer.profile("memory", EVENT="page-faults", PASSES="samples")
     shown = annotation(consumer.report("memory"), "touch")
     hottest = max(shown["instructions"], key=lambda row: row["samples"])
     assert (shown["event"], shown["event_is_time"]) == ("page-faults", False)

@@ -7,6 +7,7 @@ import jsonschema
 import pytest
 
 from consumer import ROOT, cppbench, function
+from machine import require_perf
 from trace_readers import only, paraver, perfetto
 
 HOSTILE = '"<b>\\\n\x1b[31m'
@@ -29,9 +30,8 @@ def profile(report):
 
 
 @pytest.fixture
-def switches(profile):
-    if profile["threads"][0]["running_ns"] is None:
-        pytest.skip("the kernel gives no context switches here")
+def switches():
+    require_perf()
 
 
 def test_the_members_follow_the_schema(profile):

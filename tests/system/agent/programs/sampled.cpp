@@ -9,9 +9,11 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <map>
 #include <mutex>
 #include <stdexcept>
@@ -192,6 +194,7 @@ DISTINCT void waits_for_mutex() {
 }
 
 void waits() {
+  const auto start = std::chrono::steady_clock::now();
   turn.lock();
   std::atomic<bool> began{false};
   std::thread other([&] {
@@ -202,6 +205,10 @@ void waits() {
   sleeps();
   turn.unlock();
   other.join();
+  // Neither wait can have been longer than this, however busy the machine is.
+  const std::chrono::nanoseconds elapsed = std::chrono::steady_clock::now() - start;
+  if (const char* log = std::getenv("ELAPSED_LOG"))
+    std::ofstream(log, std::ios::app) << elapsed.count() << '\n';
   exec_work();
 }
 
