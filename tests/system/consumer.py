@@ -14,6 +14,11 @@ WORKLOADS = ROOT / "tests" / "scoreboard" / "workloads"
 HELPER = Path(os.environ.get("CPPBENCH_HELPER", ROOT / "build" / "bin" / "cppbench"))
 TOOLS = Path(os.environ.get("CPPBENCH_TEST_TOOLS", Path.home() / ".cache" / "cppbench-tests"))
 
+# Every variant compiles the same probe, which is most of the time that a small project takes.
+COMPILER_CACHE = {"CCACHE_DIR": str(TOOLS / "ccache"), "CCACHE_TEMPDIR": str(TOOLS / "ccache" / "tmp"),
+                  "CCACHE_MAXSIZE": "200M"}
+LAUNCHERS = {f"CMAKE_{language}_COMPILER_LAUNCHER": "ccache" for language in ("C", "CXX") if shutil.which("ccache")}
+
 
 def tool(name):
     """The folder of a conda-forge package that tests/install-tools has set up. Skips the test without it."""
@@ -67,10 +72,10 @@ class Consumer:
         head = f"cmake_minimum_required(VERSION 3.22)\nproject(consumer {languages})\ninclude(CppBench)\n"
         return self.write("CMakeLists.txt", head + textwrap.dedent(body))
 
-    def configure(self, *options, generator="Ninja", **run_options):
+    def configure(self, *options, generator="Ninja", compiler_cache=True, env=None, **run_options):
         return run("cmake", "-S", self.source, "-B", self.build, "-G", generator,
                    f"-DCMAKE_MODULE_PATH={ROOT / 'cmake'}", f"-DCPPBENCH_HELPER={HELPER}", *options,
-                   **run_options)
+                   env={**(LAUNCHERS if compiler_cache else {}), **(env or {})}, **run_options)
 
     def make(self, target, status=0, **settings):
         """Builds a target. `RUNS=3` sets CPPBENCH_RUNS for it."""

@@ -4,13 +4,14 @@ import json
 
 import pytest
 
-from consumer import HELPER, ROOT, function, run
+from consumer import HELPER, LAUNCHERS, ROOT, function, run
 
 
 @pytest.fixture(scope="module")
 def build(tmp_path_factory):
     folder = tmp_path_factory.mktemp("examples")
-    run("cmake", "-S", ROOT / "examples", "-B", folder, "-G", "Ninja", f"-DCPPBENCH_HELPER={HELPER}")
+    run("cmake", "-S", ROOT / "examples", "-B", folder, "-G", "Ninja", f"-DCPPBENCH_HELPER={HELPER}",
+        env=LAUNCHERS)
     return folder
 
 

@@ -131,7 +131,11 @@ def test_fetch_content_builds_the_helper_once_and_for_the_host(tmp_path):
         """)
     shutil.rmtree(checkout)
     foreign = {"CXX": "/no/such/compiler", "CXXFLAGS": "-mno-such-flag", "PKG_CONFIG_LIBDIR": "/none"}
-    output = run("make", "-C", consumer.build, "-j2", "both", env={**QUICK, **foreign}, timeout=3600)
+    # The preset `test` has shown that the helper builds with optimisation, which takes twice as long.
+    (tmp_path / "c++").write_text(f'#!/bin/sh\nexec {program("c++")} "$@" -O0\n')
+    (tmp_path / "c++").chmod(0o755)
+    path = {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
+    output = run("make", "-C", consumer.build, "-j2", "both", env={**QUICK, **foreign, **path}, timeout=3600)
     assert output.stdout.count("Building CppBench's helper") == 1
     assert len(result(consumer, "foo")["samples_ns"]) == len(result(consumer, "again")["samples_ns"]) == 2
     assert "Building" not in consumer.make("bench_foo", RUNS=1).stdout

@@ -19,7 +19,8 @@ def test_the_awkward_project(consumer, monkeypatch, cmake, generator, compilers)
     copy_program(consumer, "awkward")
     before = snapshot(consumer.source)
     output = consumer.configure(f"-DCMAKE_C_COMPILER={program(compilers[0])}",
-                                f"-DCMAKE_CXX_COMPILER={program(compilers[1])}", generator=generator).stdout
+                                f"-DCMAKE_CXX_COMPILER={program(compilers[1])}", generator=generator,
+                                compiler_cache=False).stdout
     assert "Warning" not in output
 
     run("ctest", "-R", "bench_app", "--no-tests=error", "--output-on-failure", cwd=consumer.build, env=QUICK)
