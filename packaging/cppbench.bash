@@ -13,17 +13,26 @@ _cppbench_names() {
   done | sort -u
 }
 
+# Prints what the help shows behind an option, such as SECONDS or auto|full. Nothing for a flag without a value.
+_cppbench_value_of() {
+  [[ $3 =~ ^-[A-Za-z-]+$ ]] || return
+  "$1" "$2" --help | sed -nE "s/^ +(-[A-Za-z], *)?$3(, *--[a-z-]+)? ([^ ]+).*/\\3/p"
+}
+
 _cppbench() {
   local program=${COMP_WORDS[0]} command=${COMP_WORDS[1]}
-  local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} candidates
+  local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} candidates value
   COMPREPLY=()
   if [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]]; then
     return
   elif ((COMP_CWORD == 1)); then
     candidates="--help --version $("$program" --help | sed -n '/^subcommands:/I,/^$/s/^  \([a-z]\+\) .*/\1/p')"
   elif [[ $word == -* ]]; then
-    candidates=$("$program" "$command" --help | grep -oE '^ +-[A-Za-z-]+(, *--[a-z-]+)?' | tr , ' ')
-  elif [[ $command =~ ^(bench|profile)$ && ! $previous =~ ^(-[SBDG]|--config)$ ]]; then
+    candidates=$("$program" "$command" --help | grep -oE '^ {1,4}-[A-Za-z-]+(, *--[a-z-]+)?' | tr , ' ')
+  elif value=$(_cppbench_value_of "$program" "$command" "$previous") && [[ $value ]]; then
+    [[ $value == *'|'* ]] || return 0
+    candidates=${value//|/ }
+  elif [[ $command =~ ^(bench|profile)$ ]]; then
     candidates=$(_cppbench_names)
   else
     return

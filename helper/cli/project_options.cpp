@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/separator.h"
+#include "cli/setting_flag.h"
 #include "device/android/ndk.h"
 #include "project/settings_table.h"
 #include "support/error.h"
@@ -13,16 +14,6 @@ namespace {
 
 /// What CLI11 gives as the value of a flag that has none.
 constexpr std::string_view kBareFlag = "true";
-
-std::string setting_help(const project::Setting& setting) {
-  std::string help(setting.help);
-  if (!setting.fallback.empty() && !setting.is_switch())
-    help += fmt::format("; default: {}", setting.fallback);
-  if (!setting.accepts.starts_with("PASS")) return help;
-  for (const format::PassRow& row : format::kProfilePasses)
-    help += fmt::format("\n  {}: {}{}", row.name, row.help, row.in_all ? "" : "; not part of all");
-  return help;
-}
 
 /// The two sides of NAME=TEXT.
 std::pair<std::string, std::string> name_and_text(const project::GivenValue& given,
@@ -123,23 +114,11 @@ void ProjectOptions::add_benchmark_options(CLI::App& command) {
           "--name", choose_name, "The report's name, so that other arguments get a report of their own")
       ->type_name("NAME");
   command.add_flag("--json", json_, "Print the result as JSON");
-  add_setting_flags(command);
-  add_case_options(command);
-}
-
-void ProjectOptions::add_setting_flags(CLI::App& command) {
   for (const project::Setting& setting : project::all_settings()) {
-    if (setting.name == "ADB") continue;
-    CLI::Option* option = setting.is_switch()
-                              ? command.add_flag(setting.flag())
-                              : command.add_option(setting.flag())->type_name(std::string(setting.accepts));
-    option->description(setting_help(setting))->group(std::string(setting.section));
-    option->each([this, &setting](const std::string& text) {
-      project::Benchmark trial;
-      setting.apply({text, setting.flag()}, trial);
-      request_.flags[std::string(setting.name)] = text;
-    });
+    if (setting.name != "ADB")
+      add_setting_flag(command, setting, request_.flags).group(std::string(setting.section));
   }
+  add_case_options(command);
 }
 
 void ProjectOptions::add_case_options(CLI::App& command) {

@@ -25,7 +25,6 @@ class ProjectOptions {
   bool json() const { return json_; }
 
  private:
-  void add_setting_flags(CLI::App& command);
   void add_case_options(CLI::App& command);
 
   project::ProjectRequest request_;

@@ -3,6 +3,8 @@
 
 #include "cli/commands.h"
 #include "cli/separator.h"
+#include "cli/setting_flag.h"
+#include "project/settings.h"
 #include "support/error.h"
 #include "workflow/record.h"
 
@@ -45,20 +47,14 @@ void add_app_options(CLI::App& command, device::AppRequest& app) {
   command.add_flag("--compile-java", app.compile_java, "Compile the app's Java code first")->needs(package);
 }
 
-void add_recording_options(CLI::App& command, workflow::RecordOptions& options) {
+void add_recording_options(CLI::App& command, workflow::RecordOptions& options,
+                           project::SettingFlags& flags) {
   command.add_option("-o,--output", options.folder, "The report folder to write")
       ->required()
       ->type_name("DIR");
   command.add_option("--duration", options.duration_s, "Stop after this time")->type_name("SECONDS");
-  command.add_option("--event", options.event, "What to sample, such as page-faults; default: CPU time")
-      ->type_name("NAME");
-  const auto choose_sampler = [&options](const std::string& name) {
-    if (name == "perf") options.sampler = project::SamplerChoice::perf;
-    if (name == "timer") options.sampler = project::SamplerChoice::timer;
-  };
-  command.add_option_function<std::string>("--sampler", choose_sampler, "auto, perf or timer")
-      ->check(CLI::IsMember({"auto", "perf", "timer"}).description(""))
-      ->type_name("NAME");
+  for (const char* name : {"EVENT", "SAMPLER"})
+    add_setting_flag(command, project::setting_named(name), flags);
   command.add_option("--lib-dir", options.library_folders, "Look here for unstripped binaries, by build id")
       ->check(CLI::ExistingDirectory.description(""))
       ->allow_extra_args(false)
@@ -71,6 +67,22 @@ void add_recording_options(CLI::App& command, workflow::RecordOptions& options) 
   command
       .add_option("--simpleperf-options", options.simpleperf_options, "More options for `simpleperf record`")
       ->type_name("TEXT");
+}
+
+/// The settings that bear on a recording hold here as they do for a benchmark.
+void apply_record_settings(const project::SettingFlags& flags, workflow::RecordOptions& options) {
+  project::reject_misspelt_environment();
+  const project::Benchmark settings = project::read_plain_executable("", {flags, {}, {}});
+  options.event = settings.profile.event;
+  options.sampler = settings.profile.sampler;
+  device::AppRequest& app = options.app;
+  if (app.package.empty()) return;
+  if (app.activity.empty() && app.test.empty()) {
+    app.activity = settings.android.activity;
+    app.test = settings.android.test;
+  }
+  app.compile_java |= settings.android.compile_java;
+  if (options.simpleperf_options.empty()) options.simpleperf_options = settings.android.simpleperf_options;
 }
 
 void check_record_options(const workflow::RecordOptions& options) {
@@ -90,16 +102,18 @@ void add_record_command(CLI::App& app) {
   const auto options = std::make_shared<workflow::RecordOptions>();
   add_record_targets(command, *options);
   add_app_options(command, options->app);
-  add_recording_options(command, *options);
+  const auto flags = std::make_shared<project::SettingFlags>();
+  add_recording_options(command, *options, *flags);
   command.footer(
       "Ctrl-C ends the recording, and still gives a complete report.\n\n"
       "Examples:\n"
       "  cppbench record -o report -- ./foo input.json\n"
       "  cppbench record --pid 1234 --duration 10 -o report\n"
       "  cppbench record --app com.example.game --activity .MainActivity --lib-dir app/build -o report");
-  command.callback([options] {
+  command.callback([options, flags] {
     if (auto words = words_after_separator("record")) options->command = std::move(*words);
     check_record_options(*options);
+    apply_record_settings(*flags, *options);
     workflow::record(*options);
   });
 }

@@ -130,8 +130,9 @@ struct Benchmark {
   std::vector<PrintedMetric> metrics;
   AndroidPlan android;
   Runner runner = Runner::automatic;
-  std::vector<int> cores;          // empty: any
-  std::optional<std::string> app;  // the Android package that loads this library target
+  std::vector<int> cores;             // empty: any
+  std::optional<std::string> app;     // the Android package that loads this library target
+  std::vector<std::string> writable;  // folders that a variant's build may write to, besides its own
   Exclusions uncounted;
   /// Targets that `invocation` names as $<TARGET_FILE:x> or $<TARGET_FILE_DIR:x>. Variant::invocation has the
   /// paths.

@@ -204,6 +204,13 @@ const std::vector<Setting>& all_settings() {
   return settings;
 }
 
+const Setting& setting_named(std::string_view name) {
+  for (const Setting& setting : all_settings()) {
+    if (setting.name == name) return setting;
+  }
+  fail("settings.def has no setting {}", name);
+}
+
 bool is_setting_variable(std::string_view name) {
   return name.starts_with(kSettingPrefix) &&
          std::any_of(all_settings().begin(), all_settings().end(),

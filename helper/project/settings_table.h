@@ -37,6 +37,7 @@ struct Setting {
 };
 
 const std::vector<Setting>& all_settings();
+const Setting& setting_named(std::string_view name);
 
 /// Whether it is the variable of a setting, such as CPPBENCH_RUNS.
 bool is_setting_variable(std::string_view name);

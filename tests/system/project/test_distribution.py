@@ -99,6 +99,12 @@ def test_the_manuals_name_every_command(prefix):
         assert f"\n.B {name}" in page and f"cppbench {name}" in manual
 
 
+def test_the_man_page_has_every_option_of_profile(prefix):
+    page = (prefix / "share/man/man1/cppbench.1").read_text().replace("\\-", "-")
+    options = set(re.findall(r"^  (--[a-z-]+)", cppbench("profile", "--help").stdout, re.M))
+    assert "--baseline" in options and options <= set(re.findall(r"--[a-z-]+", page))
+
+
 def test_bash_completion(prefix, tmp_path):
     consumer = consumer_of(tmp_path, "find_package(CppBench)", f"-DCMAKE_PREFIX_PATH={prefix}")
 
@@ -109,7 +115,23 @@ def test_bash_completion(prefix, tmp_path):
 
     assert set(commands()) <= set(complete(""))
     assert complete("bench", "--con") == ["--config"]
-    assert complete("profile", "-B", consumer.build, "") == ["again", "foo"]
+    assert complete("bench", "--basel") == ["--baseline"]
+    assert complete("profile", "--sampler", "") == ["auto", "perf", "timer"]
+    assert complete("bench", "-B", consumer.build, "--runs", "") == []
+    assert complete("profile", "-B", consumer.build, "--json", "") == ["again", "foo"]
+
+
+def test_zsh_completion(prefix):
+    """The functions that would show the candidates print them instead."""
+    def complete(*words):
+        script = """compadd() { if [[ $1 == -a ]]; then print -l -- ${(P)2}; else print -l -- ${@:2}; fi }; _files() { : }
+                    words=("${@:2}"); CURRENT=$#words; PREFIX=$words[-1]; () { source $1 } $1"""
+        file = prefix / "share/zsh/vendor-completions/_cppbench"
+        return run(program("zsh"), "-fc", script, "zsh", file, prefix / "bin/cppbench", *words).stdout.split()
+
+    assert {"--config", "--baseline", "-B"} <= set(complete("bench", "-"))
+    assert complete("profile", "--sampler", "") == ["auto", "perf", "timer"]
+    assert complete("profile", "--runs", "") == []
 
 
 def test_a_missing_library_names_its_package(tmp_path):

@@ -1,8 +1,10 @@
 """Each way of giving a setting reaches the run, and none is ignored without a word."""
 
+import shutil
+
 import pytest
 
-from consumer import Consumer, cppbench
+from consumer import ROOT, Consumer, cppbench, run
 from project_cases import EMPTY_MAIN, result
 
 
@@ -82,3 +84,18 @@ def test_a_bad_flag_is_refused(project, options, message):
 def test_a_misspelt_environment_variable_is_refused(project, variable):
     output = cppbench("bench", "-B", project.build, "first", env={variable: "HEAD"}, status=2).stdout
     assert f"{variable} is no setting. Did you mean CPPBENCH_BASELINE?" in output
+
+
+def test_record_takes_its_settings_from_the_environment_too(tmp_path):
+    record = ["record", "-o", tmp_path, "--event", "page-faults"]
+    timer = {"CPPBENCH_SAMPLER": "timer"}
+    assert "timer sampler was asked for" in cppbench(*record, "--", "true", env=timer, status=2).stdout
+    assert "Did you mean" in cppbench(*record, "--", "true", env={"CPPBENCH_EVNT": "cycles"}, status=2).stdout
+
+
+def test_the_manual_has_the_table_as_it_is(tmp_path):
+    page, script = ROOT / "docs" / "settings.md", "packaging/SettingsReference.cmake"
+    fresh = shutil.copy(page, tmp_path / "fresh.md")
+    run("cmake", f"-DPAGE={fresh}", "-P", ROOT / script)
+    assert "| `MAX_TIME` | `--max-time` |" in fresh.read_text()
+    assert page.read_text() == fresh.read_text(), f"run cmake -P {script}"
