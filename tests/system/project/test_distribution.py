@@ -124,7 +124,8 @@ def test_bash_completion(prefix, tmp_path):
 def test_zsh_completion(prefix):
     """The functions that would show the candidates print them instead."""
     def complete(*words):
-        script = """compadd() { if [[ $1 == -a ]]; then print -l -- ${(P)2}; else print -l -- ${@:2}; fi }; _files() { : }
+        script = """compadd() { if [[ $1 == -a ]]; then print -l -- ${(P)2}; else print -l -- ${@:2}; fi }
+                    _files() { : }
                     words=("${@:2}"); CURRENT=$#words; PREFIX=$words[-1]; () { source $1 } $1"""
         file = prefix / "share/zsh/vendor-completions/_cppbench"
         return run(program("zsh"), "-fc", script, "zsh", file, prefix / "bin/cppbench", *words).stdout.split()
