@@ -21,7 +21,8 @@ add_stage(symbols cppbench_recording PkgConfig::libdw PkgConfig::libelf PkgConfi
           PkgConfig::capstone)
 add_stage(analysis cppbench_symbols cppbench_device)
 add_stage(report cppbench_analysis)
-add_stage(workflow cppbench_report cppbench_import)
+add_stage(store cppbench_report)
+add_stage(workflow cppbench_store cppbench_import)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(cppbench ${cli_sources})

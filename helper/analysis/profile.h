@@ -126,6 +126,9 @@ struct Profile {
   std::vector<TreeNode> tree;  // depth first, the heavier child first; recursion is folded
   std::optional<SystemCalls> system_calls;
 
+  /// The samples are the point of a profile, so it fails with them, or when no pass worked.
+  bool has_failed() const;
+
   /// The weight of one call with its callees, where the passes can tell it.
   std::optional<double> weight_of_a_call(const Figures& figures) const;
 };

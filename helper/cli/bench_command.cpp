@@ -9,24 +9,26 @@ namespace cppbench::cli {
 void add_bench_command(CLI::App& app) {
   struct Options {
     ProjectOptions project;
-    workflow::BenchOptions bench;
+    bool ctest = false;
   };
   const auto options = std::make_shared<Options>();
   CLI::App& command =
       *app.add_subcommand("bench", "Time a benchmark, and hold it against its baseline and budget");
   options->project.add_benchmark_options(command);
-  command.add_flag("--ctest", options->bench.ctest,
-                   "Put the result on the first line, and add CTest measurements");
+  command.add_flag("--ctest", options->ctest, "Put the result on the first line, and add CTest measurements");
   command.footer(
       "Examples:\n"
       "  cppbench bench -S . -B build foo -- input.json\n"
       "  cppbench bench -B build foo --runs 100 --name foo-large -- large.json\n"
       "  cppbench bench -B build foo --baseline origin/main");
   command.callback([options] {
-    if (options->bench.ctest) console::silence_status();
-    project::Project project(options->project.request());
-    if (!workflow::bench_benchmark(project, options->project.benchmark(project), options->bench))
-      throw GateFailed{};
+    if (options->ctest) console::silence_status();
+    bool passed = false;
+    workflow::run_on_benchmark(
+        options->project.choice(), store::CommandKind::timing, [&](auto& project, auto& benchmark) {
+          passed = workflow::bench_benchmark(project, benchmark, {options->project.json(), options->ctest});
+        });
+    if (!passed) throw GateFailed{};
   });
 }
 

@@ -1,16 +1,15 @@
 #include <memory>
 
 #include "cli/commands.h"
-#include "report/bench/bench_json.h"
 #include "report/bench/diff_report.h"
 #include "report/bench/phrases.h"
-#include "report/page.h"
-#include "report/profile_json.h"
 #include "report/profile_text.h"
+#include "store/report_folder.h"
 #include "support/console.h"
 #include "support/error.h"
 #include "support/text.h"
-#include "support/warnings/profile.h"
+#include "support/timestamps.h"
+#include "support/warnings/results.h"
 
 namespace cppbench::cli {
 namespace {
@@ -20,44 +19,43 @@ struct DiffOptions {
   std::string after;
   bool json = false;
   std::string page;
-
-  bool both_have(const char* file) const {
-    return fs::exists(fs::path(before) / file) && fs::exists(fs::path(after) / file);
-  }
 };
 
-std::string stored_timings_text(const DiffOptions& options) {
+std::string stored_timings_text(const analysis::BenchResult& before, const analysis::BenchResult& after) {
   using Kind = report::Grid::Kind;
   report::Grid grid{.columns = {{""}, {"median", Kind::number}, {"measured"}, {"machine"}}, .rows = {}};
-  const auto add = [&](const char* side, const fs::path& folder) {
-    const analysis::BenchResult result = report::read_bench_json(folder / "bench.json");
-    grid.rows.push_back(
-        {side, report::median_phrase(result.candidate.summary), result.time, result.machine.name});
-    return result.candidate.summary.median_ns;
-  };
-  const double before = std::max(add("before", options.before), 1.0);
-  const double after = add("after", options.after);
+  for (const auto& [side, result] : {std::pair("before", &before), std::pair("after", &after)})
+    grid.rows.push_back({side, report::median_phrase(result->candidate.summary),
+                         readable_timestamp(result->time), result->machine.name});
   return fmt::format(
       "{}\n  The medians differ by {:+.1f}%. Runs that were not paired carry no verdict: for one, use "
-      "COMPARE or "
-      "CPPBENCH_BASELINE.\n\n",
-      report::grid_for_terminal(grid), 100 * (after / before - 1));
+      "COMPARE or CPPBENCH_BASELINE.\n\n",
+      report::grid_for_terminal(grid),
+      100 * (after.candidate.summary.median_ns / before.candidate.summary.median_ns - 1));
+}
+
+/// Returns whether both folders have a timing to print.
+bool print_stored_timings(const store::ReportFolder& earlier, const store::ReportFolder& later) {
+  const report::Outcome before = earlier.outcome();
+  const report::Outcome after = later.outcome();
+  if (!before.whole || !after.whole) return false;
+  console::print(stored_timings_text(*before.whole, *after.whole));
+  for (const Warning& notice : report::notices_about(after.standing.timing, "timing", after.time()))
+    console::warning(notice);
+  return true;
 }
 
 void print_folder_diff(const DiffOptions& options) {
-  const bool timed = !options.json && options.both_have("bench.json");
-  if (timed) console::print(stored_timings_text(options));
-  if (!options.both_have("profile.json")) {
-    const std::string& lacking =
-        fs::exists(fs::path(options.before) / "profile.json") ? options.after : options.before;
-    const std::string reason = fmt::format(
-        "{} has no profile.json. To compare functions, run the profile_ target for both.", lacking);
-    if (!timed || !options.page.empty()) throw Error(reason);
-    console::warning(warnings::kRelayed(reason));
-    return;
-  }
-  const analysis::Profile before = report::read_profile(options.before);
-  const analysis::Profile after = report::read_profile(options.after);
+  const store::ReportFolder earlier(options.before);
+  const store::ReportFolder later(options.after);
+  const bool timed = !options.json && print_stored_timings(earlier, later);
+  if (timed && options.page.empty() && !(earlier.has_profile() && later.has_profile()))
+    return console::warning(
+        warnings::kNoProfileToCompare(earlier.has_profile() ? options.after : options.before));
+  const analysis::Profile& before = earlier.profile();
+  const analysis::Profile& after = later.profile();
+  // The first is meant to be old.
+  for (const Warning& notice : later.profile_notices()) console::warning(notice);
   analysis::ProfileDiff diff = analysis::diff_profiles(before, after, std::nullopt);
   diff.before.label = options.before;
   diff.after.label = options.after;
@@ -66,7 +64,7 @@ void print_folder_diff(const DiffOptions& options) {
       report::side_caveats_text("baseline", before) + report::side_caveats_text("candidate", after);
   if (!caveats.empty()) options.json ? console::status(std::string(trim(caveats))) : console::print(caveats);
   if (options.page.empty()) return;
-  report::write_diff_page(options.before, options.after, report::diff_json_text(diff), options.page);
+  write_file(options.page, later.diff_page(earlier, diff));
   if (!options.json)
     console::print(fmt::format("Report: {}\n", printable(fs::absolute(options.page).string())));
 }

@@ -1,18 +1,21 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 
 #include "cli/commands.h"
 #include "report/bench/exports.h"
-#include "report/bench/stored_results.h"
 #include "report/exports/callgrind.h"
 #include "report/exports/folded.h"
 #include "report/exports/pprof.h"
 #include "report/exports/speedscope.h"
-#include "report/profile_json.h"
-#include "report/timeline/exports.h"
+#include "report/timeline/formats.h"
+#include "store/collection.h"
+#include "store/report_folder.h"
+#include "support/console.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "support/warnings/results.h"
 
 namespace cppbench::cli {
 namespace {
@@ -30,36 +33,81 @@ struct ExportOptions {
 
 using Exporter = std::function<void(const ExportOptions&)>;
 
-// These formats know a benchmark by its name alone, and would merge or drop the second of two.
-std::vector<analysis::BenchResult> distinct_results(const ExportOptions& options) {
+struct CurrentResults {
   std::vector<analysis::BenchResult> results;
-  for (auto& [folder, result] :
-       report::read_stored_results({options.folders.begin(), options.folders.end()})) {
-    if (!results.empty() && results.back().name == result.name)
-      fail("{} holds a second result named {}. Export each machine's reports apart.", folder.string(),
-           result.name);
-    results.push_back(std::move(result));
+  std::vector<std::string> left_out;  // why each of the others is
+};
+
+CurrentResults current_results(const ExportOptions& options) {
+  CurrentResults current;
+  std::set<std::pair<std::string, std::string>> names;
+  for (const report::Outcome& outcome :
+       store::read_outcomes({options.folders.begin(), options.folders.end()})) {
+    if (const Warnings notices = report::notices_about(outcome.standing.timing, "timing", outcome.time());
+        !notices.empty()) {
+      current.left_out.push_back(outcome.label + ": " + notices.front().text);
+      continue;
+    }
+    for (const analysis::BenchResult* result : outcome.results()) {
+      // These formats know a benchmark by its name alone, and would merge or drop the second of two.
+      if (!names.emplace(result->benchmark.value_or(""), result->name).second)
+        fail("{} holds a second result named {}. Export each machine's reports apart.",
+             outcome.folder.string(), result->name);
+      current.results.push_back(*result);
+    }
+    if (!outcome.has_timing())
+      current.left_out.push_back(outcome.label + ": " + outcome.standing.profile.failure->message);
+    if (!outcome.suite) continue;
+    for (const analysis::CaseResult& one : outcome.suite->cases)
+      if (one.status == analysis::CaseStatus::failed)
+        current.left_out.push_back(fmt::format("{}/{}: {}", outcome.label, one.name, one.message));
   }
-  return results;
+  return current;
 }
 
+/// The file gets what is current, and the exit status tells of the rest.
 Exporter bench_exporter(std::string (*draw)(report::BenchResults)) {
-  return
-      [draw](const ExportOptions& options) { write_file(options.output, draw(distinct_results(options))); };
+  return [draw](const ExportOptions& options) {
+    const CurrentResults current = current_results(options);
+    if (current.results.empty())
+      fail("nothing was exported, because no result is current:\n{}", join(current.left_out, "\n"));
+    write_file(options.output, draw(current.results));
+    if (!current.left_out.empty())
+      fail("{} was written without these:\n{}", options.output, join(current.left_out, "\n"));
+  };
+}
+
+/// An old profile is still worth a look in another viewer, so it is written, and then its age is told.
+Exporter profile_folder_exporter(
+    const std::function<void(const store::ReportFolder&, const fs::path&)>& write) {
+  return [write](const ExportOptions& options) {
+    const store::ReportFolder folder(options.only_folder());
+    write(folder, options.output);
+    if (const Warnings notices = folder.profile_notices(); !notices.empty())
+      fail("{} was written from a profile that is not current. {}", options.output,
+           join(texts_of(notices), "\n"));
+  };
 }
 
 Exporter profile_exporter(std::string (*draw)(const analysis::Profile&)) {
-  return [draw](const ExportOptions& options) {
-    write_file(options.output, draw(report::read_profile(options.only_folder())));
-  };
+  return profile_folder_exporter([draw](const store::ReportFolder& folder, const fs::path& output) {
+    write_file(output, draw(folder.profile()));
+  });
 }
 
-Exporter trace_exporter(void (*draw)(const fs::path&, OutputFile&)) {
-  return [draw](const ExportOptions& options) {
-    OutputFile output(options.output);
-    draw(options.only_folder(), output);
-    output.commit();
-  };
+Exporter trace_exporter(const std::function<void(const report::KeptTrace&, const fs::path&)>& write) {
+  return profile_folder_exporter([write](const store::ReportFolder& folder, const fs::path& output) {
+    const report::KeptTrace kept = folder.trace();
+    write(kept, output);
+    if (kept.trace.unfinished || kept.trace.stopped) console::warning(warnings::kPartialTrace());
+  });
+}
+
+template <void (*kDraw)(const report::KeptTrace&, OutputFile&)>
+void write_as_one_file(const report::KeptTrace& kept, const fs::path& path) {
+  OutputFile output(path);
+  kDraw(kept, output);
+  output.commit();
 }
 
 void run_export(const ExportOptions& options) {
@@ -72,10 +120,9 @@ void run_export(const ExportOptions& options) {
       {"speedscope", profile_exporter(report::to_speedscope)},
       {"folded", profile_exporter(report::to_folded)},
       {"callgrind", profile_exporter(report::to_callgrind)},
-      {"chrome", trace_exporter(report::export_chrome)},
-      {"perfetto", trace_exporter(report::export_perfetto)},
-      {"paraver",
-       [](const ExportOptions& given) { report::export_paraver(given.only_folder(), given.output); }}};
+      {"chrome", trace_exporter(write_as_one_file<report::write_chrome>)},
+      {"perfetto", trace_exporter(write_as_one_file<report::write_perfetto>)},
+      {"paraver", trace_exporter(report::write_paraver)}};
   if (const auto found = exporters.find(options.format); found != exporters.end())
     return found->second(options);
   std::vector<std::string> names;

@@ -16,9 +16,13 @@ void add_profile_command(CLI::App& app) {
       "  cppbench profile -S . -B build foo -- input.json\n"
       "  cppbench profile -B build foo --passes samples,counts");
   command.callback([options] {
-    project::Project project(options->request());
-    const project::Benchmark benchmark = options->benchmark(project);
-    (benchmark.app ? workflow::profile_app : workflow::profile_benchmark)(project, benchmark);
+    workflow::run_on_benchmark(
+        options->choice(), store::CommandKind::profile, [&](auto& project, auto& benchmark) {
+          if (!benchmark.app) return workflow::profile_benchmark(project, benchmark, {options->json()});
+          if (options->json())
+            fail("--json is not offered for an app. Read the profile in its report folder.");
+          workflow::profile_app(project, benchmark);
+        });
   });
 }
 

@@ -141,8 +141,23 @@ void ProjectOptions::add_case_options(CLI::App& command) {
       ->each([this](const std::string& name) { higher_is_better_.push_back(name); });
 }
 
+fs::path ProjectOptions::build() const {
+  if (!request_.build.empty()) return request_.build;
+  return fs::exists("CMakeCache.txt") ? "." : "build";
+}
+
+workflow::BenchmarkChoice ProjectOptions::choice() const {
+  return {build(), name_.value_or(request_.target), [this] { return request(); },
+          [this](const project::Project& project) { return benchmark(project); }};
+}
+
 project::ProjectRequest ProjectOptions::request() const {
   project::reject_misspelt_environment();
+  for (const project::Setting& setting : project::all_settings()) {
+    project::Benchmark trial;
+    if (const auto given = request_.flags.find(std::string(setting.name)); given != request_.flags.end())
+      setting.apply({given->second, setting.flag()}, trial);
+  }
   // Once CMake has seen a definition, it stays in the cache.
   for (const std::string& definition : request_.definitions) {
     const std::string name = definition.substr(0, definition.find_first_of(":="));
@@ -150,7 +165,7 @@ project::ProjectRequest ProjectOptions::request() const {
       fail("-D{} is no setting. Did you mean {}?", name, *meant);
   }
   project::ProjectRequest request = request_;
-  if (request.build.empty()) request.build = fs::exists("CMakeCache.txt") ? "." : "build";
+  request.build = build();
   if (adb_) device::target_android_device(request);
   return request;
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "project/project.h"
+#include "workflow/command.h"
 
 namespace cppbench::cli {
 
@@ -19,12 +19,14 @@ class ProjectOptions {
 
   /// Fails at a misspelt setting, before anything is configured.
   project::ProjectRequest request() const;
-  project::Benchmark benchmark(const project::Project& project) const;
+  workflow::BenchmarkChoice choice() const;
 
   /// Whether the result is wanted as JSON on stdout.
   bool json() const { return json_; }
 
  private:
+  fs::path build() const;
+  project::Benchmark benchmark(const project::Project& project) const;
   void add_case_options(CLI::App& command);
 
   project::ProjectRequest request_;

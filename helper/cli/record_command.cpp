@@ -49,7 +49,7 @@ void add_app_options(CLI::App& command, device::AppRequest& app) {
 
 void add_recording_options(CLI::App& command, workflow::RecordOptions& options,
                            project::SettingFlags& flags) {
-  command.add_option("-o,--output", options.folder, "The report folder to write")
+  command.add_option("-o,--output", options.destination.folder, "The report folder to write")
       ->required()
       ->type_name("DIR");
   command.add_option("--duration", options.duration_s, "Stop after this time")->type_name("SECONDS");
@@ -114,6 +114,7 @@ void add_record_command(CLI::App& app) {
     if (auto words = words_after_separator("record")) options->command = std::move(*words);
     check_record_options(*options);
     apply_record_settings(*flags, *options);
+    options->destination = store::chosen_destination(options->destination.folder);
     workflow::record(*options);
   });
 }

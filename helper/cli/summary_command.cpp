@@ -1,10 +1,29 @@
 #include <memory>
 
 #include "cli/commands.h"
+#include "report/bench/diff_report.h"
+#include "report/combined_summary.h"
 #include "report/summary.h"
+#include "store/collection.h"
+#include "store/report_folder.h"
 #include "support/console.h"
+#include "support/error.h"
+#include "support/warnings/results.h"
 
 namespace cppbench::cli {
+
+namespace {
+
+std::string explanation_markdown(const fs::path& folder) {
+  try {
+    const auto diff = store::ReportFolder(folder).explanation();
+    return diff ? report::diff_for_markdown(*diff) : "";
+  } catch (const Error& error) {
+    return report::markdown_bullets({warnings::kUnreadable("The explanation", error.what())});
+  }
+}
+
+}  // namespace
 
 void add_summary_command(CLI::App& app) {
   struct Options {
@@ -22,7 +41,7 @@ void add_summary_command(CLI::App& app) {
       "Example:\n  cppbench summary artifacts/x86-64 artifacts/arm64 -o summary.md");
   command.callback([options] {
     const std::string summary = report::combined_summary(
-        report::read_stored_outcomes({options->folders.begin(), options->folders.end()}));
+        store::read_outcomes({options->folders.begin(), options->folders.end()}), explanation_markdown);
     if (options->output.empty()) {
       console::print(summary);
     } else {

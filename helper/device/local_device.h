@@ -2,6 +2,7 @@
 
 #include "device/device.h"
 #include "device/hardware.h"
+#include "support/private_folder.h"
 
 namespace cppbench::device {
 
@@ -22,7 +23,7 @@ class LocalDevice : public Device {
 
  private:
   fs::path scratch_path_;
-  std::optional<ScratchFolder> scratch_;  // made on first use, when the build tree's lock is held
+  std::optional<PrivateFolder> scratch_;  // made on first use, when the build tree's lock is held
   std::vector<int> cores_;
   Readings before_;
 };

@@ -30,6 +30,11 @@ Manifest::Manifest(std::string_view text) {
 
 fs::path Manifest::project_file(const fs::path& build) { return build / "cppbench/manifest/project"; }
 
+bool Manifest::is_unfinished(const fs::path& build) {
+  const fs::path mark = project_file(build).parent_path() / "unfinished";
+  return fs::exists(mark) && !fs::is_empty(mark);
+}
+
 Manifest Manifest::of_project(const fs::path& build) {
   Manifest manifest(read_file(project_file(build)));
   if (!manifest.has("format", kManifestFormat)) {

@@ -18,6 +18,8 @@ class Manifest {
 
   /// The file that describes a build tree as a whole.
   static fs::path project_file(const fs::path& build);
+  /// Whether the last configure stopped before it had generated.
+  static bool is_unfinished(const fs::path& build);
   /// Fails if another version of CppBench wrote it.
   static Manifest of_project(const fs::path& build);
   /// `configuration` is empty unless the generator is multi-config.

@@ -3,7 +3,11 @@
 #include <functional>
 
 #include "analysis/profile_diff.h"
-#include "report/annotation_store.h"
+#include "report/annotate/code_json.h"
+#include "report/bench/bench_json.h"
+#include "report/bench/diff_report.h"
+#include "report/bench/history.h"
+#include "report/page/annotations.h"
 #include "report/page/bundle.h"
 #include "report/page/data_block.h"
 #include "report/page/html.h"
@@ -12,14 +16,13 @@
 #include "support/error.h"
 #include "support/installation.h"
 #include "support/json.h"
+#include "support/warnings/results.h"
 
 namespace cppbench::report {
 namespace {
 
 constexpr std::string_view kTimingBlock = "timing-data";
 constexpr std::string_view kProfilingBlock = "profiling-data";
-/// Of bench.json, history.json and diff.json, as the page's script knows them.
-constexpr int kNewestFormatOnPage = 1;
 
 /// The members of a data block. A file that cannot be read costs the page only its own part, and is named.
 class PageData {
@@ -38,8 +41,7 @@ class PageData {
     try {
       if (file) json_[key] = read(*file);
     } catch (const std::exception& error) {
-      json_["problems"].push_back(
-          fmt::format("{} is left out of this page: {}", file->filename().string(), error.what()));
+      json_["problems"].push_back(warnings::kUnreadable(file->filename().string(), error.what()).text);
     }
   }
 
@@ -47,16 +49,16 @@ class PageData {
   Json json_;
 };
 
-Json read_for_page(const fs::path& file) { return read_stored_json(file, kNewestFormatOnPage); }
-
-std::string timing_block(const std::string& name, const std::optional<fs::path>& bench,
-                         const std::optional<fs::path>& history) {
-  PageData data{"name", "version", "bench", "history"};
-  data["name"] = name;
+std::string timing_block(const PageSources& sources) {
+  const Outcome& outcome = sources.outcome;
+  PageData data{"name", "version", "bench", "history", "timing_outdated", "profile_outdated"};
+  data["name"] = outcome.name;
   data["version"] = CPPBENCH_VERSION;
-  data.add("bench", bench, read_for_page);
-  data.add("history", history,
-           [](const fs::path& file) { return std::move(read_for_page(file).at("entries")); });
+  if (outcome.whole) data["bench"] = bench_to_json(*outcome.whole);
+  data["timing_outdated"] = outcome.standing.timing.outdated.has_value();
+  data["profile_outdated"] = outcome.standing.profile.outdated.has_value();
+  data["problems"] = texts_of(sources.notices);
+  data.add("history", sources.history, read_history);
   return data_block(kTimingBlock, data.json());
 }
 
@@ -76,20 +78,10 @@ PageData profiles_for_page(const std::optional<fs::path>& candidate_file,
   return data;
 }
 
-std::optional<fs::path> baseline_profile_in(const FolderUpdate& update) {
-  const auto folder = update.find("baseline");
-  return folder && fs::exists(*folder / "profile.json") ? std::optional(*folder / "profile.json")
-                                                        : std::nullopt;
-}
-
 /// A timing leaves the profile as it was, and reading a large one takes seconds. So the block of the last
 /// page is kept for as long as the files behind it, and the helper, are the same.
-std::string profiling_block(const FolderUpdate& update) {
-  const auto profile = update.find("profile.json");
-  const auto baseline = baseline_profile_in(update);
-  const auto diff = update.find("diff.json");
-  const auto code = update.find("code.json");
-
+std::string profiling_block(const ProfileFiles& files, const fs::path& earlier_page) {
+  const auto& [profile, baseline, diff, code] = files;
   std::string versions;
   for (const auto& file : {profile, baseline, diff, code, std::optional(installation::helper())}) {
     if (file)
@@ -98,43 +90,39 @@ std::string profiling_block(const FolderUpdate& update) {
     versions += ';';
   }
   const std::string stamp = fingerprint(versions);
-  if (auto kept = find_data_block(update.folder() / "report.html", kProfilingBlock, stamp))
-    return std::move(*kept);
+  if (auto kept = find_data_block(earlier_page, kProfilingBlock, stamp)) return std::move(*kept);
 
   PageData data = profiles_for_page(profile, baseline);
-  data.add("diff", diff, read_for_page);
-  data.add("annotations", code, [&](const fs::path&) { return annotations_for_page(update); });
+  data.add("diff", diff,
+           [](const fs::path& file) { return Json::parse(diff_json_text(read_diff_json(file))); });
+  data.add("annotations", code, [](const fs::path& file) { return annotations_for_page(read_code(file)); });
   return data_block(kProfilingBlock, data.json(), stamp);
 }
 
 std::string page_text(const std::string& name, std::string timing, std::string profiling) {
-  const fs::path templates = installation::resource("templates/report");
-  return fill_template(read_file(templates / "report.html"),
-                       {{"title", escape_html(name)},
-                        {"styles", bundle_styles(templates / "report.css")},
-                        {"timing", std::move(timing)},
-                        {"profiling", std::move(profiling)},
-                        {"script", bundle_script(templates / "main.js")}});
+  // A benchmark may have thousands of cases, each with its page.
+  static const fs::path templates = installation::resource("templates/report");
+  static const std::string frame = read_file(templates / "report.html");
+  static const std::string styles = bundle_styles(templates / "report.css");
+  static const std::string script = bundle_script(templates / "main.js");
+  return fill_template(frame, {{"title", escape_html(name)},
+                               {"styles", styles},
+                               {"timing", std::move(timing)},
+                               {"profiling", std::move(profiling)},
+                               {"script", script}});
 }
-
-std::string name_of_folder(const fs::path& folder) { return fs::canonical(folder).filename().string(); }
 
 }  // namespace
 
-void stage_page(const FolderUpdate& update) {
-  const std::string name = name_of_folder(update.folder());
-  write_file(update.staging() / "report.html",
-             page_text(name, timing_block(name, update.find("bench.json"), update.find("history.json")),
-                       profiling_block(update)));
+std::string report_page(const PageSources& sources) {
+  return page_text(sources.outcome.name, timing_block(sources),
+                   profiling_block(sources.profiles, sources.earlier_page));
 }
 
-void write_diff_page(const fs::path& before, const fs::path& after, std::string_view diff,
-                     const fs::path& page) {
-  PageData data = profiles_for_page(after / "profile.json", before / "profile.json");
+std::string diff_page(const std::string& name, const ProfileFiles& files, std::string_view diff) {
+  PageData data = profiles_for_page(files.profile, files.baseline);
   data["diff"] = Json::parse(diff);
-  const std::string name = name_of_folder(after);
-  write_file(page, page_text(name, timing_block(name, std::nullopt, std::nullopt),
-                             data_block(kProfilingBlock, data.json())));
+  return page_text(name, timing_block({Outcome{.name = name}}), data_block(kProfilingBlock, data.json()));
 }
 
 }  // namespace cppbench::report

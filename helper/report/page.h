@@ -1,20 +1,33 @@
 #pragma once
 
-#include <string_view>
+#include <optional>
+#include <string>
 
-#include "report/folder_update.h"
+#include "report/outcome.h"
 
 namespace cppbench::report {
 
-/// Stages report.html, drawn from the files that the folder will hold.
-void stage_page(const FolderUpdate& update);
+/// The files that the profiling part of a page is drawn from. One that cannot be read costs the page only its
+/// own part, and is named there.
+struct ProfileFiles {
+  std::optional<fs::path> profile;
+  std::optional<fs::path> baseline;
+  std::optional<fs::path> diff;
+  std::optional<fs::path> code;
+};
 
-/// Writes a page that holds the profile of the folder `after` against that of `before`. `diff` is the text
-/// of their diff.json.
-void write_diff_page(const fs::path& before, const fs::path& after, std::string_view diff,
-                     const fs::path& page);
+struct PageSources {
+  const Outcome& outcome;
+  std::optional<fs::path> history;
+  ProfileFiles profiles;
+  Warnings notices;       // what failed, what is out of date, and what could not be read
+  fs::path earlier_page;  // what it holds of unchanged profiles is taken over
+};
 
-/// Writes index.html, which lists the report folders beside it. Returns its path.
-fs::path write_index_page(const fs::path& reports);
+/// The page of a whole program, or of one case.
+std::string report_page(const PageSources& sources);
+
+/// A page that holds one profile against another. `diff` is the text of their diff.json.
+std::string diff_page(const std::string& name, const ProfileFiles& files, std::string_view diff);
 
 }  // namespace cppbench::report

@@ -13,7 +13,7 @@ Json profile_to_json(const analysis::Profile& profile, Json context);
 
 analysis::Profile profile_from_json(const Json& json);
 
-/// Reads profile.json from a report folder.
-analysis::Profile read_profile(const fs::path& folder);
+/// Fails with the file's name and what is wrong in it.
+analysis::Profile read_profile_json(const fs::path& file);
 
 }  // namespace cppbench::report

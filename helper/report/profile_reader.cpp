@@ -146,10 +146,7 @@ class ProfileJsonReader {
 
 analysis::Profile profile_from_json(const Json& json) { return ProfileJsonReader(json).read(); }
 
-analysis::Profile read_profile(const fs::path& folder) {
-  const fs::path file = folder / "profile.json";
-  if (!fs::exists(file))
-    fail("{} holds no profile.json. Build the benchmark's profile_<name> target first.", folder.string());
+analysis::Profile read_profile_json(const fs::path& file) {
   const Json json = read_stored_json(file, kProfileFormat);
   try {
     return profile_from_json(json);

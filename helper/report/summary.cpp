@@ -5,15 +5,14 @@
 
 #include <algorithm>
 
-#include "report/bench/bench_json.h"
-#include "report/bench/diff_report.h"
 #include "report/bench/hot_spots.h"
 #include "report/bench/phrases.h"
-#include "report/profile_json.h"
+#include "report/cases/cases_text.h"
 #include "support/console.h"
 #include "support/error.h"
 #include "support/process.h"
 #include "support/text.h"
+#include "support/timestamps.h"
 #include "support/warnings/profile.h"
 #include "support/warnings/timing.h"
 
@@ -23,39 +22,43 @@ namespace {
 // GitHub drops a larger summary altogether.
 constexpr std::size_t kStepSummaryLimit = 1 << 20;
 
-bool gate_has_failed(const analysis::BenchResult& result) {
-  return result.gate.status == analysis::GateStatus::failed;
-}
-
-std::string markdown_bullets(const Warnings& items) {
-  std::string text;
-  for (const Warning& item : items) text += fmt::format("- {}\n", markdown_text(item.text));
-  return text.empty() ? text : text + "\n";
-}
+constexpr std::string_view kCodeIndent = "    ";
 
 std::string markdown_facts(const std::vector<LabelledFact>& facts) {
   std::string text;
   for (const LabelledFact& fact : facts)
-    text += fmt::format("- **{}:** {}\n", fact.label, markdown_text(fact.text));
+    text += fmt::format("- **{}:** {}\n", markdown_text(fact.label), markdown_text(fact.text));
   return text;
 }
 
-std::string bench_markdown(const analysis::BenchResult& result) {
-  return fmt::format("### {}{}: {}\n\n", gate_has_failed(result) ? "❌ " : "", markdown_text(result.name),
-                     markdown_text(headline_phrase(result))) +
-         markdown_bullets(result.gate.findings) + grid_for_markdown(comparison_grid(result)) +
+std::string whole_markdown(const analysis::BenchResult& result) {
+  return markdown_bullets(result.gate.findings) + grid_for_markdown(comparison_grid(result)) +
          markdown_bullets(bench_warnings(result)) + "<details><summary>Statistics</summary>\n\n" +
          markdown_facts(statistics_facts(result)) + markdown_facts(setting_facts(result)) +
          "\n</details>\n\n";
 }
 
-std::string profile_markdown(const fs::path& file, const std::optional<analysis::BenchResult>& bench) {
-  const analysis::Profile profile = read_profile(file.parent_path());
-  std::string text = bench ? "" : fmt::format("### {}\n\n", markdown_text(profile.name));
-  const bool other_input =
-      bench && !profile.invocation_id.empty() && profile.invocation_id != bench->invocation.id;
-  const bool earlier = other_input || (bench && profile.build_id != bench->candidate.build.id);
-  text += fmt::format("#### Hot spots{}\n\n", earlier ? " of an earlier build or input" : "");
+}  // namespace
+
+std::string timing_markdown(const Outcome& outcome) {
+  const Validity& validity = outcome.standing.timing;
+  std::string text = validity.failure ? failure_markdown(outcome.label, *validity.failure) : "";
+  if (!outcome.has_timing()) return text;
+  const std::string headline = outcome.whole ? headline_phrase(*outcome.whole) : suite_phrase(*outcome.suite);
+  text += fmt::format("### {}{}: {}{}\n\n", outcome.gate_failed() ? "❌ " : "", markdown_text(outcome.label),
+                      validity.outdated ? "out of date, and was " : "", markdown_text(headline));
+  text += validity.outdated
+              ? markdown_bullets(notices_about({validity.outdated}, "timing", outcome.time()))
+              : fmt::format("Measured {}.\n\n", markdown_text(readable_timestamp(outcome.time())));
+  return text + (outcome.whole ? whole_markdown(*outcome.whole) : cases_for_markdown(*outcome.suite));
+}
+
+std::string profile_markdown(const analysis::Profile& profile, const Validity& validity, bool has_heading) {
+  std::string text = has_heading ? "" : fmt::format("### {}\n\n", markdown_text(profile.name));
+  text += fmt::format("#### Hot spots{}\n\n", validity.outdated ? " of an earlier build or input" : "");
+  text += markdown_bullets(notices_about({validity.outdated}, "profile", profile.time));
+  if (!validity.outdated && !profile.time.empty())
+    text += fmt::format("Taken {}. ", markdown_text(readable_timestamp(profile.time)));
   const analysis::Quality& quality = profile.quality;
   text +=
       profile.sampler.empty()
@@ -72,89 +75,20 @@ std::string profile_markdown(const fs::path& file, const std::optional<analysis:
   return text + grid_for_markdown(hot_spot_grid(profile)) + markdown_bullets(caveats);
 }
 
-// A damaged file of an earlier run must not cost the result of this one.
-template <typename Draw>
-std::string markdown_or_excuse(const std::optional<fs::path>& file, Draw draw) {
-  try {
-    return file ? draw(*file) : "";
-  } catch (const Error& error) {
-    return markdown_bullets({warnings::kRelayed(error.what())});
-  }
-}
-
-std::string changes_markdown(const std::optional<fs::path>& file) {
-  return markdown_or_excuse(file,
-                            [](const fs::path& found) { return diff_for_markdown(read_diff_json(found)); });
-}
-
-std::vector<std::string> combined_row(const analysis::BenchResult& result) {
-  const analysis::RunSummary& summary = result.candidate.summary;
-  const auto& comparison = result.comparison;
-  std::string verdict = result.gate.missing_baseline ? "no baseline" : summary.stable ? "" : "not stable";
-  if (comparison) verdict = verdict_name(comparison->time.verdict);
-  const bool gated = result.gate.status != analysis::GateStatus::none;
-  return {result.name,
-          machine_phrase(result.machine),
-          result.candidate.build.compiler,
-          result.candidate.build.commit.value_or("").substr(0, 10),
-          median_phrase(summary),
-          comparison ? change_phrase(comparison->time) : "",
-          verdict,
-          gate_has_failed(result) ? "❌ failed"
-          : gated                 ? "passed"
-                                  : ""};
-}
-
-}  // namespace
-
-void stage_summary(const FolderUpdate& update) {
-  std::optional<analysis::BenchResult> bench;
-  std::string text = markdown_or_excuse(update.find("bench.json"), [&](const fs::path& file) {
-    return bench_markdown(bench.emplace(read_bench_json(file)));
-  });
-  text += changes_markdown(update.find("diff.json"));
-  text += markdown_or_excuse(update.find("profile.json"),
-                             [&](const fs::path& file) { return profile_markdown(file, bench); });
-  write_file(update.staging() / "summary.md", text);
-}
-
-std::string combined_summary(StoredOutcomes outcomes) {
-  std::vector<StoredResult>& results = outcomes.results;
-  const std::set<fs::path>& errors = outcomes.error_notes;
-  // These are from before the error.
-  std::erase_if(results,
-                [&](const StoredResult& stored) { return errors.contains(error_note_of(stored.folder)); });
-  Grid grid{.columns = {{"benchmark", Grid::Kind::code},
-                        {"machine"},
-                        {"compiler"},
-                        {"commit"},
-                        {"median", Grid::Kind::number},
-                        {"change", Grid::Kind::number},
-                        {"verdict"},
-                        {"gate"}},
-            .rows = {}};
-  std::string details;
-  for (const fs::path& note : errors) details += printable_lines(read_file(note));
-  for (const auto& [folder, result] : results) {
-    grid.rows.push_back(combined_row(result));
-    const std::string notes =
-        markdown_bullets(result.gate.findings) + markdown_bullets(bench_warnings(result));
-    if (notes.empty()) continue;
-    details += fmt::format("### {} on {}\n\n{}", markdown_text(result.name),
-                           markdown_text(result.machine.name), notes);
-    if (gate_has_failed(result) && fs::exists(folder / "diff.json"))
-      details += changes_markdown(folder / "diff.json");
-  }
-  const auto failed = std::count_if(results.begin(), results.end(),
-                                    [](const auto& stored) { return gate_has_failed(stored.result); });
-  return fmt::format("## Benchmarks: {} of {} failed a gate\n\n{}{}", failed + errors.size(),
-                     results.size() + errors.size(), grid_for_markdown(grid), details);
-}
-
-std::string error_summary(std::string_view name, std::string_view error) {
-  std::string text = fmt::format("### ❌ {}: could not run\n\n", markdown_text(name));
-  for (const std::string& line : split(printable_lines(error), '\n')) text += fmt::format("    {}\n", line);
+std::string failure_markdown(std::string_view subject, const Failure& failure) {
+  std::string text = fmt::format("### ❌ {}: could not run\n\n", markdown_text(subject));
+  if (!failure.time.empty())
+    text += fmt::format("At {}:\n\n", markdown_text(readable_timestamp(failure.time)));
+  for (const std::string& line : split(printable_lines(failure.message), '\n'))
+    text += fmt::format("{}{}\n", kCodeIndent, line);
   return text + "\n";
+}
+
+std::string message_of_failure_markdown(std::string_view markdown) {
+  std::vector<std::string> lines;
+  for (const std::string& line : split(markdown, '\n'))
+    if (line.starts_with(kCodeIndent)) lines.push_back(line.substr(kCodeIndent.size()));
+  return join(lines, "\n");
 }
 
 void append_step_summary(std::string_view markdown) {

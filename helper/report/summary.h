@@ -3,19 +3,21 @@
 #include <string>
 #include <string_view>
 
-#include "report/bench/stored_results.h"
-#include "report/folder_update.h"
+#include "report/outcome.h"
 
+/// The parts of a report's summary.md.
 namespace cppbench::report {
 
-/// Stages summary.md, drawn from the files that the folder will hold.
-void stage_summary(const FolderUpdate& update);
+/// The failure of the last run, if it failed, and then the timing.
+std::string timing_markdown(const Outcome& outcome);
 
-/// One table of results from any number of machines, and under it what the gates found.
-std::string combined_summary(StoredOutcomes outcomes);
+/// `has_heading` is false if no timing stands above it to name the benchmark.
+std::string profile_markdown(const analysis::Profile& profile, const Validity& validity, bool has_heading);
 
-/// What stands in for the summary of a benchmark that ended with an error.
-std::string error_summary(std::string_view name, std::string_view error);
+/// `subject` is what could not run: a benchmark's name, or "The profile of foo".
+std::string failure_markdown(std::string_view subject, const Failure& failure);
+/// The message in such a text.
+std::string message_of_failure_markdown(std::string_view markdown);
 
 /// Appends to the file that GITHUB_STEP_SUMMARY names, where it is set. Trouble with it is only a warning.
 void append_step_summary(std::string_view markdown);

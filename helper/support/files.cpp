@@ -56,7 +56,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   }
   if (fs::is_symlink(path_)) path_ = fs::weakly_canonical(path_);
   if (path_.has_parent_path()) fs::create_directories(path_.parent_path());
-  partial_ = path_.string() + ".partial";
+  partial_ = path_.string() + ".cppbench-partial";
   file_ = Descriptor(open(partial_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file_) fail_errno("cannot write {}", path_.string());
 }

@@ -3,8 +3,8 @@
 #include "analysis/annotate/function_search.h"
 #include "report/annotate/annotation_json.h"
 #include "report/annotate/annotation_text.h"
-#include "report/annotate/code_json.h"
 #include "report/fit_name.h"
+#include "store/report_folder.h"
 #include "support/console.h"
 #include "support/error.h"
 #include "support/json.h"
@@ -18,17 +18,6 @@ report::AnnotationView annotation_view(const std::string& name) {
   if (name == "instructions") return report::AnnotationView::instructions;
   if (name == "source") return report::AnnotationView::source;
   fail("there is no view '{}'. Use mixed, instructions or source.", name);
-}
-
-analysis::KeptCode read_kept_code(const fs::path& folder) {
-  if (fs::exists(folder / report::kCodeFile)) return report::read_code(folder / report::kCodeFile);
-  if (fs::exists(folder / "profile.json")) {
-    fail("the profile in {} has no samples. Profile again with the samples pass.", folder.string());
-  }
-  fail(
-      "{} holds no profile. Give a report folder, such as build/cppbench/reports/foo after building "
-      "profile_foo.",
-      folder.string());
 }
 
 std::string list_matches(const analysis::KeptCode& code, const std::vector<std::uint32_t>& matches) {
@@ -82,7 +71,9 @@ std::uint32_t choose_function(const analysis::KeptCode& code, const AnnotateRequ
 
 void annotate_function(const AnnotateRequest& request) {
   const report::AnnotationView view = annotation_view(request.view);
-  const analysis::KeptCode code = read_kept_code(request.folder);
+  const store::ReportFolder folder(request.folder);
+  const analysis::KeptCode code = folder.code();
+  for (const Warning& notice : folder.profile_notices()) console::warning(notice);
   const std::uint32_t function = choose_function(code, request);
   analysis::DecodedCode decoded(code);
   const analysis::Annotation annotation = analysis::annotate(decoded, function);

@@ -1,15 +1,12 @@
 #include "workflow/bench_measure.h"
 
-#include <fmt/chrono.h>
-
 #include <algorithm>
 #include <chrono>
-#include <ctime>
 
-#include "analysis/bench/gate.h"
 #include "support/console.h"
 #include "support/secrets.h"
 #include "support/text.h"
+#include "support/timestamps.h"
 #include "support/warnings/timing.h"
 #include "workflow/bench_rounds.h"
 
@@ -71,9 +68,11 @@ std::size_t comparisons_in(const project::Project& project) {
 }
 
 // Such a program never blocks: its one voluntary switch is its exit.
-bool waited_for_a_core(const analysis::RunSummary& runs) {
-  return runs.voluntary_switches <= 1 && runs.involuntary_switches >= 1 &&
-         runs.user_ns + runs.system_ns < kLeastShareOnACore * runs.process_ns;
+bool waited_for_a_core(const analysis::SideResult& runs) {
+  const auto typical = [&](const char* metric) { return runs.typical(metric).value_or(0); };
+  return typical("voluntary_switches") <= 1 && typical("involuntary_switches") >= 1 &&
+         typical(analysis::kUserTime) + typical(analysis::kSystemTime) <
+             kLeastShareOnACore * typical(analysis::kProcessTime);
 }
 
 Warnings warnings_about(const Rounds& rounds, const analysis::BenchResult& result) {
@@ -81,10 +80,10 @@ Warnings warnings_about(const Rounds& rounds, const analysis::BenchResult& resul
   if (result.candidate.summary.median_ns < kSuspiciouslyShortNs) {
     warnings.push_back(warnings::kTooShort());
   }
-  if (waited_for_a_core(result.candidate.summary)) {
+  if (waited_for_a_core(result.candidate)) {
     warnings.push_back(warnings::kWaitedForCore());
   }
-  const auto differs = [&](const device::RunResult& run) { return run.narrowed != result.narrowed; };
+  const auto differs = [&](const analysis::Run& run) { return run.narrowed != result.narrowed; };
   if (std::any_of(rounds.candidate.begin(), rounds.candidate.end(), differs))
     warnings.push_back(warnings::kRegionInSomeRuns());
   if (!analysis::same_region(rounds.candidate, rounds.baseline)) {
@@ -93,78 +92,61 @@ Warnings warnings_about(const Rounds& rounds, const analysis::BenchResult& resul
   return warnings;
 }
 
-analysis::BenchResult describe_benchmark(Workbench& workbench, const project::Invocation& invocation) {
-  const project::Benchmark& benchmark = workbench.benchmark();
-  analysis::BenchResult result;
-  result.name = benchmark.name;
-  result.time = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+void describe_circumstances(Workbench& workbench, const project::Variant& variant,
+                            analysis::BenchResult& result) {
+  result.name = workbench.benchmark().name;
+  result.time = timestamp_now();
   result.cppbench_version = CPPBENCH_VERSION;
-  result.invocation = {.id = invocation_id(invocation),
-                       .arguments = without_secrets(invocation.arguments),
-                       .expected_exit = invocation.expected_exit};
-  result.plan = benchmark.runs;
+  result.invocation = {.arguments = without_secrets(variant.invocation.arguments),
+                       .expected_exit = variant.invocation.expected_exit};
+  result.candidate.build = variant.facts;
   result.machine = workbench.device().describe();
   result.stages = workbench.stages().finish();
-  return result;
-}
-
-std::string file_stamp(const fs::path& path) {
-  std::error_code absent;
-  return fmt::format("{} {} {}", shell_quote(path.string()), fs::file_size(path, absent),
-                     fs::last_write_time(path, absent).time_since_epoch().count());
 }
 
 }  // namespace
 
-analysis::BenchResult measure_benchmark(Workbench& workbench,
-                                        const std::optional<project::Baseline>& baseline) {
+analysis::BenchResult measure_program(Workbench& workbench,
+                                      const std::optional<project::Baseline>& baseline) {
   const project::Benchmark& benchmark = workbench.benchmark();
+  const analysis::Metrics metrics = analysis::metrics_of(benchmark);
+  const analysis::Metrics gated = analysis::gated_metrics(benchmark, metrics);
   const bool paired = baseline && baseline->exists;
-  const auto [variant, launch] = workbench.prepare(project::Side::candidate, project::VariantKind::timed);
-  std::optional<std::pair<project::Variant, device::Launch>> other;
-  if (paired) other = workbench.prepare(project::Side::baseline, project::VariantKind::timed);
-  const double error_rate = analysis::comparison_error_rate(paired ? comparisons_in(workbench.project()) : 0);
+  const auto prepare = [&](project::Side side) {
+    auto prepared = workbench.prepare(side, project::VariantKind::timed);
+    prepared.second.captures_output = !benchmark.metrics.empty();
+    return prepared;
+  };
+  const auto [variant, launch] = prepare(project::Side::candidate);
+  const auto other = paired ? std::optional(prepare(project::Side::baseline)) : std::nullopt;
+  std::optional<double> error_rate;
+  if (paired)
+    error_rate = analysis::comparison_error_rate(comparisons_in(workbench.project()) *
+                                                 workbench.combinations().size() * gated.size());
 
   workbench.stages().begin("warm-up");
   device::Agent& agent = workbench.agent();
-  RoundRunner runner(executor_on(agent, benchmark.name),
-                     paired ? unbiased_layouts(agent, launch, other->second)
-                            : std::vector<RoundLayout>{{agent.define(launch), std::nullopt}},
-                     std::random_device{}());
+  const std::string& combination = workbench.combination().name;
+  RoundRunner runner(
+      executor_on(agent, combination.empty() ? benchmark.name : benchmark.name + ' ' + combination),
+      paired ? unbiased_layouts(agent, launch, other->second)
+             : std::vector<RoundLayout>{{agent.define(launch), std::nullopt}},
+      metrics, std::random_device{}());
   const Rounds warmups = runner.warm_up(benchmark.runs.warmups);
   workbench.stages().begin("measure");
-  analysis::StoppingRule rule(benchmark.runs, benchmark.gate,
-                              paired ? std::optional(error_rate) : std::nullopt);
+  analysis::StoppingRule rule(benchmark.runs, benchmark.gate, gated, error_rate);
   const auto [rounds, stopped_by] = runner.measure(rule);
   console::end_progress();
 
-  const double precision = benchmark.runs.precision_percent;
-  analysis::BenchResult result = describe_benchmark(workbench, variant.invocation);
-  result.narrowed = rounds.candidate.front().narrowed;
-  result.stopped_by = stopped_by;
-  result.candidate = analysis::summarize_runs(warmups.candidate, rounds.candidate, precision, stopped_by);
-  result.candidate.build = variant.facts;
+  analysis::BenchResult result = rule.conclude(warmups, rounds, metrics, stopped_by);
+  describe_circumstances(workbench, variant, result);
   if (paired) {
-    analysis::Comparison& comparison = result.comparison.emplace(
-        analysis::compare_runs(rounds.candidate, rounds.baseline, rule.final_rule()));
-    comparison.label = baseline->label;
-    comparison.baseline_first = rounds.baseline_first;
-    comparison.baseline = analysis::summarize_runs(warmups.baseline, rounds.baseline, precision, stopped_by);
-    comparison.baseline.build = other->first.facts;
+    result.comparison->label = baseline->label;
+    result.comparison->baseline.build = other->first.facts;
   }
-  result.gate = analysis::judge_gate(result, benchmark.gate, error_rate);
   if (baseline && !paired) result.gate.missing_baseline = baseline->label;
   result.warnings = warnings_about(rounds, result);
   return result;
-}
-
-std::string invocation_id(const project::Invocation& invocation) {
-  std::vector<std::string> parts{shell_join(invocation.arguments), shell_join(invocation.environment),
-                                 shell_join(invocation.setup), invocation.working_directory.string(),
-                                 std::to_string(invocation.expected_exit)};
-  if (invocation.input_file) parts.push_back("<" + file_stamp(*invocation.input_file));
-  for (const fs::path& path : invocation.data) parts.push_back(file_stamp(path));
-  return fingerprint(join(parts, "\n"));
 }
 
 }  // namespace cppbench::workflow

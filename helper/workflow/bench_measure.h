@@ -8,11 +8,8 @@
 
 namespace cppbench::workflow {
 
-/// Builds the timed variant and measures it: against the baseline if that exists, else alone.
-analysis::BenchResult measure_benchmark(Workbench& workbench,
-                                        const std::optional<project::Baseline>& baseline);
-
-/// Changes with whatever reaches the program, and with the files that it is said to read.
-std::string invocation_id(const project::Invocation& invocation);
+/// Builds the timed variant and measures its whole process, with the values of the combination that is
+/// selected: against the baseline if that exists, else alone.
+analysis::BenchResult measure_program(Workbench& workbench, const std::optional<project::Baseline>& baseline);
 
 }  // namespace cppbench::workflow

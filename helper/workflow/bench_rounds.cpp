@@ -5,7 +5,6 @@
 
 #include "support/interrupt.h"
 #include "support/text.h"
-#include "workflow/bench.h"
 
 namespace cppbench::workflow {
 namespace {
@@ -26,14 +25,18 @@ std::string rounds_progress(const Rounds& rounds, std::size_t expected, double s
   const double left = seconds * static_cast<double>(expected - done) / static_cast<double>(done);
   return fmt::format("{} {} {}, the last {}, about {:.0f} s left", bar,
                      rounds.baseline.empty() ? "run" : "pair", format_count(done),
-                     format_duration(static_cast<double>(rounds.candidate.back().measured_ns)),
+                     format_duration(rounds.candidate.back().readings.at(analysis::kTime).value),
                      std::ceil(left));
 }
 
 }  // namespace
 
-RoundRunner::RoundRunner(RoundExecutor executor, std::vector<RoundLayout> layouts, std::uint64_t seed)
-    : executor_(std::move(executor)), layouts_(std::move(layouts)), random_(seed) {}
+RoundRunner::RoundRunner(RoundExecutor executor, std::vector<RoundLayout> layouts, analysis::Metrics metrics,
+                         std::uint64_t seed)
+    : executor_(std::move(executor)),
+      layouts_(std::move(layouts)),
+      metrics_(std::move(metrics)),
+      random_(seed) {}
 
 Rounds RoundRunner::warm_up(std::size_t count) {
   Rounds rounds;
@@ -75,15 +78,15 @@ void RoundRunner::run_batch(std::size_t count, std::string_view noun, Rounds& ro
     }
   }
 
-  std::vector<device::RunResult> results = executor_.run(order);
+  const std::vector<device::RunResult> results = executor_.run(order);
   throw_if_interrupted();
   for (std::size_t i = 0; i < order.size(); ++i) {
-    std::vector<device::RunResult>& side = is_baseline[i] ? rounds.baseline : rounds.candidate;
+    std::vector<analysis::Run>& side = is_baseline[i] ? rounds.baseline : rounds.candidate;
     if (const auto& failure = results.at(i).failure) {
       throw RunFailed(fmt::format("{} {}{} failed: {}", noun, side.size() + 1,
                                   is_baseline[i] ? " of the baseline" : "", *failure));
     }
-    side.push_back(std::move(results[i]));
+    side.push_back(analysis::read_run(results[i], metrics_));
   }
 }
 

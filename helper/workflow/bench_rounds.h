@@ -9,8 +9,15 @@
 
 #include "analysis/bench/stopping_rule.h"
 #include "device/agent.h"
+#include "support/error.h"
 
 namespace cppbench::workflow {
+
+/// A run crashed, timed out or exited with another code.
+class RunFailed : public Error {
+ public:
+  using Error::Error;
+};
 
 /// What the rounds need of the world, so that a test can give them exact times.
 struct RoundExecutor {
@@ -25,18 +32,14 @@ struct RoundLayout {
   std::optional<device::ProgramId> baseline;
 };
 
-/// Run i of either side belongs to round i.
-struct Rounds {
-  std::vector<device::RunResult> candidate;
-  std::vector<device::RunResult> baseline;
-  std::vector<bool> baseline_first;
-};
+using analysis::Rounds;
 
 /// Runs rounds in batches. A batch is one message to the agent, and nothing of ours runs while it lasts.
 /// A run that fails is thrown as RunFailed.
 class RoundRunner {
  public:
-  RoundRunner(RoundExecutor executor, std::vector<RoundLayout> layouts, std::uint64_t seed);
+  RoundRunner(RoundExecutor executor, std::vector<RoundLayout> layouts, analysis::Metrics metrics,
+              std::uint64_t seed);
 
   Rounds warm_up(std::size_t count);
   std::pair<Rounds, analysis::StopCause> measure(analysis::StoppingRule& rule);
@@ -46,6 +49,7 @@ class RoundRunner {
 
   RoundExecutor executor_;
   std::vector<RoundLayout> layouts_;
+  analysis::Metrics metrics_;
   std::mt19937_64 random_;
 };
 

@@ -4,17 +4,16 @@
 
 #include "import/import.h"
 #include "import/jit.h"
-#include "report/report_folder.h"
 #include "support/error.h"
+#include "support/private_folder.h"
 #include "support/process.h"
-#include "workflow/profile.h"
+#include "workflow/outside_recording.h"
 
 namespace cppbench::workflow {
 namespace {
 
 // A recording is read more than once and out of order, which a pipe does not allow.
 fs::path saved_from_pipe(const fs::path& pipe, const fs::path& folder) {
-  fs::create_directories(folder);
   fs::path saved = folder / "standard input";
   std::ifstream input(pipe, std::ios::binary);
   std::ofstream output(saved, std::ios::binary);
@@ -40,9 +39,10 @@ void import_recording(const ImportRequest& request) {
   std::vector<fs::path> jit_folders = request.library_folders;
   jit_folders.push_back(fs::absolute(file).parent_path());
 
-  report::require_room_for_report(request.folder);
-  report::FolderUpdate update(request.folder);
-  if (fs::is_other(file)) file = saved_from_pipe(file, update.staging() / ".pipe");
+  store::Update update(store::chosen_destination(request.folder));
+  std::optional<PrivateFolder> saved;
+  if (fs::is_other(file))
+    file = saved_from_pipe(file, saved.emplace(request.folder / ".cppbench-input").path());
 
   report_recording({.name = file.filename().string(),
                     .replay =

@@ -1,39 +1,19 @@
 #include "workflow/record.h"
 
-#include <cstdlib>
-
 #include "device/agent.h"
 #include "device/android/adb_device.h"
 #include "device/android/ndk.h"
 #include "import/jit.h"
 #include "recording/agent_recording.h"
-#include "report/report_folder.h"
 #include "support/console.h"
 #include "support/error.h"
 #include "support/warnings/profile.h"
-#include "workflow/profile.h"
+#include "workflow/outside_recording.h"
 #include "workflow/record_target.h"
+#include "workflow/workbench.h"
 
 namespace cppbench::workflow {
 namespace {
-
-/// Raw stacks are a process's private memory, so they go where only this user reads them.
-class PrivateFolder {
- public:
-  PrivateFolder() : path_(fs::absolute(fs::temp_directory_path()) / "cppbench-record-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) fail_errno("cannot create {}", path_);
-  }
-  PrivateFolder(const PrivateFolder&) = delete;
-  ~PrivateFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  fs::path scratch() const { return fs::path(path_) / "scratch"; }
-
- private:
-  std::string path_;
-};
 
 device::Launch launch_of(const std::vector<std::string>& command, fs::path executable, fs::path directory) {
   return {.executable = std::move(executable),
@@ -58,7 +38,7 @@ device::Launch device_launch(device::Connection& connection, const std::vector<s
 }
 
 void record_with_agent(device::Device& device, std::optional<device::Launch> command,
-                       const RecordOptions& options, report::FolderUpdate& update) {
+                       const RecordOptions& options, store::Update& update) {
   device::Agent agent(device);
   device::ObserveRequest request{.command = std::move(command),
                                  .pids = options.pids,
@@ -90,7 +70,7 @@ void record_with_agent(device::Device& device, std::optional<device::Launch> com
 }
 
 void record_with_device_agent(std::unique_ptr<device::Connection> connection, const RecordOptions& options,
-                              report::FolderUpdate& update) {
+                              store::Update& update) {
   device::AdbDevice::Setup setup{.folder_name = "record"};
   std::optional<project::Project> project;
   if (options.build) {
@@ -123,20 +103,19 @@ bool uses_simpleperf(device::Connection& connection, const RecordOptions& option
 }  // namespace
 
 void record(RecordOptions options) {
-  report::require_room_for_report(options.folder);
   if (options.build) options.library_folders.push_back(*options.build);
-  const PrivateFolder folder;
+  const fs::path scratch = fs::temp_directory_path() / "cppbench-record";
   if (!options.adb && options.app.package.empty()) {
     std::optional<device::Launch> command;
     if (!options.command.empty()) command = host_launch(options.command);
-    report::FolderUpdate update(options.folder);
-    return record_with_agent(*device::connect_local(folder.scratch()), std::move(command), options, update);
+    store::Update update(options.destination);
+    return record_with_agent(*device::connect_local(scratch), std::move(command), options, update);
   }
 
   const device::Adb adb =
       device::Adb::choose(options.adb_program ? *options.adb_program : device::find_adb());
-  auto connection = std::make_unique<device::Connection>(adb, folder.scratch());
-  report::FolderUpdate update(options.folder);
+  auto connection = std::make_unique<device::Connection>(adb, scratch);
+  store::Update update(options.destination);
   if (uses_simpleperf(*connection, options)) {
     record_with_simpleperf(*connection, options, update);
   } else {
@@ -154,7 +133,7 @@ void profile_app(project::Project& project, const project::Benchmark& benchmark)
                         .duration_s = benchmark.runs.max_time_s,
                         .event = benchmark.profile.event,
                         .simpleperf_options = benchmark.android.simpleperf_options,
-                        .folder = project.report_folder(benchmark),
+                        .destination = destination_of(project, benchmark),
                         .name = benchmark.name};
   if (const auto& android = project.toolchain().android) options.ndk = android->ndk;
   record(std::move(options));

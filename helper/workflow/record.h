@@ -6,6 +6,7 @@
 
 #include "device/android/app.h"
 #include "project/project.h"
+#include "store/places.h"
 
 namespace cppbench::workflow {
 
@@ -28,7 +29,7 @@ struct RecordOptions {
   project::SamplerChoice sampler = project::SamplerChoice::automatic;
   std::string simpleperf_options;  // separated by spaces
   std::vector<fs::path> library_folders;
-  fs::path folder;
+  store::Destination destination;
   std::string name;  // of the report; empty: after the target
 };
 

@@ -4,7 +4,7 @@
 #include "support/console.h"
 #include "support/interrupt.h"
 #include "support/text.h"
-#include "workflow/profile.h"
+#include "workflow/outside_recording.h"
 #include "workflow/record_target.h"
 
 namespace cppbench::workflow {
@@ -52,7 +52,7 @@ void wait_for_end(device::SimpleperfRecorder& recorder, std::optional<device::Ap
 }  // namespace
 
 void record_with_simpleperf(device::Connection& connection, const RecordOptions& options,
-                            report::FolderUpdate& update) {
+                            store::Update& update) {
   const fs::path simpleperf = device::provide_simpleperf(connection, options.ndk);
   const device::SimpleperfRequest request = simpleperf_request(connection, options);
   std::optional<device::App> app;

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "report/folder_update.h"
+#include "store/update.h"
 #include "workflow/record.h"
 
 /// What the two recorders, our agent and simpleperf, share.
@@ -26,6 +26,6 @@ std::vector<int> require_processes(const std::string& name, std::vector<int> fou
 std::string id_list(const std::vector<int>& ids);
 
 void record_with_simpleperf(device::Connection& connection, const RecordOptions& options,
-                            report::FolderUpdate& update);
+                            store::Update& update);
 
 }  // namespace cppbench::workflow

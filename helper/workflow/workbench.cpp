@@ -1,23 +1,40 @@
 #include "workflow/workbench.h"
 
+#include <algorithm>
+
 namespace cppbench::workflow {
 
-Workbench::Workbench(project::Project& project, project::Benchmark benchmark)
-    : project_(project), benchmark_(std::move(benchmark)) {
+store::Destination destination_of(const project::Project& project, const project::Benchmark& benchmark) {
+  return store::benchmark_destination(project.workspace().parent_path(), benchmark.name,
+                                      benchmark.declared_name == benchmark.name);
+}
+
+Workbench::Workbench(project::Project& project, const project::Benchmark& benchmark)
+    : project_(project), combinations_(project::expand_parameters(benchmark)) {
+  if (combinations_.empty()) combinations_.push_back({.benchmark = benchmark});
+  selected_ = &combinations_.front();
   // Always the device before the tree, or two commands could each hold what the other waits for.
   stages_.begin("connect");
-  device_ = device::connect(project_, benchmark_);
+  device_ = device::connect(project_, benchmark);
   lock_.emplace(project_.lock());
+}
+
+void Workbench::select(const std::string& combination) {
+  if (selected_->name == combination) return;
+  selected_ = &*std::find_if(combinations_.begin(), combinations_.end(),
+                             [&](auto& one) { return one.name == combination; });
+  prepared_.clear();
 }
 
 std::pair<project::Variant, device::Launch> Workbench::prepare(project::Side side,
                                                                project::VariantKind kind) {
+  if (const auto found = prepared_.find({side, kind}); found != prepared_.end()) return found->second;
   stages_.begin("build");
   if (!lock_) lock_.emplace(project_.lock());
-  project::Variant variant = project_.build(benchmark_, side, kind);
+  project::Variant variant = project_.build(benchmark(), side, kind);
   stages_.begin("place");
-  device::Launch launch = device_->place(variant, benchmark_);
-  return {std::move(variant), std::move(launch)};
+  device::Launch launch = device_->place(variant, benchmark());
+  return prepared_[{side, kind}] = {std::move(variant), std::move(launch)};
 }
 
 device::Agent& Workbench::agent() {

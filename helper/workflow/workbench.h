@@ -1,10 +1,13 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 
 #include "device/agent.h"
+#include "project/parameters.h"
 #include "project/project.h"
+#include "store/places.h"
 #include "support/stage_times.h"
 
 namespace cppbench::workflow {
@@ -13,21 +16,31 @@ namespace cppbench::workflow {
 struct PlainRuns {
   double median_ns = 0;
   double process_ns = 0;
-  std::string invocation_id;
+  std::string earlier_time;  // when they were measured, if an earlier command did so
 };
+
+store::Destination destination_of(const project::Project& project, const project::Benchmark& benchmark);
 
 /// What the steps of one benchmark share. It holds the build tree's lock, except while a remote device
 /// measures.
 class Workbench {
  public:
-  Workbench(project::Project& project, project::Benchmark benchmark);
+  Workbench(project::Project& project, const project::Benchmark& benchmark);
 
   project::Project& project() { return project_; }
-  const project::Benchmark& benchmark() const { return benchmark_; }
+  /// With the values of the combination that is selected.
+  const project::Benchmark& benchmark() const { return selected_->benchmark; }
   device::Device& device() { return *device_; }
   StageTimes& stages() { return stages_; }
 
-  /// Builds the variant and puts it on the device.
+  /// Those of the benchmark's parameters. Without any there is one, with an empty name.
+  const std::vector<project::ParameterCase>& combinations() const { return combinations_; }
+  const project::ParameterCase& combination() const { return *selected_; }
+  void select(const std::string& combination);
+
+  store::Destination destination() const { return destination_of(project_, benchmark()); }
+
+  /// Builds the variant and puts it on the device, once for the combination that is selected.
   std::pair<project::Variant, device::Launch> prepare(project::Side side, project::VariantKind kind);
 
   device::Agent& agent();
@@ -37,7 +50,10 @@ class Workbench {
 
  private:
   project::Project& project_;
-  project::Benchmark benchmark_;
+  std::vector<project::ParameterCase> combinations_;
+  const project::ParameterCase* selected_ = nullptr;
+  std::map<std::pair<project::Side, project::VariantKind>, std::pair<project::Variant, device::Launch>>
+      prepared_;
   StageTimes stages_;
   std::optional<FileLock> lock_;
   std::unique_ptr<device::Device> device_;

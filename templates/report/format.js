@@ -68,6 +68,19 @@ export function quantity(number) {
 }
 
 /**
+ * A metric's value, in its unit.
+ * @param {{unit: string, value: number}} metric
+ */
+export function metricValue({ unit, value }) {
+  return unit === "ns" ? duration(value) : unit === "bytes" ? bytes(value) : quantity(value);
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
  * @param {number} number
  * @param {string} noun
  */

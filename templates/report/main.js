@@ -59,6 +59,7 @@ function masthead(report) {
   return html(
     "div",
     "masthead",
+    bench?.benchmark && html("a", { href: "../../report.html" }, bench.benchmark),
     html("h1", {}, report.name),
     html("span", "context", context.filter(Boolean).join("  ·  ")),
     doubts > 0 &&

@@ -23,11 +23,17 @@ double comparison_error_rate(std::size_t comparisons);
 /// False if only one side calls CPPBENCH_START, as when the change under test adds it.
 bool same_region(Runs candidate, Runs baseline);
 
-/// Run i of either side belongs to pair i. A part of main() cannot be held against the whole of it, so sides
-/// that measure different regions are compared by their processes' times.
-PairedRatio compare_times(Runs candidate, Runs baseline, const RatioRule& rule);
+/// Run i of either side belongs to pair i. Nothing if a side lacks the metric. A part of main() cannot be
+/// held against the whole of it, so the time of sides that measure different regions is that of their
+/// processes.
+std::optional<PairedRatio> compare_metric(Runs candidate, Runs baseline, const Metric& metric,
+                                          const RatioRule& rule);
 
-/// The time, and beside it CPU time, peak memory and instructions.
-Comparison compare_runs(Runs candidate, Runs baseline, const RatioRule& rule);
+/// The ends of the ratio's interval, as fractions by which the candidate is worse. It has an interval.
+struct Worsening {
+  double at_least = 0;
+  double at_most = 0;
+};
+Worsening worsening_of(const PairedRatio& ratio, Better better);
 
 }  // namespace cppbench::analysis

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/bench/metrics.h"
 #include "device/machine.h"
 #include "project/benchmark.h"
 #include "project/variant.h"
@@ -18,11 +19,7 @@ enum class StopCause : std::uint8_t { fixed_runs, precision, verdict, run_limit,
 enum class Verdict : std::uint8_t { slower, faster, same, inconclusive };
 enum class GateStatus : std::uint8_t { none, passed, failed };
 
-struct CounterSummary {
-  double median = 0;
-  double coverage = 1;
-};
-
+/// How the times of the runs are spread.
 struct RunSummary {
   std::size_t runs = 0;
   double median_ns = 0;
@@ -41,53 +38,48 @@ struct RunSummary {
   double p99_ns = 0;
   std::optional<double> drift;
   bool drifting = false;
-
-  double process_ns = 0;
-  double user_ns = 0;
-  double system_ns = 0;
-  std::int64_t max_rss_bytes = 0;
-  double minor_faults = 0;
-  double major_faults = 0;
-  double voluntary_switches = 0;
-  double involuntary_switches = 0;
-  std::optional<CounterSummary> cycles;
-  std::optional<CounterSummary> instructions;
 };
 
-struct RunColumns {
-  std::vector<std::int64_t> process_ns;
-  std::vector<std::int64_t> user_ns;
-  std::vector<std::int64_t> system_ns;
-  std::vector<std::int64_t> max_rss_bytes;
+struct MetricValues {
+  Metric metric;
+  double typical = 0;  // the median, or the mean where the metric needs that
+  std::optional<double> ci_low;
+  std::optional<double> ci_high;
+  double coverage = 1;         // the lowest of any run
+  std::vector<double> values;  // one for each run; a stored result may lack those of a listed metric
 };
 
 /// The runs of one program.
 struct SideResult {
-  std::vector<std::int64_t> samples_ns;
-  std::vector<std::int64_t> warmups_ns;
+  std::vector<double> warmups_ns;
   std::vector<std::size_t> outliers;
-  RunColumns runs;
   RunSummary summary;
+  std::vector<MetricValues> metrics;  // those that every run gave; the time comes first
   project::BuildFacts build;
+
+  const std::vector<double>& samples_ns() const { return metrics.front().values; }
+  const MetricValues* find(std::string_view metric) const;
+  std::optional<double> typical(std::string_view metric) const;
 };
 
-/// Candidate over baseline.
+/// Candidate over baseline. It is infinite where the baseline's value is zero and the candidate's is not.
 struct PairedRatio {
+  std::string metric;
   double ratio = 1;
   std::optional<double> ci_low;
   std::optional<double> ci_high;
   double confidence = 0;
-  Verdict verdict = Verdict::inconclusive;
+  Verdict verdict = Verdict::inconclusive;  // `slower` means worse, whichever way the metric improves
 };
 
 struct Comparison {
-  PairedRatio time;
   std::string label;
+  std::vector<PairedRatio> ratios;  // of the compared metrics that both sides have; the time comes first
   std::vector<bool> baseline_first;
-  std::optional<PairedRatio> cpu_time;
-  std::optional<PairedRatio> max_rss;
-  std::optional<PairedRatio> instructions;
   SideResult baseline;
+
+  const PairedRatio& time() const { return ratios.front(); }
+  const PairedRatio* find(std::string_view metric) const;
 };
 
 struct GateResult {
@@ -95,6 +87,8 @@ struct GateResult {
   double max_regression_percent = 0;
   std::optional<double> max_median_ns;
   std::optional<std::string> missing_baseline;
+  std::vector<std::string> failed_metrics;
+  bool undecided = false;  // a regression above the limit was neither shown nor ruled out
   Warnings findings;
 };
 
@@ -106,6 +100,8 @@ struct InvocationFacts {
 
 struct BenchResult {
   std::string name;
+  std::optional<std::string> benchmark;  // that this is a case of
+  bool per_iteration = false;
   std::string time;
   std::string cppbench_version;
   bool narrowed = false;
@@ -118,6 +114,8 @@ struct BenchResult {
   device::Machine machine;
   std::vector<StageTime> stages;
   Warnings warnings;
+
+  bool failed() const { return gate.status == GateStatus::failed; }
 };
 
 }  // namespace cppbench::analysis

@@ -10,8 +10,6 @@
 namespace cppbench::analysis {
 namespace {
 
-using device::RunResult;
-
 constexpr int kStableChecksInARow = 3;
 
 // The inverse of next_stability_check.
@@ -39,19 +37,17 @@ std::string_view stop_cause_clause(StopCause cause) {
   return "";
 }
 
-std::vector<std::int64_t> whole_column(Runs runs, std::int64_t RunResult::*member) {
-  std::vector<std::int64_t> values;
-  values.reserve(runs.size());
-  for (const RunResult& run : runs) values.push_back(run.*member);
-  return values;
-}
-
-std::optional<CounterSummary> summarize_counter(Runs runs,
-                                                std::optional<device::HardwareCount> RunResult::*member) {
-  const std::vector<double> values = column_of(runs, member);
-  if (values.empty()) return std::nullopt;
-  CounterSummary summary{.median = median_of(values)};
-  for (const RunResult& run : runs) summary.coverage = std::min(summary.coverage, (run.*member)->coverage);
+std::optional<MetricValues> summarize_metric(Runs runs, const Metric& metric) {
+  MetricValues summary{.metric = metric, .values = column_of(runs, metric.name)};
+  if (summary.values.empty()) return std::nullopt;
+  const MedianInterval interval = series_interval(summary.values, kMedianErrorRate);
+  summary.typical = metric.needs_mean ? mean_of(summary.values) : interval.median;
+  if (runs.size() > 1 && !metric.needs_mean) {
+    summary.ci_low = interval.low;
+    summary.ci_high = interval.high;
+  }
+  for (const Run& run : runs)
+    summary.coverage = std::min(summary.coverage, run.readings.at(metric.name).coverage);
   return summary;
 }
 
@@ -82,35 +78,7 @@ void summarize_times(const std::vector<double>& series, double precision_percent
   summary.drifting = drifts_beyond(drift, precision_percent);
 }
 
-void summarize_resources(Runs runs, RunSummary& summary) {
-  summary.process_ns = median_of(column_of(runs, &RunResult::process_ns));
-  // The kernel splits CPU time by where its ticks fell, so only the mean of many short runs is right.
-  summary.user_ns = mean_of(column_of(runs, &RunResult::user_ns));
-  summary.system_ns = mean_of(column_of(runs, &RunResult::system_ns));
-  summary.max_rss_bytes = std::llround(median_of(column_of(runs, &RunResult::max_rss_bytes)));
-  summary.minor_faults = median_of(column_of(runs, &RunResult::minor_faults));
-  summary.major_faults = median_of(column_of(runs, &RunResult::major_faults));
-  summary.voluntary_switches = median_of(column_of(runs, &RunResult::voluntary_switches));
-  summary.involuntary_switches = median_of(column_of(runs, &RunResult::involuntary_switches));
-  summary.cycles = summarize_counter(runs, &RunResult::cycles);
-  summary.instructions = summarize_counter(runs, &RunResult::instructions);
-}
-
 }  // namespace
-
-std::vector<double> column_of(Runs runs, std::int64_t RunResult::*member) {
-  const std::vector<std::int64_t> values = whole_column(runs, member);
-  return {values.begin(), values.end()};
-}
-
-std::vector<double> column_of(Runs runs, std::optional<device::HardwareCount> RunResult::*member) {
-  std::vector<double> values;
-  for (const RunResult& run : runs) {
-    if (!(run.*member)) return {};
-    values.push_back(static_cast<double>((run.*member)->value));
-  }
-  return values;
-}
 
 std::size_t next_stability_check(std::size_t runs) { return runs + std::max<std::size_t>(1, runs / 10); }
 
@@ -124,18 +92,14 @@ std::optional<std::string> instability_of(std::span<const double> series, double
   return std::nullopt;
 }
 
-SideResult summarize_runs(Runs warmups, Runs runs, double precision_percent, StopCause stopped_by) {
-  const std::vector<double> series = column_of(runs, &RunResult::measured_ns);
-  SideResult side;
-  side.samples_ns = whole_column(runs, &RunResult::measured_ns);
-  side.warmups_ns = whole_column(warmups, &RunResult::measured_ns);
-  side.outliers = outliers_of(series);
-  side.runs = {.process_ns = whole_column(runs, &RunResult::process_ns),
-               .user_ns = whole_column(runs, &RunResult::user_ns),
-               .system_ns = whole_column(runs, &RunResult::system_ns),
-               .max_rss_bytes = whole_column(runs, &RunResult::max_rss_bytes)};
+SideResult summarize_runs(Runs warmups, Runs runs, const Metrics& metrics, double precision_percent,
+                          StopCause stopped_by) {
+  const std::vector<double> series = column_of(runs, kTime);
+  SideResult side{.warmups_ns = column_of(warmups, kTime), .outliers = outliers_of(series)};
   summarize_times(series, precision_percent, side.summary);
-  summarize_resources(runs, side.summary);
+  for (const Metric& metric : metrics) {
+    if (auto values = summarize_metric(runs, metric)) side.metrics.push_back(std::move(*values));
+  }
   const auto instability = instability_of(series, precision_percent);
   side.summary.stable = !instability;
   if (instability)

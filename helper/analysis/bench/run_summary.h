@@ -6,16 +6,8 @@
 #include <vector>
 
 #include "analysis/bench/result.h"
-#include "device/run_result.h"
 
 namespace cppbench::analysis {
-
-using Runs = std::span<const device::RunResult>;
-
-/// One member of every run.
-std::vector<double> column_of(Runs runs, std::int64_t device::RunResult::*member);
-/// Empty unless every run has the counter.
-std::vector<double> column_of(Runs runs, std::optional<device::HardwareCount> device::RunResult::*member);
 
 /// The number of runs at the check that follows the one at `runs`: a tenth more.
 std::size_t next_stability_check(std::size_t runs);
@@ -25,6 +17,7 @@ std::size_t next_stability_check(std::size_t runs);
 std::optional<std::string> instability_of(std::span<const double> series, double precision_percent);
 
 /// All but the facts of the build. There is at least one run.
-SideResult summarize_runs(Runs warmups, Runs runs, double precision_percent, StopCause stopped_by);
+SideResult summarize_runs(Runs warmups, Runs runs, const Metrics& metrics, double precision_percent,
+                          StopCause stopped_by);
 
 }  // namespace cppbench::analysis

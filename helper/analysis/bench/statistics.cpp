@@ -75,6 +75,8 @@ double quantile_of_sorted(std::span<const double> sorted, double fraction) {
   const double position = fraction * static_cast<double>(sorted.size() - 1);
   const auto below = static_cast<std::size_t>(position);
   const std::size_t above = std::min(below + 1, sorted.size() - 1);
+  // A ratio may be infinite, and interpolating would make that no number.
+  if (position == static_cast<double>(below) || sorted[below] == sorted[above]) return sorted[below];
   return std::lerp(sorted[below], sorted[above], position - static_cast<double>(below));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/bench/gate.h"
 #include "analysis/bench/statistics.h"
 
 namespace cppbench::analysis {
@@ -13,10 +14,11 @@ constexpr double kWantedShareOfChange = 0.1;
 
 }  // namespace
 
-StoppingRule::StoppingRule(const project::RunPlan& plan, const project::Gate& gate,
+StoppingRule::StoppingRule(const project::RunPlan& plan, project::Gate gate, Metrics gated,
                            std::optional<double> error_rate)
     : plan_(plan),
-      gate_(gate),
+      gate_(std::move(gate)),
+      gated_(std::move(gated)),
       error_rate_(error_rate),
       most_rounds_(std::max(plan.fixed_runs.value_or(plan.max_runs), 1)),
       next_look_(plan.fixed_runs ? most_rounds_ : std::clamp<std::size_t>(plan.min_runs, 1, most_rounds_)),
@@ -59,26 +61,54 @@ std::size_t StoppingRule::expected_rounds(std::size_t rounds, double seconds) co
 
 RatioRule StoppingRule::final_rule() const { return rule_with(final_error_rate_); }
 
+BenchResult StoppingRule::conclude(const Rounds& warmups, const Rounds& rounds, const Metrics& metrics,
+                                   StopCause stopped_by) const {
+  BenchResult result{.narrowed = rounds.candidate.front().narrowed, .plan = plan_, .stopped_by = stopped_by};
+  result.candidate =
+      summarize_runs(warmups.candidate, rounds.candidate, metrics, plan_.precision_percent, stopped_by);
+  if (error_rate_) {
+    Comparison& comparison = result.comparison.emplace();
+    comparison.baseline_first = rounds.baseline_first;
+    comparison.baseline =
+        summarize_runs(warmups.baseline, rounds.baseline, metrics, plan_.precision_percent, stopped_by);
+    for (const Metric& metric : metrics) {
+      if (metric.reach < Reach::compared) continue;
+      if (auto ratio = compare_metric(rounds.candidate, rounds.baseline, metric, final_rule()))
+        comparison.ratios.push_back(std::move(*ratio));
+    }
+  }
+  result.gate = judge_gate(result, gate_, gated_, error_rate_.value_or(kMedianErrorRate));
+  return result;
+}
+
 bool StoppingRule::median_is_settled(Runs candidate) {
-  const std::vector<double> series = column_of(candidate, &device::RunResult::measured_ns);
+  const std::vector<double> series = column_of(candidate, kTime);
   excess_width_ = 100 * series_interval(series, kMedianErrorRate).relative_radius() / plan_.precision_percent;
   return !instability_of(series, plan_.precision_percent);
 }
 
 bool StoppingRule::comparison_is_settled(Runs candidate, Runs baseline) {
-  const PairedRatio time = compare_times(candidate, baseline, rule_with(look_error_rate_));
-  if (!time.ci_low) return false;
-  const double radius = std::log(*time.ci_high / *time.ci_low) / 2;
-  excess_width_ =
-      radius / std::max(plan_.precision_percent / 100, kWantedShareOfChange * std::abs(std::log(time.ratio)));
-  const double limit = 1 + gate_.max_regression_percent / 100;
-  const bool clear_of_limit = *time.ci_low > limit || *time.ci_high <= limit;
-  return time.verdict != Verdict::inconclusive && clear_of_limit && excess_width_ <= 1;
+  const double limit = gate_.max_regression_percent / 100;
+  bool decided = true;
+  excess_width_ = 0;
+  for (const Metric& metric : gated_) {
+    const auto change = compare_metric(candidate, baseline, metric, rule_with(look_error_rate_));
+    if (!change) continue;  // more runs will not bring it, and the gate says so
+    if (!change->ci_low) return false;
+    const auto [at_least, at_most] = worsening_of(*change, metric.better);
+    decided &= change->verdict != Verdict::inconclusive && (at_least > limit || at_most <= limit);
+    const double radius = std::log(*change->ci_high / *change->ci_low) / 2;
+    const double wanted =
+        std::max(plan_.precision_percent / 100, kWantedShareOfChange * std::abs(std::log(change->ratio)));
+    // A change from or to zero has no relative width.
+    if (std::isfinite(radius / wanted)) excess_width_ = std::max(excess_width_, radius / wanted);
+  }
+  return decided && excess_width_ <= 1;
 }
 
 bool StoppingRule::budget_is_settled(Runs candidate) const {
   if (!gate_.max_median_ns) return true;
-  const std::vector<double> series = column_of(candidate, &device::RunResult::measured_ns);
+  const std::vector<double> series = column_of(candidate, kTime);
   const MedianInterval interval = series_interval(series, kMedianErrorRate);
   return interval.high <= *gate_.max_median_ns || interval.low > *gate_.max_median_ns ||
          !instability_of(series, plan_.precision_percent);

@@ -8,6 +8,13 @@
 
 namespace cppbench::analysis {
 
+/// Run i of either side belongs to round i. Without a comparison only the candidate has runs.
+struct Rounds {
+  std::vector<Run> candidate;
+  std::vector<Run> baseline;
+  std::vector<bool> baseline_first;
+};
+
 /// Decides when there are enough rounds. A round is one run or, in a comparison, one pair.
 ///
 /// A comparison may look at its data only at numbers of rounds that are fixed beforehand. Those looks share
@@ -15,8 +22,9 @@ namespace cppbench::analysis {
 /// keeps its confidence wherever the rule stops.
 class StoppingRule {
  public:
-  /// `error_rate` is that of the comparison, if there is one.
-  StoppingRule(const project::RunPlan& plan, const project::Gate& gate, std::optional<double> error_rate);
+  /// `error_rate` is that of each gated metric's ratio, if there is a comparison.
+  StoppingRule(const project::RunPlan& plan, project::Gate gate, Metrics gated,
+               std::optional<double> error_rate);
 
   /// Call it after every batch. `baseline` is empty without a comparison.
   std::optional<StopCause> check(Runs candidate, Runs baseline, double seconds);
@@ -30,6 +38,11 @@ class StoppingRule {
   /// What the comparison is to be drawn with, once the rule has stopped.
   RatioRule final_rule() const;
 
+  /// The statistics of both sides, their comparison and the gate's verdict. The caller adds what was
+  /// measured, and where.
+  BenchResult conclude(const Rounds& warmups, const Rounds& rounds, const Metrics& metrics,
+                       StopCause stopped_by) const;
+
  private:
   bool median_is_settled(Runs candidate);
   bool comparison_is_settled(Runs candidate, Runs baseline);
@@ -41,6 +54,7 @@ class StoppingRule {
 
   project::RunPlan plan_;
   project::Gate gate_;
+  Metrics gated_;
   std::optional<double> error_rate_;
   std::size_t most_rounds_;
   std::size_t next_look_;

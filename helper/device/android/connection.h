@@ -5,6 +5,7 @@
 
 #include "device/android/facts.h"
 #include "device/android/shell.h"
+#include "support/private_folder.h"
 
 namespace cppbench::device {
 
@@ -45,7 +46,7 @@ class Connection {
 
   Shell shell_;
   AndroidFacts facts_;
-  std::optional<ScratchFolder> host_scratch_;  // ours only while the lock is
+  std::optional<PrivateFolder> host_scratch_;  // ours only while the lock is
 };
 
 }  // namespace cppbench::device

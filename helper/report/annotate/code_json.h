@@ -5,8 +5,6 @@
 
 namespace cppbench::report {
 
-inline constexpr const char* kCodeFile = "code.json";
-
 void write_code(const fs::path& file, const analysis::KeptCode& code);
 
 /// Fails for a file that is damaged or has a newer format.

@@ -1,9 +1,16 @@
 #include "report/bench/bench_json.h"
 
+#include <limits>
+
 #include "report/bench/json_fields.h"
+#include "report/bench/metric_members.h"
 
 namespace cppbench::report {
 namespace fields {
+
+/// The comparison's own members for the first metrics that it had. All are in its list too.
+constexpr std::array<std::pair<const char*, const char*>, 3> kRatioMembers{
+    {{analysis::kCpuTime, "cpu_time"}, {analysis::kPeakMemory, "max_rss"}, {"instructions", "instructions"}}};
 
 std::array<std::string_view, 5> enum_names(Names, analysis::StopCause) {
   return {"fixed_runs", "precision", "verdict", "run_limit", "time_limit"};
@@ -17,10 +24,9 @@ std::array<std::string_view, 3> enum_names(Names, analysis::GateStatus) {
   return {"none", "passed", "failed"};
 }
 
-void list_fields(Fields& field, analysis::CounterSummary& counter) {
-  field("median", counter.median);
-  field("coverage", counter.coverage);
-}
+std::array<std::string_view, 3> enum_names(Names, analysis::Unit) { return {"ns", "bytes", "number"}; }
+
+std::array<std::string_view, 2> enum_names(Names, analysis::Better) { return {"lower", "higher"}; }
 
 void list_fields(Fields& field, analysis::RunSummary& summary) {
   field("runs", summary.runs);
@@ -40,48 +46,58 @@ void list_fields(Fields& field, analysis::RunSummary& summary) {
   field("p99_ns", summary.p99_ns);
   field("drift", summary.drift);
   field("drifting", summary.drifting);
-  field("process_ns", summary.process_ns);
-  field("user_ns", summary.user_ns);
-  field("system_ns", summary.system_ns);
-  field("max_rss_bytes", summary.max_rss_bytes);
-  field("minor_faults", summary.minor_faults);
-  field("major_faults", summary.major_faults);
-  field("voluntary_switches", summary.voluntary_switches);
-  field("involuntary_switches", summary.involuntary_switches);
-  field("cycles", summary.cycles);
-  field("instructions", summary.instructions);
 }
 
-void list_fields(Fields& field, analysis::RunColumns& runs) {
-  field("process_ns", runs.process_ns);
-  field("user_ns", runs.user_ns);
-  field("system_ns", runs.system_ns);
-  field("max_rss_bytes", runs.max_rss_bytes);
+void list_fields(Fields& field, analysis::MetricValues& entry) {
+  field("name", entry.metric.name);
+  if (field.is_reading()) entry.metric = analysis::metric_named(entry.metric.name);
+  field("title", entry.metric.title);
+  field("unit", entry.metric.unit);
+  field("better", entry.metric.better);
+  field("value", entry.typical);
+  field("ci_low", entry.ci_low);
+  field("ci_high", entry.ci_high);
+  field("coverage", entry.coverage);
+  field("headline", entry.metric.in_headline);
 }
 
 void list_fields(Fields& field, analysis::SideResult& side) {
   field("summary", side.summary);
+  field.if_present("metrics", side.metrics);
   field("build", side.build);
-  field("samples_ns", side.samples_ns);
   field("warmups_ns", side.warmups_ns);
   field("outliers", side.outliers);
-  field("runs", side.runs);
+  list_metric_members(field, side);
 }
 
-void list_fields(Fields& field, analysis::PairedRatio& ratio) {
-  field("ratio", ratio.ratio);
+void list_ratio(Fields& field, analysis::PairedRatio& ratio) {
+  // JSON has no infinity, so the ratio to a baseline of zero is null.
+  std::optional<double> finite = field.is_reading() ? std::nullopt : std::optional(ratio.ratio);
+  field("ratio", finite);
+  if (field.is_reading()) ratio.ratio = finite.value_or(std::numeric_limits<double>::infinity());
   field("ci_low", ratio.ci_low);
   field("ci_high", ratio.ci_high);
   field("confidence", ratio.confidence);
   field("verdict", ratio.verdict);
 }
 
+void list_fields(Fields& field, analysis::PairedRatio& ratio) {
+  field.if_present("metric", ratio.metric);
+  list_ratio(field, ratio);
+}
+
 void list_fields(Fields& field, analysis::Comparison& comparison) {
   field("label", comparison.label);
-  list_fields(field, comparison.time);
-  field("cpu_time", comparison.cpu_time);
-  field("max_rss", comparison.max_rss);
-  field("instructions", comparison.instructions);
+  field.if_present("metrics", comparison.ratios);
+  const bool is_listed = !comparison.ratios.empty();
+  if (!is_listed) comparison.ratios.push_back({.metric = analysis::kTime});
+  list_ratio(field, comparison.ratios.front());
+  for (const auto& [metric, key] : kRatioMembers) {
+    std::optional<analysis::PairedRatio> ratio;
+    if (const auto* found = comparison.find(metric)) ratio = *found;
+    field(key, ratio);
+    if (ratio && !is_listed) comparison.ratios.emplace_back(*ratio).metric = metric;
+  }
   field("baseline", comparison.baseline);
   field("baseline_first", comparison.baseline_first);
 }
@@ -91,6 +107,8 @@ void list_fields(Fields& field, analysis::GateResult& gate) {
   field("max_regression_percent", gate.max_regression_percent);
   field("max_median_ns", gate.max_median_ns);
   field("missing_baseline", gate.missing_baseline);
+  field.if_present("failed_metrics", gate.failed_metrics);
+  field.if_present("undecided", gate.undecided);
   field("findings", gate.findings);
 }
 
@@ -111,6 +129,8 @@ void list_fields(Fields& field, project::RunPlan& plan) {
 
 void list_fields(Fields& field, analysis::BenchResult& result) {
   field("name", result.name);
+  field("benchmark", result.benchmark);
+  field.if_present("per_iteration", result.per_iteration);
   field("time", result.time);
   field("cppbench_version", result.cppbench_version);
   field("narrowed", result.narrowed);
@@ -132,18 +152,19 @@ namespace {
 constexpr int kBenchFormat = 1;
 
 void require_whole_side(const analysis::SideResult& side, std::size_t runs) {
-  for (const auto* column : {&side.samples_ns, &side.runs.user_ns, &side.runs.system_ns}) {
-    if (runs == 0 || column->size() != runs)
-      fail("it counts {} runs, and lists values for {}", runs, column->size());
+  for (const analysis::MetricValues& entry : side.metrics) {
+    const bool may_be_absent = entry.values.empty() && entry.metric.name != analysis::kTime;
+    if (runs == 0 || (entry.values.size() != runs && !may_be_absent))
+      fail("it counts {} runs, and lists values for {}", runs, entry.values.size());
   }
 }
 
 }  // namespace
 
-std::string bench_json_text(const analysis::BenchResult& result) {
+Json bench_to_json(const analysis::BenchResult& result) {
   Json json{{"format", kBenchFormat}};
   json.update(fields::Fields::write(result));
-  return dump_json(json) + "\n";
+  return json;
 }
 
 analysis::BenchResult read_bench_json(const fs::path& file) {
@@ -164,8 +185,13 @@ Json history_entry_of(const analysis::BenchResult& result) {
   const project::BuildFacts& build = result.candidate.build;
   Json comparison;
   if (result.comparison) {
-    comparison = fields::Fields::write(result.comparison->time);
+    comparison = fields::Fields::write(result.comparison->time());
     comparison["label"] = result.comparison->label;
+  }
+  Json metrics = Json::array();
+  for (const analysis::MetricValues& entry : result.candidate.metrics) {
+    if (entry.metric.reach >= analysis::Reach::compared && entry.metric.name != analysis::kTime)
+      metrics.push_back(fields::Fields::write(entry));
   }
   return {{"time", result.time},
           {"commit", build.commit},
@@ -182,7 +208,8 @@ Json history_entry_of(const analysis::BenchResult& result) {
           {"ci_low_ns", summary.ci_low_ns},
           {"ci_high_ns", summary.ci_high_ns},
           {"stable", summary.stable},
-          {"max_rss_bytes", summary.max_rss_bytes},
+          {"max_rss_bytes", json_number(result.candidate.typical(analysis::kPeakMemory))},
+          {"metrics", metrics},
           {"comparison", comparison},
           {"gate", fields::Fields::write(result.gate.status)}};
 }

@@ -9,7 +9,7 @@
 
 namespace cppbench::report {
 
-std::string bench_json_text(const analysis::BenchResult& result);
+Json bench_to_json(const analysis::BenchResult& result);
 
 /// Reads a bench.json. Fails with the file's name and what is wrong in it.
 analysis::BenchResult read_bench_json(const fs::path& file);

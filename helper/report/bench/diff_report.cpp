@@ -74,23 +74,31 @@ Grid change_grid(std::string title, const std::vector<analysis::FunctionChange>&
   return grid;
 }
 
+Grid call_grid(const analysis::ProfileDiff& diff) {
+  return change_grid("calls", diff.calls, &analysis::OwnCost::calls, false);
+}
+
 std::vector<Grid> change_grids(const analysis::ProfileDiff& diff) {
   using analysis::OwnCost;
   std::vector<Grid> grids{
       change_grid(diff.event_is_time ? "CPU time" : diff.event, diff.time, &OwnCost::own, diff.event_is_time),
-      change_grid("blocked time", diff.waits, &OwnCost::wait_ns, true),
-      change_grid("calls", diff.calls, &OwnCost::calls, false)};
+      change_grid("blocked time", diff.waits, &OwnCost::wait_ns, true), call_grid(diff)};
   std::erase_if(grids, [](const Grid& grid) { return grid.rows.empty(); });
   return grids;
 }
 
-std::string no_changes(const analysis::ProfileDiff& diff) {
+std::string no_time_changes(const analysis::ProfileDiff& diff) {
   const bool sampled = diff.before.samples > 0 && diff.after.samples > 0;
-  return fmt::format(
-      "{} {}",
-      sampled ? "No function's time changed by more than the noise."
-              : "Times were not compared: a side has no samples.",
-      diff.calls_compared ? "No call count changed." : "Call counts were not compared: a side has none.");
+  return sampled ? "No function's time changed by more than the noise."
+                 : "Times were not compared: a side has no samples.";
+}
+
+std::string no_call_changes(const analysis::ProfileDiff& diff) {
+  return diff.calls_compared ? "No call count changed." : "Call counts were not compared: a side has none.";
+}
+
+std::string no_changes(const analysis::ProfileDiff& diff) {
+  return no_time_changes(diff) + ' ' + no_call_changes(diff);
 }
 
 std::string diff_title(const analysis::ProfileDiff& diff) {
@@ -111,11 +119,18 @@ analysis::ProfileDiff read_diff_json(const fs::path& file) {
   return diff;
 }
 
-std::string diff_for_terminal(const analysis::ProfileDiff& diff) {
+std::string diff_for_terminal(const analysis::ProfileDiff& diff, bool counts_follow) {
   std::string text = console::styled(console::Style::bold, printable(diff_title(diff))) + "\n\n";
   const std::vector<Grid> grids = change_grids(diff);
   for (const Grid& grid : grids) text += grid_for_terminal(grid) + "\n";
-  return grids.empty() ? fmt::format("{}  {}\n\n", text, no_changes(diff)) : text;
+  return grids.empty()
+             ? fmt::format("{}  {}\n\n", text, counts_follow ? no_time_changes(diff) : no_changes(diff))
+             : text;
+}
+
+std::string call_changes_for_terminal(const analysis::ProfileDiff& diff) {
+  return diff.calls.empty() ? fmt::format("  {}\n\n", no_call_changes(diff))
+                            : grid_for_terminal(call_grid(diff)) + "\n";
 }
 
 std::string diff_for_markdown(const analysis::ProfileDiff& diff) {

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "analysis/bench/statistics.h"
 #include "report/bench/phrases.h"
 #include "support/json.h"
+#include "support/text.h"
 
 namespace cppbench::report {
 namespace {
@@ -21,51 +23,65 @@ Json google_benchmark_context(const analysis::BenchResult& result) {
           {"cppbench_version", result.cppbench_version}};
 }
 
-void add_google_benchmark_rows(const analysis::BenchResult& result, std::size_t family, Json& rows) {
-  const analysis::SideResult& side = result.candidate;
-  const std::size_t runs = side.samples_ns.size();
-  const auto add = [&](const std::string& name, const Json& kind, double real_time, double cpu_time) {
-    Json row{{"name", name},
-             {"family_index", family},
-             {"per_family_instance_index", 0},
-             {"run_name", result.name},
-             {"repetitions", runs},
-             {"threads", 1}};
+/// These formats have one level of names, so a case's begins with its benchmark's.
+std::string qualified_name(const analysis::BenchResult& result) {
+  return result.benchmark ? *result.benchmark + '/' + result.name : result.name;
+}
+
+/// The exported metrics apart from the time, which each format has a place of its own for.
+std::vector<const analysis::MetricValues*> other_exported(const analysis::SideResult& side) {
+  std::vector<const analysis::MetricValues*> found;
+  for (const analysis::MetricValues& entry : std::span(side.metrics).subspan(1))
+    if (entry.metric.reach == analysis::Reach::exported) found.push_back(&entry);
+  return found;
+}
+
+void add_google_benchmark_rows(const analysis::SideResult& side, const std::string& name, std::size_t family,
+                               Json& rows) {
+  const std::vector<double>& times = side.samples_ns();
+  const analysis::MetricValues* cpu = side.find(analysis::kCpuTime);
+  const auto add = [&](const std::string& row_name, const Json& kind,
+                       const std::function<double(const std::vector<double>&)>& figure) {
+    Json row{{"name", row_name}, {"family_index", family},      {"per_family_instance_index", 0},
+             {"run_name", name}, {"repetitions", times.size()}, {"threads", 1}};
     row.update(kind);
-    row.update({{"real_time", real_time}, {"cpu_time", cpu_time}, {"time_unit", "ns"}});
+    // compare.py needs a CPU time. A harness that measures none is exported as if it never waited.
+    row.update({{"real_time", figure(times)},
+                {"cpu_time", figure(cpu != nullptr && !cpu->values.empty() ? cpu->values : times)},
+                {"time_unit", "ns"}});
+    for (const analysis::MetricValues* counter : other_exported(side))
+      if (!counter->values.empty()) row.emplace(counter->metric.name, figure(counter->values));
     rows.push_back(std::move(row));
   };
-  std::vector<double> cpu_times(runs);
-  for (std::size_t i = 0; i < runs; ++i) {
-    cpu_times[i] = static_cast<double>(side.runs.user_ns[i] + side.runs.system_ns[i]);
-    add(result.name, {{"run_type", "iteration"}, {"repetition_index", i}, {"iterations", 1}},
-        static_cast<double>(side.samples_ns[i]), cpu_times[i]);
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    add(name, {{"run_type", "iteration"}, {"repetition_index", i}, {"iterations", 1}},
+        [&](const std::vector<double>& values) { return values[i]; });
   }
-  const auto add_aggregate = [&](const std::string& name, double real_time, double cpu_time) {
-    add(result.name + "_" + name,
-        {{"run_type", "aggregate"},
-         {"aggregate_name", name},
-         {"aggregate_unit", "time"},
-         {"iterations", runs}},
-        real_time, cpu_time);
+  if (times.size() < 2) return;
+  const auto aggregate = [&](const char* kind) {
+    return Json{{"run_type", "aggregate"},
+                {"aggregate_name", kind},
+                {"aggregate_unit", "time"},
+                {"iterations", times.size()}};
   };
-  if (runs < 2) return;
-  add_aggregate("mean", side.summary.mean_ns, analysis::mean_of(cpu_times));
-  add_aggregate("median", side.summary.median_ns, analysis::median_of(cpu_times));
-  add_aggregate("stddev", side.summary.stddev_ns.value_or(0), *analysis::standard_deviation(cpu_times));
+  add(name + "_mean", aggregate("mean"), analysis::mean_of);
+  add(name + "_median", aggregate("median"), analysis::median_of);
+  add(name + "_stddev", aggregate("stddev"),
+      [](const auto& values) { return *analysis::standard_deviation(values); });
 }
 
 Json hyperfine_result(const std::string& command, const analysis::SideResult& side, int exit_code) {
   const auto seconds = [](double nanoseconds) { return nanoseconds / 1e9; };
   const analysis::RunSummary& summary = side.summary;
-  std::vector<double> times(side.samples_ns.size());
-  std::transform(side.samples_ns.begin(), side.samples_ns.end(), times.begin(), seconds);
+  std::vector<double> times = side.samples_ns();
+  std::transform(times.begin(), times.end(), times.begin(), seconds);
   return {{"command", command},
           {"mean", seconds(summary.mean_ns)},
           {"stddev", summary.stddev_ns ? Json(seconds(*summary.stddev_ns)) : Json()},
           {"median", seconds(summary.median_ns)},
-          {"user", seconds(summary.user_ns)},
-          {"system", seconds(summary.system_ns)},
+          {"user",
+           seconds(side.typical(analysis::kUserTime).value_or(side.typical(analysis::kCpuTime).value_or(0)))},
+          {"system", seconds(side.typical(analysis::kSystemTime).value_or(0))},
           {"min", seconds(summary.min_ns)},
           {"max", seconds(summary.max_ns)},
           {"times", times},
@@ -82,7 +98,13 @@ Json bencher_metric(double value, std::optional<double> lower = {}, std::optiona
 
 std::string to_google_benchmark(BenchResults results) {
   Json rows = Json::array();
-  for (std::size_t i = 0; i < results.size(); ++i) add_google_benchmark_rows(results[i], i, rows);
+  // The cases of one suite keep their own names, so that they can be held against the harness's own output.
+  const bool one_suite = std::all_of(
+      results.begin(), results.end(),
+      [&](const analysis::BenchResult& result) { return result.benchmark == results.front().benchmark; });
+  for (std::size_t i = 0; i < results.size(); ++i)
+    add_google_benchmark_rows(results[i].candidate, one_suite ? results[i].name : qualified_name(results[i]),
+                              i, rows);
   return dump_json({{"context", google_benchmark_context(results.front())}, {"benchmarks", rows}}) + "\n";
 }
 
@@ -90,9 +112,9 @@ std::string to_hyperfine(BenchResults results) {
   Json rows = Json::array();
   for (const analysis::BenchResult& result : results) {
     const int exit_code = result.invocation.expected_exit;
-    rows.push_back(hyperfine_result(result.name, result.candidate, exit_code));
+    rows.push_back(hyperfine_result(qualified_name(result), result.candidate, exit_code));
     if (const auto& comparison = result.comparison) {
-      const std::string command = fmt::format("{} (baseline {})", result.name, comparison->label);
+      const std::string command = fmt::format("{} (baseline {})", qualified_name(result), comparison->label);
       rows.push_back(hyperfine_result(command, comparison->baseline, exit_code));
     }
   }
@@ -101,15 +123,20 @@ std::string to_hyperfine(BenchResults results) {
 
 std::string to_bencher(BenchResults results) {
   Json benchmarks = Json::object();
+  auto& members = benchmarks.get_ref<Json::object_t&>();
   for (const analysis::BenchResult& result : results) {
     const analysis::RunSummary& summary = result.candidate.summary;
-    Json& measures = benchmarks[result.name];
+    // The names are distinct, and looking each one up would take quadratic time.
+    members.emplace_back(qualified_name(result), Json::object());
+    Json& measures = members.back().second;
     measures["latency"] = bencher_metric(summary.median_ns, summary.ci_low_ns, summary.ci_high_ns);
-    measures["peak-memory"] = bencher_metric(static_cast<double>(summary.max_rss_bytes));
-    if (summary.instructions) measures["instructions"] = bencher_metric(summary.instructions->median);
-    if (const auto& comparison = result.comparison)
-      measures["baseline-ratio"] =
-          bencher_metric(comparison->time.ratio, comparison->time.ci_low, comparison->time.ci_high);
+    for (const analysis::MetricValues* entry : other_exported(result.candidate))
+      measures.emplace(replaced(entry->metric.title, " ", "-"),
+                       bencher_metric(entry->typical, entry->ci_low, entry->ci_high));
+    if (const auto& comparison = result.comparison) {
+      const analysis::PairedRatio& time = comparison->time();
+      measures["baseline-ratio"] = bencher_metric(time.ratio, time.ci_low, time.ci_high);
+    }
   }
   return dump_json(benchmarks) + "\n";
 }
@@ -118,17 +145,26 @@ std::string to_github_action_benchmark(BenchResults results) {
   Json rows = Json::array();
   for (const analysis::BenchResult& result : results) {
     const analysis::RunSummary& summary = result.candidate.summary;
-    Json time{{"name", result.name}, {"unit", "ns"}, {"value", summary.median_ns}};
+    const std::string name = qualified_name(result);
+    Json time{{"name", name}, {"unit", "ns"}, {"value", summary.median_ns}};
     if (summary.ci_low_ns && summary.ci_high_ns)
-      time["range"] = fmt::format("± {:.0f}", (*summary.ci_high_ns - *summary.ci_low_ns) / 2);
+      time["range"] = fmt::format("± {:.3g}", (*summary.ci_high_ns - *summary.ci_low_ns) / 2);
     time["extra"] = headline_phrase(result) + "\n" + machine_phrase(result.machine);
     rows.push_back(std::move(time));
-    rows.push_back(
-        {{"name", result.name + " peak memory"}, {"unit", "bytes"}, {"value", summary.max_rss_bytes}});
-    if (summary.instructions) {
-      rows.push_back({{"name", result.name + " instructions"},
-                      {"unit", "instructions"},
-                      {"value", summary.instructions->median}});
+    for (const analysis::MetricValues* entry : other_exported(result.candidate)) {
+      const analysis::Metric& metric = entry->metric;
+      Json row{{"name", name + ' ' + metric.title},
+               {"unit", metric.unit == analysis::Unit::number  ? metric.title
+                        : metric.unit == analysis::Unit::bytes ? "bytes"
+                                                               : "ns"},
+               {"value", json_number(entry->typical)}};
+      // The action takes every figure of a file to be better when smaller, and would call a gain a
+      // regression.
+      if (metric.better == analysis::Better::higher) {
+        if (entry->typical <= 0) continue;
+        row.update({{"unit", "1/" + metric.title}, {"value", 1 / entry->typical}});
+      }
+      rows.push_back(std::move(row));
     }
   }
   return dump_json(rows) + "\n";

@@ -78,6 +78,12 @@ std::string grid_for_markdown(const Grid& grid) {
   return text + "\n";
 }
 
+std::string markdown_bullets(const Warnings& items) {
+  std::string text;
+  for (const Warning& item : items) text += fmt::format("- {}\n", markdown_text(item.text));
+  return text.empty() ? text : text + "\n";
+}
+
 std::string markdown_text(std::string_view text) {
   const std::string plain = printable(text);
   const auto in_word = [&](std::size_t i) {

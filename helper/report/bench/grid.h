@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/warning.h"
+
 namespace cppbench::report {
 
 /// A table that is drawn for a terminal or in Markdown. Cells hold raw text: drawing makes it safe.
@@ -23,6 +25,8 @@ struct Grid {
 /// Indented by two. Without rows a grid draws as nothing.
 std::string grid_for_terminal(const Grid& grid);
 std::string grid_for_markdown(const Grid& grid);
+
+std::string markdown_bullets(const Warnings& items);
 
 /// Text that Markdown shows as it is, on one line.
 std::string markdown_text(std::string_view text);

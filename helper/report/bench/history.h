@@ -1,16 +1,19 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <vector>
 
-#include "analysis/bench/result.h"
-#include "report/folder_update.h"
+#include "support/files.h"
+#include "support/json_fwd.h"
 
 namespace cppbench::report {
 
-/// Stages history.json with the result appended. The update's lock keeps a second writer out, and its commit
-/// replaces the file in one step. A history that cannot be read is kept under another name, and the warning
-/// that says so is returned.
-std::optional<Warning> stage_history(const analysis::BenchResult& result, const FolderUpdate& update);
+/// The entries of a history.json. Fails with the file's name and what is wrong in it.
+Json read_history(const fs::path& file);
+
+std::string history_text(const std::string& name, const Json& entries);
+
+/// The latest medians that were measured as the last one was.
+std::vector<double> comparable_medians(const Json& entries);
 
 }  // namespace cppbench::report

@@ -6,8 +6,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "device/machine.h"
-#include "project/variant.h"
+#include "analysis/bench/result.h"
 #include "support/error.h"
 #include "support/json.h"
 #include "support/stage_times.h"
@@ -78,6 +77,7 @@ class Fields {
       if (!json.is_null()) read(json, path, value.emplace());
     } else if constexpr (kIsVector<T>) {
       expect(json.is_array(), json, path);
+      value.clear();
       for (const Json& element : json) {
         typename T::value_type item{};
         read(element, path, item);
@@ -88,6 +88,28 @@ class Fields {
       Fields fields(nullptr, &json, path);
       list_fields(fields, value);
     }
+  }
+
+  /// For a member that files of an earlier release lack. It then keeps its value.
+  template <typename T>
+  void if_present(const char* name, T& member) {
+    if (written_ != nullptr || read_->contains(name)) (*this)(name, member);
+  }
+
+  bool is_reading() const { return read_ != nullptr; }
+
+  /// For an object whose members are listed by `list`, and not by a struct.
+  template <typename List>
+  void object(const char* name, List list) {
+    if (written_ != nullptr) {
+      Json& members = (*written_)[name];
+      if (members.is_null()) members = Json::object();
+      Fields inner(&members, nullptr, "");
+      return list(inner);
+    }
+    if (!read_->contains(name)) fail("{}/{} is missing", path_, name);
+    Fields inner(nullptr, &read_->at(name), path_ + "/" + name);
+    list(inner);
   }
 
   template <typename T>
@@ -118,5 +140,6 @@ class Fields {
 void list_fields(Fields& field, project::BuildFacts& build);
 void list_fields(Fields& field, device::Machine& machine);
 void list_fields(Fields& field, StageTime& stage);
+void list_fields(Fields& field, analysis::GateResult& gate);
 
 }  // namespace cppbench::report::fields

@@ -15,12 +15,11 @@ namespace {
 using analysis::BenchResult;
 using analysis::RunSummary;
 
-std::string rounded_count(double count) { return format_count(std::llround(std::max(count, 0.0))); }
-
 std::string signed_percent(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
 
 // A percentage is hard to read from twice the time on.
 std::string factor_or_percent(double ratio, bool as_factor) {
+  if (std::isinf(ratio)) return "∞";
   if (!as_factor) return signed_percent(ratio);
   return fmt::format("{:.{}f}×", ratio, ratio < 10 ? 2 : 1);
 }
@@ -30,7 +29,9 @@ std::string interval_title(double confidence) { return fmt::format("{:.4g}% inte
 std::string median_fact(const BenchResult& result) {
   const RunSummary& summary = result.candidate.summary;
   std::string text = format_duration(summary.median_ns);
-  text += result.narrowed ? " between CPPBENCH_START and CPPBENCH_STOP" : " in main()";
+  text += result.per_iteration ? " an iteration"
+          : result.narrowed    ? " between CPPBENCH_START and CPPBENCH_STOP"
+                               : " in main()";
   if (!summary.ci_low_ns || !summary.ci_high_ns) return text;
   return fmt::format("{}, {} {} to {}", text, interval_title(summary.ci_confidence),
                      format_duration(*summary.ci_low_ns), format_duration(*summary.ci_high_ns));
@@ -52,26 +53,49 @@ std::string runs_fact(const analysis::SideResult& side) {
   return text;
 }
 
-std::string counter_phrase(const std::optional<analysis::CounterSummary>& counter, std::string_view name) {
-  if (!counter) return fmt::format("{} unavailable", name);
-  const std::string text = fmt::format("{} {}", rounded_count(counter->median), name);
-  return counter->coverage < 1
-             ? fmt::format("{} (counted {:.0f}% of the time)", text, 100 * counter->coverage)
-             : text;
+std::string metric_words(const analysis::MetricValues& entry) {
+  const auto spell = [&](double value) { return analysis::format_value(value, entry.metric.unit); };
+  std::string text = entry.metric.wording.empty()
+                         ? spell(entry.typical)
+                         : replaced(entry.metric.wording, "{}", spell(entry.typical));
+  if (entry.metric.wording.empty() && entry.ci_low != entry.ci_high)
+    text += fmt::format(", interval {} to {}", spell(*entry.ci_low), spell(*entry.ci_high));
+  if (entry.coverage < 1) text += fmt::format(" (counted {:.0f}% of the time)", 100 * entry.coverage);
+  return text;
 }
 
-double median_cpu_time(const analysis::RunColumns& runs) {
-  std::vector<double> times(runs.user_ns.begin(), runs.user_ns.end());
-  for (std::size_t i = 0; i < times.size(); ++i) times[i] += static_cast<double>(runs.system_ns[i]);
-  return analysis::median_of(std::move(times));
-}
-
-std::string amount_verdict(analysis::Verdict verdict) {
-  if (verdict == analysis::Verdict::slower) return "more";
-  return verdict == analysis::Verdict::faster ? "less" : std::string(verdict_name(verdict));
+void add_metric_facts(const analysis::SideResult& side, std::vector<LabelledFact>& facts) {
+  const auto add = [&](const analysis::Metric& metric, const std::string& words) {
+    if (!metric.line.empty() && facts.back().label == metric.line) {
+      facts.back().text += ", " + words;
+    } else {
+      facts.push_back({metric.line.empty() ? metric.title : metric.line, words});
+    }
+  };
+  const bool is_whole_process = side.find(analysis::kProcessTime) != nullptr;
+  for (const analysis::Metric& metric : analysis::standard_metrics()) {
+    if (metric.line.empty()) continue;
+    if (const analysis::MetricValues* entry = side.find(metric.name)) {
+      add(metric, metric_words(*entry));
+    } else if (is_whole_process) {
+      add(metric, metric.title + " unavailable");
+    }
+  }
+  for (const analysis::MetricValues& entry : std::span(side.metrics).subspan(1))
+    if (entry.metric.line.empty()) add(entry.metric, metric_words(entry));
 }
 
 }  // namespace
+
+std::string verdict_phrase(const analysis::PairedRatio& ratio) {
+  const bool changed =
+      ratio.verdict == analysis::Verdict::slower || ratio.verdict == analysis::Verdict::faster;
+  if (ratio.metric == analysis::kTime || !changed) return std::string(verdict_name(ratio.verdict));
+  const bool is_worse = ratio.verdict == analysis::Verdict::slower;
+  const bool grew = ratio.ratio > 1;
+  if (is_worse == grew) return grew ? "more" : "less";
+  return is_worse ? "worse" : "better";
+}
 
 std::string median_phrase(const RunSummary& summary) {
   std::string text = format_duration(summary.median_ns);
@@ -84,6 +108,7 @@ std::string median_phrase(const RunSummary& summary) {
 }
 
 std::string change_phrase(const analysis::PairedRatio& ratio) {
+  if (std::isinf(ratio.ratio)) return "from zero";
   const auto spell = [&](double value) { return factor_or_percent(value, ratio.ratio >= 2); };
   if (!ratio.ci_low || !ratio.ci_high) return spell(ratio.ratio);
   return fmt::format("{} ({} to {})", spell(ratio.ratio), spell(*ratio.ci_low), spell(*ratio.ci_high));
@@ -110,8 +135,8 @@ std::string headline_phrase(const BenchResult& result) {
   const RunSummary& summary = result.candidate.summary;
   std::string text = median_phrase(summary);
   if (const auto& comparison = result.comparison) {
-    text = fmt::format("{}, {} against {}; {}", verdict_name(comparison->time.verdict),
-                       change_phrase(comparison->time), comparison->label, text);
+    text = fmt::format("{}, {} against {}; {}", verdict_name(comparison->time().verdict),
+                       change_phrase(comparison->time()), comparison->label, text);
   } else {
     text +=
         fmt::format(", {}, {}", counted_noun(summary.runs, "run"), summary.stable ? "stable" : "not stable");
@@ -119,7 +144,10 @@ std::string headline_phrase(const BenchResult& result) {
   if (result.machine.emulated) text += ", emulated";
   if (result.gate.missing_baseline) text += "; no baseline, it is new since " + *result.gate.missing_baseline;
   if (result.gate.status == analysis::GateStatus::none) return text;
-  return text + (result.gate.status == analysis::GateStatus::failed ? "; gate FAILED" : "; gate passed");
+  if (!result.failed()) return text + "; gate passed";
+  const std::vector<std::string>& failed = result.gate.failed_metrics;
+  const bool only_time = failed.empty() || failed == std::vector<std::string>{analysis::kTime};
+  return text + "; gate FAILED" + (only_time ? "" : " on " + join(failed, ", "));
 }
 
 std::vector<LabelledFact> statistics_facts(const BenchResult& result) {
@@ -132,19 +160,7 @@ std::vector<LabelledFact> statistics_facts(const BenchResult& result) {
                             format_duration(summary.p99_ns), format_duration(summary.max_ns))},
       {"runs", runs_fact(result.candidate)}};
   if (summary.unstable_reason) facts.push_back({"not stable", *summary.unstable_reason});
-  facts.push_back(
-      {"process",
-       fmt::format("{} from start to exit, user {}, system {}", format_duration(summary.process_ns),
-                   format_duration(summary.user_ns), format_duration(summary.system_ns))});
-  facts.push_back(
-      {"memory", fmt::format("peak {}, {} minor and {} major page faults",
-                             format_bytes(static_cast<double>(summary.max_rss_bytes)),
-                             rounded_count(summary.minor_faults), rounded_count(summary.major_faults))});
-  facts.push_back(
-      {"switches", fmt::format("{} voluntary, {} involuntary", rounded_count(summary.voluntary_switches),
-                               rounded_count(summary.involuntary_switches))});
-  facts.push_back({"counters", counter_phrase(summary.cycles, "cycles") + ", " +
-                                   counter_phrase(summary.instructions, "instructions")});
+  add_metric_facts(result.candidate, facts);
   return facts;
 }
 
@@ -163,29 +179,20 @@ std::vector<LabelledFact> setting_facts(const BenchResult& result) {
 Grid comparison_grid(const BenchResult& result) {
   if (!result.comparison) return {};
   const analysis::Comparison& comparison = *result.comparison;
-  const RunSummary& before = comparison.baseline.summary;
-  const RunSummary& after = result.candidate.summary;
-  const std::string interval =
-      comparison.time.ci_low ? " (" + interval_title(comparison.time.confidence) + ")" : "";
-  Grid grid{.columns = {{counted_noun(after.runs, "pair")},
+  const analysis::PairedRatio& time = comparison.time();
+  const std::string interval = time.ci_low ? " (" + interval_title(time.confidence) + ")" : "";
+  Grid grid{.columns = {{counted_noun(result.candidate.summary.runs, "pair")},
                         {"baseline", Grid::Kind::number},
                         {"candidate", Grid::Kind::number},
                         {"change" + interval, Grid::Kind::number},
-                        {"verdict"}},
-            .rows = {{"time", format_duration(before.median_ns), format_duration(after.median_ns),
-                      change_phrase(comparison.time), std::string(verdict_name(comparison.time.verdict))}}};
-  const auto add = [&](const char* name, const auto& ratio, std::string baseline, std::string candidate) {
-    if (!ratio) return;
-    grid.rows.push_back({name, std::move(baseline), std::move(candidate), change_phrase(*ratio),
-                         amount_verdict(ratio->verdict)});
-  };
-  add("CPU time", comparison.cpu_time, format_duration(median_cpu_time(comparison.baseline.runs)),
-      format_duration(median_cpu_time(result.candidate.runs)));
-  add("peak memory", comparison.max_rss, format_bytes(static_cast<double>(before.max_rss_bytes)),
-      format_bytes(static_cast<double>(after.max_rss_bytes)));
-  if (before.instructions && after.instructions) {
-    add("instructions", comparison.instructions, rounded_count(before.instructions->median),
-        rounded_count(after.instructions->median));
+                        {"verdict"}}};
+  for (const analysis::PairedRatio& ratio : comparison.ratios) {
+    const analysis::MetricValues* before = comparison.baseline.find(ratio.metric);
+    const analysis::MetricValues* after = result.candidate.find(ratio.metric);
+    if (before == nullptr || after == nullptr) continue;
+    grid.rows.push_back({after->metric.title, analysis::format_value(before->typical, after->metric.unit),
+                         analysis::format_value(after->typical, after->metric.unit), change_phrase(ratio),
+                         verdict_phrase(ratio)});
   }
   return grid;
 }

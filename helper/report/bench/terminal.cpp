@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "report/bench/bench_json.h"
 #include "report/bench/phrases.h"
@@ -22,12 +23,6 @@ std::string labelled_line(std::string_view label, std::string_view text) {
   return fmt::format("  {}  {}\n", console::styled(console::Style::dim, fmt::format("{:<11}", label)), text);
 }
 
-std::string labelled_lines(const std::vector<LabelledFact>& facts) {
-  std::string text;
-  for (const LabelledFact& fact : facts) text += labelled_line(fact.label, printable(fact.text));
-  return text;
-}
-
 // A few very slow runs would squeeze all the others into one bin.
 HistogramRange histogram_range(const analysis::RunSummary& summary) {
   return {summary.min_ns, std::min(summary.max_ns, 2 * summary.p90_ns - summary.min_ns)};
@@ -38,8 +33,8 @@ std::string histogram_line(std::string_view label, const analysis::SideResult& s
   const auto [low, high] = range;
   std::array<std::size_t, kHistogramBins> bins{};
   std::size_t beyond = 0;
-  for (const std::int64_t sample : side.samples_ns) {
-    const double position = (static_cast<double>(sample) - low) / (high - low);
+  for (const double sample : side.samples_ns()) {
+    const double position = (sample - low) / (high - low);
     ++(position > 1 ? beyond : bins.at(std::min<std::size_t>(position * kHistogramBins, kHistogramBins - 1)));
   }
   const std::size_t tallest = std::max<std::size_t>(*std::max_element(bins.begin(), bins.end()), 1);
@@ -72,7 +67,7 @@ console::Style headline_style(const analysis::BenchResult& result) {
   if (result.gate.status == analysis::GateStatus::failed) return console::Style::red;
   if (!result.comparison)
     return result.candidate.summary.stable ? console::Style::green : console::Style::yellow;
-  const analysis::Verdict verdict = result.comparison->time.verdict;
+  const analysis::Verdict verdict = result.comparison->time().verdict;
   const bool good = verdict == analysis::Verdict::same || verdict == analysis::Verdict::faster;
   return good ? console::Style::green : console::Style::yellow;
 }
@@ -86,41 +81,60 @@ std::string xml_escaped(std::string_view text) {
 }
 
 std::string ctest_number(std::string_view name, std::optional<double> value) {
-  if (!value) return "";
-  return fmt::format("<CTestMeasurement type=\"numeric/double\" name=\"{}\">{}</CTestMeasurement>\n", name,
-                     *value);
+  if (!value || !std::isfinite(*value)) return "";
+  return fmt::format("<CTestMeasurement type=\"numeric/double\" name=\"{}\">{}</CTestMeasurement>\n",
+                     xml_escaped(name), *value);
 }
 
 }  // namespace
 
-std::string bench_for_terminal(const analysis::BenchResult& result) {
-  std::string text = fmt::format("{}: {}\n", console::styled(console::Style::bold, printable(result.name)),
-                                 console::styled(headline_style(result), printable(headline_phrase(result))));
-  for (const Warning& finding : result.gate.findings) text += printable(finding.text) + "\n";
-  text += "\n";
-  if (result.comparison) text += grid_for_terminal(comparison_grid(result)) + "\n";
-  text += histogram_lines(result) + labelled_lines(statistics_facts(result)) + "\n";
-  return text + labelled_lines(setting_facts(result)) + "\n";
+std::string headline_for_terminal(const std::string& name, const std::string& result, console::Style style,
+                                  const Warnings& findings) {
+  std::string text = fmt::format("{}: {}\n", console::styled(console::Style::bold, printable(name)),
+                                 console::styled(style, printable(result)));
+  for (const Warning& finding : findings) text += printable_lines(finding.text) + "\n";
+  return text + "\n";
 }
 
-std::string bench_for_ctest(const analysis::BenchResult& result, const fs::path& folder) {
+std::string facts_for_terminal(const std::vector<LabelledFact>& facts) {
+  std::string text;
+  for (const LabelledFact& fact : facts) text += labelled_line(printable(fact.label), printable(fact.text));
+  return text + "\n";
+}
+
+std::string bench_for_terminal(const analysis::BenchResult& result) {
+  std::string text = headline_for_terminal(result.name, headline_phrase(result), headline_style(result),
+                                           result.gate.findings);
+  if (result.comparison) text += grid_for_terminal(comparison_grid(result)) + "\n";
+  return text + histogram_lines(result) + facts_for_terminal(statistics_facts(result)) +
+         facts_for_terminal(setting_facts(result));
+}
+
+std::string bench_for_ctest(const analysis::BenchResult& result) {
   const analysis::RunSummary& summary = result.candidate.summary;
   std::string text = ctest_number("median_ns", summary.median_ns) +
                      ctest_number("ci_low_ns", summary.ci_low_ns) +
                      ctest_number("ci_high_ns", summary.ci_high_ns) + ctest_number("runs", summary.runs) +
-                     ctest_number("max_rss_bytes", summary.max_rss_bytes);
-  if (summary.instructions) text += ctest_number("instructions", summary.instructions->median);
+                     ctest_number("max_rss_bytes", result.candidate.typical(analysis::kPeakMemory));
+  for (const analysis::MetricValues& entry : std::span(result.candidate.metrics).subspan(1))
+    if (entry.metric.reach >= analysis::Reach::compared)
+      text += ctest_number(entry.metric.name, entry.typical);
   if (const auto& comparison = result.comparison) {
     text += ctest_number("baseline_median_ns", comparison->baseline.summary.median_ns) +
-            ctest_number("ratio", comparison->time.ratio) +
-            ctest_number("ratio_ci_low", comparison->time.ci_low) +
-            ctest_number("ratio_ci_high", comparison->time.ci_high);
+            ctest_number("ratio", comparison->time().ratio) +
+            ctest_number("ratio_ci_low", comparison->time().ci_low) +
+            ctest_number("ratio_ci_high", comparison->time().ci_high);
     text += fmt::format("<CTestMeasurement type=\"text/string\" name=\"verdict\">{}</CTestMeasurement>\n",
-                        verdict_name(comparison->time.verdict));
+                        verdict_name(comparison->time().verdict));
   }
-  for (const char* name : {"report.html", "bench.json", "summary.md"}) {
-    text += fmt::format("<CTestMeasurementFile type=\"file\" name=\"{}\">{}</CTestMeasurementFile>\n", name,
-                        xml_escaped((folder / name).string()));
+  return text;
+}
+
+std::string attachments_for_ctest(const std::vector<fs::path>& files) {
+  std::string text;
+  for (const fs::path& file : files) {
+    text += fmt::format("<CTestMeasurementFile type=\"file\" name=\"{}\">{}</CTestMeasurementFile>\n",
+                        file.filename().string(), xml_escaped(file.string()));
   }
   return text;
 }

@@ -1,5 +1,7 @@
 #include "report/page/html.h"
 
+#include <array>
+
 #include "support/error.h"
 
 namespace cppbench::report {
@@ -28,6 +30,16 @@ std::string escape_url_segment(std::string_view text) {
     }
   }
   return escaped;
+}
+
+std::string badge_markup(std::string_view text, std::string_view tone, std::string_view explanation) {
+  return fmt::format(R"(<span class="badge {}" title="{}">{}</span>)", tone, escape_html(explanation),
+                     escape_html(text));
+}
+
+std::string_view tone_of(analysis::Verdict verdict) {
+  constexpr std::array kTones{"bad", "good", "", "warn"};
+  return kTones.at(static_cast<std::size_t>(verdict));
 }
 
 std::string fill_template(std::string_view text, const std::map<std::string, std::string>& values) {

@@ -1,87 +1,45 @@
+#include "report/page/index.h"
+
 #include <algorithm>
 
 #include "analysis/profile_views.h"
-#include "report/bench/bench_json.h"
 #include "report/bench/phrases.h"
+#include "report/cases/cases_text.h"
 #include "report/fit_name.h"
-#include "report/page.h"
 #include "report/page/bundle.h"
 #include "report/page/html.h"
-#include "report/profile_json.h"
-#include "support/error.h"
 #include "support/installation.h"
-#include "support/json.h"
 #include "support/text.h"
+#include "support/timestamps.h"
 
 namespace cppbench::report {
 namespace {
 
-struct IndexEntry {
-  std::string name;
-  std::optional<analysis::BenchResult> bench;
-  std::vector<double> trend;
-  std::string hottest;  // markup
-  std::string problem;
-
-  bool gate_failed() const { return bench && bench->gate.status == analysis::GateStatus::failed; }
-};
-
-/// The latest medians that were measured as the last one was.
-std::vector<double> comparable_medians(const Json& entries) {
-  constexpr std::size_t kMost = 30;
-  std::vector<double> medians;
-  for (const Json& entry : entries) {
-    const auto same = [&](const char* key) { return entry.at(key) == entries.back().at(key); };
-    if (same("cpu") && same("runner") && same("compiler") && same("configuration") && same("invocation_id"))
-      medians.push_back(entry.at("median_ns"));
+std::string standing_markup(const Outcome& outcome) {
+  const Standing& standing = outcome.standing;
+  const auto explained = [](const Validity& validity, const char* what, const std::string& time) {
+    return join(texts_of(notices_about(validity, what, time)), "\n");
+  };
+  std::string badges;
+  if (standing.timing.failure || standing.timing.outdated) {
+    badges += badge_markup(standing.timing.failure ? "could not run" : "out of date",
+                           standing.timing.failure ? "bad" : "warn",
+                           explained(standing.timing, "timing", outcome.time()));
   }
-  if (medians.size() > kMost) medians.erase(medians.begin(), medians.end() - kMost);
-  return medians;
+  if (standing.profile.failure)
+    badges += badge_markup("profile failed", "bad",
+                           explained({.failure = standing.profile.failure}, "profile", ""));
+  return badges;
 }
 
-std::string hottest_function_markup(const analysis::Profile& profile) {
-  const std::vector<analysis::FunctionProfile> functions = analysis::fold_internals(profile).functions;
-  const auto hottest = std::max_element(functions.begin(), functions.end(), [](auto& a, auto& b) {
-    return a.figures.self.weight < b.figures.self.weight;
-  });
-  if (hottest == functions.end() || profile.total <= 0) return "";
-  return fmt::format(R"(<span class="muted">{:.0f}%</span> <span title="{}">{}</span>)",
-                     100 * hottest->figures.self.weight / profile.total, escape_html(hottest->function.name),
-                     escape_html(fit_name(hottest->function.name, 38)));
-}
-
-IndexEntry read_index_entry(const fs::path& folder) {
-  IndexEntry entry{.name = folder.filename().string()};
-  try {
-    if (fs::exists(folder / "bench.json")) entry.bench = read_bench_json(folder / "bench.json");
-    if (fs::exists(folder / "history.json"))
-      entry.trend = comparable_medians(read_stored_json(folder / "history.json", 1).at("entries"));
-    if (fs::exists(folder / "profile.json")) entry.hottest = hottest_function_markup(read_profile(folder));
-  } catch (const std::exception& error) {
-    entry.problem = error.what();
-  }
-  return entry;
-}
-
-std::string badge_markup(std::string_view text, std::string_view tone, std::string_view explanation = "") {
-  return fmt::format(R"(<span class="badge {}" title="{}">{}</span>)", tone, escape_html(explanation),
-                     escape_html(text));
-}
-
-std::string outcome_markup(const IndexEntry& entry) {
-  std::string badges = entry.problem.empty() ? "" : badge_markup("unreadable", "bad", entry.problem);
-  if (!entry.bench) return badges;
-  const analysis::BenchResult& bench = *entry.bench;
-  if (entry.gate_failed())
-    badges += badge_markup("gate failed", "bad", join(texts_of(bench.gate.findings), " "));
+std::string whole_markup(const analysis::BenchResult& bench) {
+  std::string badges;
   if (const auto& comparison = bench.comparison) {
-    const std::string_view verdict = verdict_name(comparison->time.verdict);
-    const std::string_view tone = verdict == "slower"   ? "bad"
-                                  : verdict == "faster" ? "good"
-                                  : verdict == "same"   ? ""
-                                                        : "warn";
-    badges += badge_markup(fmt::format("{} {:+.1f}%", verdict, 100 * (comparison->time.ratio - 1)), tone,
-                           fmt::format("{} against {}", change_phrase(comparison->time), comparison->label));
+    const std::string verdict = verdict_phrase(comparison->time());
+    badges +=
+        badge_markup(fmt::format("{} {:+.1f}%", verdict, 100 * (comparison->time().ratio - 1)),
+                     tone_of(comparison->time().verdict),
+                     fmt::format("{} against {}", change_phrase(comparison->time()), comparison->label));
   }
   const analysis::RunSummary& summary = bench.candidate.summary;
   if (!summary.stable) badges += badge_markup("not stable", "warn", summary.unstable_reason.value_or(""));
@@ -89,6 +47,34 @@ std::string outcome_markup(const IndexEntry& entry) {
     badges +=
         badge_markup(warnings.size() > 1 ? "warnings" : "warning", "warn", join(texts_of(warnings), "\n"));
   return badges.empty() ? badge_markup("stable", "") : badges;
+}
+
+std::string outcome_markup(const IndexEntry& entry) {
+  const Outcome& outcome = entry.outcome;
+  std::string badges = entry.problem.empty() ? "" : badge_markup("unreadable", "bad", entry.problem);
+  badges += standing_markup(outcome);
+  if (outcome.gate_failed()) {
+    const analysis::GateResult& gate = outcome.whole ? outcome.whole->gate : outcome.suite->gate;
+    badges += badge_markup("gate failed", "bad", join(texts_of(gate.findings), " "));
+  }
+  if (!outcome.is_current()) return badges;
+  if (outcome.whole) return badges + whole_markup(*outcome.whole);
+  const std::string changes = changes_phrase(*outcome.suite);
+  return changes.empty() ? badges : badges + badge_markup(changes, "", suite_phrase(*outcome.suite));
+}
+
+std::string hottest_markup(const IndexEntry& entry) {
+  if (!entry.hottest) return "";
+  if (entry.outcome.standing.profile.outdated) return R"(<span class="muted">out of date</span>)";
+  return fmt::format(R"(<span class="muted">{:.0f}%</span> <span title="{}">{}</span>)",
+                     100 * entry.hottest->share, escape_html(entry.hottest->name),
+                     escape_html(fit_name(entry.hottest->name, 38)));
+}
+
+std::string median_cell(const Outcome& outcome) {
+  if (!outcome.is_current()) return outcome.has_timing() ? "–" : "not timed";
+  return outcome.whole ? median_phrase(outcome.whole->candidate.summary)
+                       : counted_noun(outcome.suite->cases.size(), "case");
 }
 
 std::string sparkline_markup(const std::vector<double>& medians) {
@@ -108,50 +94,60 @@ std::string sparkline_markup(const std::vector<double>& medians) {
 }
 
 std::string index_row_markup(const IndexEntry& entry) {
-  const auto& bench = entry.bench;
-  const std::string time =
-      bench ? fmt::format("{:.10} {:.5} UTC", bench->time, split(bench->time + "T", 'T')[1]) : "";
-  return fmt::format(
-      R"(<tr><td><a href="{}/report.html">{}</a></td><td class="num">{}</td><td class="wrap">{}</td>)"
-      R"(<td class="minor">{}</td><td class="num extra">{}</td><td class="extra">{}</td>)"
-      R"(<td class="num extra muted">{}</td></tr>)"
-      "\n",
-      escape_url_segment(entry.name), escape_html(entry.name),
-      bench ? median_phrase(bench->candidate.summary) : "not timed", outcome_markup(entry),
-      sparkline_markup(entry.trend),
-      bench ? format_bytes(static_cast<double>(bench->candidate.summary.max_rss_bytes)) : "", entry.hottest,
-      escape_html(time));
+  const Outcome& outcome = entry.outcome;
+  const auto& failure = outcome.standing.timing.failure;
+  const std::optional<double> memory = outcome.whole && outcome.is_current()
+                                           ? outcome.whole->candidate.typical(analysis::kPeakMemory)
+                                           : std::nullopt;
+  return fmt::format(R"(<tr><td><a href="{}">{}</a></td><td class="num">{}</td><td class="wrap">{}</td>)"
+                     R"(<td class="minor">{}</td><td class="num extra">{}</td><td class="extra">{}</td>)"
+                     R"(<td class="num extra muted">{}</td></tr>)"
+                     "\n",
+                     entry.link, escape_html(outcome.name), median_cell(outcome), outcome_markup(entry),
+                     sparkline_markup(entry.trend), memory ? format_bytes(*memory) : "",
+                     hottest_markup(entry),
+                     escape_html(readable_timestamp(failure ? failure->time : outcome.time())));
 }
 
 std::string index_tally(const std::vector<IndexEntry>& entries) {
   if (entries.empty()) return "There are no reports yet. Build the target cppbench_all.";
-  const auto failed =
-      std::count_if(entries.begin(), entries.end(), [](auto& entry) { return entry.gate_failed(); });
-  return fmt::format("{} {}{}", entries.size(), entries.size() == 1 ? "report" : "reports",
-                     failed > 0 ? fmt::format(", {} with a failed gate", failed) : "");
+  std::string tally = counted_noun(entries.size(), "report");
+  const auto add = [&](const char* words, bool (*test)(const Outcome&)) {
+    const auto count =
+        std::count_if(entries.begin(), entries.end(), [&](auto& entry) { return test(entry.outcome); });
+    if (count > 0) tally += fmt::format(", {} {}", count, words);
+  };
+  add("with a failed gate", [](const Outcome& outcome) { return outcome.gate_failed(); });
+  add("that could not run", [](const Outcome& outcome) {
+    return outcome.standing.timing.failure || outcome.standing.profile.failure;
+  });
+  add("out of date", [](const Outcome& outcome) {
+    return outcome.standing.timing.outdated && !outcome.standing.timing.failure;
+  });
+  return tally;
 }
 
 }  // namespace
 
-fs::path write_index_page(const fs::path& reports) {
-  fs::create_directories(reports);
-  std::vector<IndexEntry> entries;
-  for (const auto& folder : fs::directory_iterator(reports)) {
-    if (fs::exists(folder.path() / "report.html")) entries.push_back(read_index_entry(folder.path()));
-  }
+std::optional<HottestFunction> hottest_function(const analysis::Profile& profile) {
+  const std::vector<analysis::FunctionProfile> functions = analysis::fold_internals(profile).functions;
+  const auto hottest = std::max_element(functions.begin(), functions.end(), [](auto& a, auto& b) {
+    return a.figures.self.weight < b.figures.self.weight;
+  });
+  if (hottest == functions.end() || profile.total <= 0) return std::nullopt;
+  return HottestFunction{hottest->function.name, hottest->figures.self.weight / profile.total};
+}
+
+std::string index_page(std::vector<IndexEntry> entries) {
   std::sort(entries.begin(), entries.end(), [](const IndexEntry& a, const IndexEntry& b) {
-    return a.gate_failed() != b.gate_failed() ? a.gate_failed() : a.name < b.name;
+    return a.outcome.failed() != b.outcome.failed() ? a.outcome.failed() : a.outcome.name < b.outcome.name;
   });
   std::string rows;
   for (const IndexEntry& entry : entries) rows += index_row_markup(entry);
-
   const fs::path templates = installation::resource("templates/report");
-  fs::path page = reports / "index.html";
-  write_file(page, fill_template(read_file(templates / "index.html"),
-                                 {{"styles", bundle_styles(templates / "index.css")},
-                                  {"tally", index_tally(entries)},
-                                  {"rows", rows}}));
-  return page;
+  return fill_template(
+      read_file(templates / "index.html"),
+      {{"styles", bundle_styles(templates / "index.css")}, {"tally", index_tally(entries)}, {"rows", rows}});
 }
 
 }  // namespace cppbench::report

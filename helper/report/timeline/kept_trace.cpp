@@ -10,7 +10,14 @@ namespace {
 
 constexpr int kLabelsFormat = 1;
 
-fs::path labels_path(const fs::path& report) { return report / kTraceFolder / "labels.json"; }
+fs::path labels_path(const fs::path& folder) { return folder / "labels.json"; }
+
+std::uintmax_t trace_bytes(const fs::path& folder) {
+  std::uintmax_t bytes = 0;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder))
+    if (recording::trace::is_trace_file(entry.path().filename().string())) bytes += entry.file_size();
+  return bytes;
+}
 
 void read_labels(const Json& stored, KeptTrace& kept) {
   stored.at("mode").get_to(kept.mode);
@@ -23,28 +30,33 @@ void read_labels(const Json& stored, KeptTrace& kept) {
 
 }  // namespace
 
-void store_labels(const KeptTrace& kept, const fs::path& report) {
+void store_labels(const KeptTrace& kept, const fs::path& folder) {
   Json left_out = Json::array();
   for (const auto& [name, calls] : kept.left_out) left_out.push_back(Json::array({name, calls}));
   const Json stored = {{"format", kLabelsFormat},
+                       {"trace_bytes", trace_bytes(folder)},
                        {"mode", kept.mode},
                        {"functions", kept.labels.functions},
                        {"function_of", kept.labels.function_of},
                        {"left_out", std::move(left_out)}};
-  write_file(labels_path(report), dump_json(stored, -1) + '\n');
+  write_file(labels_path(folder), dump_json(stored, -1) + '\n');
 }
 
-KeptTrace open_kept_trace(const fs::path& report) {
-  const fs::path path = labels_path(report);
-  if (!fs::exists(path)) {
-    fail(
-        "{} holds no timeline; build the profile_ target with the timeline pass on, and name its report "
-        "folder",
-        report.string());
-  }
-  KeptTrace kept{recording::trace::open_trace(report / kTraceFolder)};
+bool holds_kept_trace(const fs::path& folder) { return fs::exists(labels_path(folder)); }
+
+KeptTrace open_kept_trace(const fs::path& folder) {
+  const fs::path path = labels_path(folder);
+  KeptTrace kept{recording::trace::open_trace(folder)};
   try {
-    read_labels(read_stored_json(path, kLabelsFormat), kept);
+    const Json stored = read_stored_json(path, kLabelsFormat);
+    const std::uintmax_t bytes = trace_bytes(folder);
+    if (const std::uintmax_t recorded = stored.value("trace_bytes", bytes); recorded != bytes) {
+      fail(
+          "the trace in {} was cut short or changed: it has {} bytes of the {} that were recorded; profile "
+          "again",
+          folder.string(), bytes, recorded);
+    }
+    read_labels(stored, kept);
   } catch (const Json::exception& error) {
     fail("{} is damaged ({}); profile again", path.string(), error.what());
   }

@@ -8,9 +8,6 @@
 
 namespace cppbench::report {
 
-/// The folder in a report that keeps the raw trace, from which every format can be drawn later.
-inline constexpr char kTraceFolder[] = "timeline";
-
 /// A trace with all that is needed to draw it without the program's binaries.
 struct KeptTrace {
   recording::trace::Trace trace;
@@ -19,10 +16,12 @@ struct KeptTrace {
   std::vector<analysis::timeline::LeftOut> left_out;
 };
 
-/// Writes all but the trace itself, which is in `report`/timeline already.
-void store_labels(const KeptTrace& kept, const fs::path& report);
+/// Writes all but the trace itself, which is in `folder` already.
+void store_labels(const KeptTrace& kept, const fs::path& folder);
 
-/// Fails, with the remedy, if the report has no trace.
-KeptTrace open_kept_trace(const fs::path& report);
+bool holds_kept_trace(const fs::path& folder);
+
+/// Fails if its files are not as they were stored.
+KeptTrace open_kept_trace(const fs::path& folder);
 
 }  // namespace cppbench::report

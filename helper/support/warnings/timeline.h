@@ -27,10 +27,10 @@ inline constexpr WarningKind<std::string> kEventsLost{
 inline constexpr WarningKind<> kHookCostUnknown{
     "hook-cost-unknown",
     "The traced run did not reach main, so its calls' times include the hooks' own cost."};
-inline constexpr WarningKind<std::string, std::string> kViewerFilesOnRequest{
+inline constexpr WarningKind<std::string> kViewerFilesOnRequest{
     "viewer-files-on-request",
-    "With more than {} events, the viewers' files are written only on request: cppbench export {} --format "
-    "perfetto -o trace.pftrace"};
+    "With more than {} events, the viewers' files are written only on request: run `cppbench export --format "
+    "perfetto` on this report's folder."};
 inline constexpr WarningKind<> kSamplesOfTracedRun{
     "samples-of-traced-run", "These samples are of the traced run, whose hooks stretch small functions."};
 inline constexpr WarningKind<std::string> kSamplesNotDrawn{"samples-not-drawn",

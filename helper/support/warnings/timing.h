@@ -26,17 +26,30 @@ inline constexpr WarningKind<std::uint64_t, std::uint64_t> kTooFewPairs{
     "too-few-pairs",
     "No slowdown could be ruled out or confirmed: a verdict needs {} pairs of runs, and there were {}. Raise "
     "RUNS or MAX_RUNS."};
-inline constexpr WarningKind<double, double> kSlowdown{
-    "slowdown", "The slowdown is at least {:.1f}%, and MAX_REGRESSION is {}%."};
-inline constexpr WarningKind<double, double> kSlowdownNotRuledOut{
-    "slowdown-not-ruled-out",
-    "A slowdown of up to {:.1f}% could not be ruled out, and MAX_REGRESSION is {}%. More runs (MAX_TIME, "
-    "MAX_RUNS or RUNS) or a quieter machine would narrow the interval."};
-inline constexpr WarningKind<double, double, double> kChangeNotRuledOut{
+inline constexpr WarningKind<std::string, double, double> kRegression{
+    "regression", "The {} is at least {:.1f}%, and MAX_REGRESSION is {}%."};
+inline constexpr WarningKind<std::string> kRegressionFromZero{
+    "regression-from-zero", "The {} is from zero, which no MAX_REGRESSION allows."};
+inline constexpr WarningKind<std::string, double, double> kRegressionNotRuledOut{
+    "regression-not-ruled-out",
+    "A {} of up to {:.1f}% could not be ruled out, and MAX_REGRESSION is {}%. More runs (MAX_TIME, MAX_RUNS "
+    "or RUNS) or a quieter machine would narrow the interval."};
+inline constexpr WarningKind<double, double, std::string, double> kChangeNotRuledOut{
     "change-not-ruled-out",
-    "A change of {:+.1f}% to {:+.1f}% could not be ruled out; a slowdown above MAX_REGRESSION ({}%) was."};
+    "A change of {:+.1f}% to {:+.1f}% could not be ruled out; a {} above MAX_REGRESSION ({}%) was."};
+inline constexpr WarningKind<std::string, double, double> kExponentTooHigh{
+    "exponent-too-high", "The time grows with {} to a power of at least {:.2f}, and MAX_EXPONENT is {}."};
+inline constexpr WarningKind<std::string, double, double> kExponentNotRuledOut{
+    "exponent-not-ruled-out",
+    "It could not be ruled out that the time grows with {} to a power of up to {:.2f}, and MAX_EXPONENT is "
+    "{}. Larger sizes would narrow the interval."};
 inline constexpr WarningKind<std::string, std::string> kOverBudget{"over-budget",
                                                                    "The median is {}, and MAX_MEDIAN is {}."};
+inline constexpr WarningKind<std::string, std::string> kOfCases{"of-cases", "{}: {}"};
+inline constexpr WarningKind<std::string, double> kCasesUndecided{
+    "cases-undecided",
+    "In {}, a regression above MAX_REGRESSION ({}%) could not be ruled out. More runs (MAX_TIME, MAX_RUNS or "
+    "RUNS) or a quieter machine would narrow the intervals."};
 inline constexpr WarningKind<std::string> kNotExplained{"not-explained",
                                                         "no profile could be taken to say why: {}"};
 inline constexpr WarningKind<std::string> kStepSummaryLeftOut{"step-summary-left-out",

@@ -8,6 +8,7 @@
 #include "format/trace.h"
 #include "recording/trace/observations.h"
 #include "recording/trace/reader.h"
+#include "store/report_folder.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "support/warnings/timeline.h"
@@ -184,24 +185,15 @@ analysis::timeline::ClockFit fit_clocks(const Replay& replay, const TracedRun& r
   return analysis::timeline::ClockFit(std::move(anchors));
 }
 
-void copy_trace(const fs::path& from, const fs::path& to) {
-  fs::create_directories(to);
-  for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
-    const std::string name = entry.path().filename().string();
-    if (recording::trace::is_trace_file(name) && name != recording::trace::kOutsideFile) {
-      fs::copy_file(entry.path(), to / name);
-    }
-  }
-}
-
 }  // namespace
 
 TimelineResult replay_with_timeline(const Replay& replay, const std::string& event, const fs::path& report,
                                     recording::EventSink& sink, symbols::Symbolizer& symbolizer,
-                                    const report::FolderUpdate& update, Json& members) {
-  const report::KeptTrace original = report::open_kept_trace(report);
-  const fs::path folder = update.staging() / report::kTraceFolder;
-  copy_trace(report / report::kTraceFolder, folder);
+                                    const store::ProfileDraft& draft) {
+  const store::ReportFolder source(report);
+  const report::KeptTrace original = source.trace();
+  const fs::path folder = draft.trace_folder();
+  source.copy_trace_to(folder);
   const recording::trace::Trace alone = recording::trace::open_trace(folder);
   const TracedRun run = survey_traced_run(alone);
   const analysis::timeline::ClockFit fit = fit_clocks(replay, run, report);
@@ -220,7 +212,7 @@ TimelineResult replay_with_timeline(const Replay& replay, const std::string& eve
                                  original.left_out};
   analysis::timeline::Timeline timeline = analysis::timeline::analyse(merged.trace, merged.labels);
   timeline.alignment = fit.alignment();
-  TimelineResult result = stage_timeline(merged, std::move(timeline), functions, symbolizer, update, members);
+  TimelineResult result = stage_timeline(merged, std::move(timeline), functions, symbolizer, draft);
   result.warnings.push_back(warnings::kSamplesOfTracedRun());
   if (undrawn != 0) {
     result.warnings.push_back(warnings::kSamplesNotDrawn(format_count(undrawn)));

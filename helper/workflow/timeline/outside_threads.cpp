@@ -9,8 +9,8 @@
 namespace cppbench::workflow {
 
 TimelineResult replay_with_threads(const Replay& replay, recording::EventSink& sink,
-                                   const report::FolderUpdate& update, Json& members) {
-  const ScratchFolder scratch(update.staging() / "threads");
+                                   const store::ProfileDraft& draft) {
+  const ScratchFolder scratch = draft.scratch();
   recording::trace::ObservationWriter threads(scratch.path() / recording::trace::kOutsideFile, sink);
   replay(threads);
   const bool lost_records = threads.commit() != 0;
@@ -19,11 +19,12 @@ TimelineResult replay_with_threads(const Replay& replay, recording::EventSink& s
       analysis::timeline::analyse(recording::trace::open_trace(scratch.path()), {});
   timeline.mode = "threads";
   Json described = report::timeline_to_json(timeline);
-  members["threads"] = std::move(described["threads"]);
-  if (!timeline.has_states) return {};
+  TimelineResult result;
+  result.members["threads"] = std::move(described["threads"]);
+  if (!timeline.has_states) return result;
 
-  members["timeline"] = std::move(described["timeline"]);
-  TimelineResult result{.text = report::threads_text(timeline, console::width())};
+  result.members["timeline"] = std::move(described["timeline"]);
+  result.text = report::threads_text(timeline, console::width());
   if (lost_records) result.warnings.push_back(warnings::kRecordsLost());
   return result;
 }

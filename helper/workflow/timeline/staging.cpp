@@ -1,6 +1,5 @@
 #include "workflow/timeline/staging.h"
 
-#include "report/timeline/formats.h"
 #include "report/timeline/marker_warnings.h"
 #include "report/timeline/timeline_json.h"
 #include "report/timeline/timeline_text.h"
@@ -14,13 +13,6 @@ namespace {
 
 /// The viewers' files are some 20 times the size of the trace, and past this no viewer opens them with ease.
 constexpr std::uint64_t kMostEventsDrawnUnasked = 64'000'000;
-
-void stage_viewer_files(const report::KeptTrace& kept, const fs::path& staging) {
-  OutputFile perfetto(staging / kPerfettoFile);
-  report::write_perfetto(kept, perfetto);
-  perfetto.commit();
-  report::write_paraver(kept, staging / kParaverFile);
-}
 
 }  // namespace
 
@@ -42,17 +34,11 @@ analysis::timeline::Labels label_functions(const recording::trace::Trace& trace,
 
 TimelineResult stage_timeline(const report::KeptTrace& kept, analysis::timeline::Timeline timeline,
                               std::span<const symbols::FunctionId> functions,
-                              const symbols::Symbolizer& symbolizer, const report::FolderUpdate& update,
-                              Json& members) {
+                              const symbols::Symbolizer& symbolizer, const store::ProfileDraft& draft) {
   TimelineResult result{.warnings = report::marker_warnings(timeline), .partial = kept.trace.unfinished};
-  report::store_labels(kept, update.staging());
-  if (timeline.events <= kMostEventsDrawnUnasked) {
-    stage_viewer_files(kept, update.staging());
-    timeline.files = {kPerfettoFile, kParaverFile};
-  } else {
-    result.warnings.push_back(warnings::kViewerFilesOnRequest(format_count(kMostEventsDrawnUnasked),
-                                                              shell_quote(update.folder().string())));
-  }
+  timeline.files = draft.keep_trace(kept, timeline.events <= kMostEventsDrawnUnasked);
+  if (timeline.files.empty())
+    result.warnings.push_back(warnings::kViewerFilesOnRequest(format_count(kMostEventsDrawnUnasked)));
   std::vector<report::TracedFunction> users_functions;
   for (std::size_t index = 0; index < functions.size(); ++index) {
     const std::optional<analysis::CallDurations>& calls = timeline.calls[index + 1];
@@ -63,7 +49,7 @@ TimelineResult stage_timeline(const report::KeptTrace& kept, analysis::timeline:
   }
   timeline.mode = kept.mode;
   timeline.left_out = kept.left_out;
-  members.update(report::timeline_to_json(timeline));
+  result.members.update(report::timeline_to_json(timeline));
   result.text = report::timeline_text(timeline, std::move(users_functions), console::width());
   return result;
 }

@@ -12,7 +12,9 @@ import { Profile } from "./profile.js";
  * @property {(number | null)[]} counterparts for each function of the baseline, its index in the profile
  * @property {Diff | null} diff
  * @property {Record<string, Annotation | undefined>} annotations
- * @property {string[]} problems
+ * @property {boolean} timing_outdated
+ * @property {boolean} profile_outdated
+ * @property {string[]} problems what failed, is out of date or could not be read
  */
 
 /**

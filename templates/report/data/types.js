@@ -6,29 +6,29 @@
  * @typedef {{runner: string, name: string, system: string, architecture: string, cpu: string, cores: unknown[],
  *   temperature_celsius: number | null, throttled: boolean, emulated: boolean, warnings: string[]}} Machine
  * @typedef {{name: string, seconds: number}} Stage
- * @typedef {{median: number, coverage: number} | null} HardwareCounter
+ * @typedef {{name: string, title: string, unit: "ns" | "bytes" | "number", better: "lower" | "higher",
+ *   value: number, ci_low: number | null, ci_high: number | null, coverage: number, headline: boolean}} Metric
  * @typedef {{runs: number, median_ns: number, ci_low_ns: number | null, ci_high_ns: number | null,
  *   ci_confidence: number, stable: boolean, unstable_reason: string | null, mean_ns: number,
  *   stddev_ns: number | null, relative_standard_error: number | null, min_ns: number, max_ns: number,
- *   p90_ns: number, p95_ns: number, p99_ns: number, drift: number | null, drifting: boolean, process_ns: number,
- *   user_ns: number, system_ns: number, max_rss_bytes: number, minor_faults: number, major_faults: number,
- *   voluntary_switches: number, involuntary_switches: number, cycles: HardwareCounter,
- *   instructions: HardwareCounter}} Summary
- * @typedef {{samples_ns: number[], warmups_ns: number[], outliers: number[], summary: Summary, build: Build}} Side
+ *   p90_ns: number, p95_ns: number, p99_ns: number, drift: number | null, drifting: boolean}} Summary
+ * @typedef {{samples_ns: number[], warmups_ns: number[], outliers: number[], summary: Summary, metrics: Metric[],
+ *   build: Build}} Side
  * @typedef {"slower" | "faster" | "same" | "inconclusive"} Verdict
  * @typedef {{ratio: number, ci_low: number | null, ci_high: number | null, confidence: number,
  *   verdict: Verdict}} Ratio
- * @typedef {Ratio & {label: string, cpu_time: Ratio | null, max_rss: Ratio | null, instructions: Ratio | null,
- *   baseline: Side}} Comparison
+ * @typedef {Omit<Ratio, "ratio"> & {metric: string, ratio: number | null}} MetricRatio null from a baseline of zero
+ * @typedef {Ratio & {label: string, metrics: MetricRatio[], baseline: Side}} Comparison
  * @typedef {{status: "none" | "passed" | "failed", max_regression_percent: number, max_median_ns: number | null,
  *   missing_baseline: string | null, findings: string[]}} Gate
- * @typedef {Side & {name: string, time: string, narrowed: boolean, invocation: {id: string, arguments: string[]},
+ * @typedef {Side & {name: string, time: string, narrowed: boolean, per_iteration: boolean,
+ *   benchmark: string | null, invocation: {id: string, arguments: string[]},
  *   plan: {precision_percent: number}, stopped_by: string, comparison: Comparison | null, gate: Gate,
  *   machine: Machine, stages: Stage[], warnings: string[]}} Bench
  * @typedef {{time: string, commit: string | null, uncommitted_changes: boolean, invocation_id: string,
  *   compiler: string, configuration: string, machine: string, cpu: string, runner: string, runs: number,
  *   median_ns: number, ci_low_ns: number | null, ci_high_ns: number | null, stable: boolean,
- *   max_rss_bytes: number, comparison: (Ratio & {label: string}) | null, gate: Gate["status"]}} HistoryEntry
+ *   max_rss_bytes: number | null, metrics?: Metric[], comparison: (Ratio & {label: string}) | null, gate: Gate["status"]}} HistoryEntry
  */
 
 /**
@@ -104,9 +104,9 @@
  */
 
 /**
- * The two blocks of the page. `problems` names the files that could not be read.
+ * The two blocks of the page. `problems` says what failed, is out of date or could not be read.
  * @typedef {{name: string, version: string, bench: Bench | null, history: HistoryEntry[] | null,
- *   problems: string[]}} TimingBlock
+ *   timing_outdated: boolean, profile_outdated: boolean, problems: string[]}} TimingBlock
  * @typedef {{profile: PackedProfile | null, baseline: PackedProfile | null, diff: Diff | null,
  *   counterparts: (number | null)[] | null,
  *   annotations: Record<string, Annotation | undefined> | null, problems: string[]}} ProfilingBlock

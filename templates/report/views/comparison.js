@@ -3,7 +3,7 @@
 /** @import { Bench, Change, Comparison, Cost, Ratio } from "../data/types.js" */
 /** @import { Column } from "../widgets/table.js" */
 import { html } from "../dom.js";
-import { change, count, duration, quantity, shortPlace, signed } from "../format.js";
+import { capitalised, change, count, duration, quantity, shortPlace, signed } from "../format.js";
 import { linkTo } from "../route.js";
 import { band, chart, dots, level, paddedRange, robustRange } from "../widgets/chart.js";
 import { functionLink, styledName } from "../widgets/figures.js";
@@ -19,17 +19,18 @@ import { absentView, whyNoComparison, whyNoDifferential } from "./reasons.js";
  * @param {Comparison} comparison
  */
 function ratioTable(bench, comparison) {
-  /** @type {[string, Ratio | null, string[]][]} */
-  const offered = [
-    ["Time", comparison, ["slower", "faster"]],
-    ["CPU time", comparison.cpu_time, ["more", "less"]],
-    ["Peak memory", comparison.max_rss, ["more", "less"]],
-    ["Instructions", comparison.instructions, ["more", "less"]],
-  ];
-  const rows = offered.flatMap(([name, ratio, words]) => (ratio ? [{ name, words, ...ratio }] : []));
+  const rows = comparison.metrics.flatMap((ratio) => {
+    const metric = bench.metrics.find(({ name }) => name === ratio.metric);
+    if (!metric) return [];
+    const amounts = metric.better === "lower" ? ["more", "less"] : ["worse", "better"];
+    const words = metric === bench.metrics[0] ? ["slower", "faster"] : amounts;
+    return [{ ...ratio, name: capitalised(metric.title), words }];
+  });
   const limit = 1 + bench.gate.max_regression_percent / 100;
   const precision = bench.plan.precision_percent / 100;
-  const ends = rows.flatMap((row) => [row.ci_low ?? row.ratio, row.ci_high ?? row.ratio]);
+  const ends = rows
+    .flatMap((row) => [row.ci_low ?? row.ratio, row.ci_high ?? row.ratio])
+    .filter((end) => end !== null);
   const { low, high } = paddedRange([1 - precision, 1 + precision, limit, ...ends]);
   /** @type {(style: string, from: number, to?: number) => HTMLElement} */
   const mark = (style, from, to = from) => {
@@ -39,12 +40,22 @@ function ratioTable(bench, comparison) {
   /** @type {Column<(typeof rows)[number]>[]} */
   const columns = [
     { title: "Measure", cell: (row) => row.name, width: 100 },
-    { title: "Change", cell: (row) => change(row.ratio), width: 68, style: "num" },
-    { title: "Interval", cell: ratioInterval, style: "muted wrap interval-column" },
+    {
+      title: "Change",
+      cell: (row) => (row.ratio === null ? "from 0" : change(row.ratio)),
+      width: 68,
+      style: "num",
+    },
+    {
+      title: "Interval",
+      cell: (row) => row.ratio !== null && ratioInterval(row),
+      style: "muted wrap interval-column",
+    },
     {
       title: "",
       style: "minor",
       cell: (row) =>
+        row.ratio !== null &&
         html(
           "div",
           `forest ${VERDICT_TONES[row.verdict]}`,
@@ -201,8 +212,8 @@ export function comparisonView(report) {
       "div",
       "stats lead",
       verdictStat(bench),
-      medianStat("Baseline", comparison.baseline.summary),
-      medianStat("Candidate", bench.summary),
+      medianStat("Baseline", comparison.baseline.summary, report.timing_outdated),
+      medianStat("Candidate", bench.summary, report.timing_outdated),
     ),
     gateFindings(bench.gate),
     ratioTable(bench, comparison),

@@ -1,10 +1,22 @@
 // The figures at the top of the overview and of the comparison.
 
 /** @import { Profile } from "../data/profile.js" */
-/** @import { Bench, Gate, Ratio, Summary, Verdict } from "../data/types.js" */
+/** @import { Bench, Gate, Ratio, Side, Summary, Verdict } from "../data/types.js" */
 import { html } from "../dom.js";
-import { bytes, change, confidence, count, duration, durationRange, plural } from "../format.js";
+import {
+  capitalised,
+  change,
+  confidence,
+  count,
+  dateTime,
+  duration,
+  durationRange,
+  metricValue,
+  plural,
+} from "../format.js";
 import { badge, muted, stat } from "../widgets/layout.js";
+
+const MOST_METRIC_STATS = 3;
 
 /** @type {Record<Verdict, string>} */
 export const VERDICT_TONES = { slower: "bad", faster: "good", same: "", inconclusive: "warn" };
@@ -18,14 +30,19 @@ function withSmallUnit(amount) {
 /**
  * @param {string} name
  * @param {Summary} summary
+ * @param {boolean} isOutdated
  */
-export function medianStat(name, summary) {
+export function medianStat(name, summary, isOutdated) {
   const { ci_low_ns: low, ci_high_ns: high } = summary;
   return stat(
     name,
     [
       ...withSmallUnit(duration(summary.median_ns)),
-      summary.stable ? badge("stable") : badge("not stable", "warn"),
+      isOutdated
+        ? badge("out of date", "warn")
+        : summary.stable
+          ? badge("stable")
+          : badge("not stable", "warn"),
     ],
     low === null
       ? "One run gives no interval"
@@ -34,7 +51,7 @@ export function medianStat(name, summary) {
   );
 }
 
-/** @param {Ratio} ratio */
+/** @param {Omit<Ratio, "ratio">} ratio */
 export function ratioInterval({ ci_low: low, ci_high: high, confidence: level }) {
   return low === null
     ? "One pair gives no interval"
@@ -65,23 +82,37 @@ export function verdictStat({ comparison, gate }) {
   return stat("Verdict", [value, gateBadge(gate)], `The budget is ${duration(gate.max_median_ns)}`, absence);
 }
 
-/** @param {Summary} summary */
-export function memoryStat(summary) {
-  return stat(
-    "Peak memory",
-    withSmallUnit(bytes(summary.max_rss_bytes)),
-    `${count(summary.minor_faults + summary.major_faults)} page faults`,
-  );
+/**
+ * The peak memory, and the figures that the program or its harness gave.
+ * @param {Side} side
+ */
+export function metricStats({ metrics }) {
+  const value = (/** @type {string} */ name) => metrics.find((metric) => metric.name === name)?.value ?? 0;
+  const faults = `${count(value("minor_faults") + value("major_faults"))} page faults`;
+  return metrics
+    .filter((metric) => metric.headline)
+    .slice(0, MOST_METRIC_STATS)
+    .map((metric) =>
+      stat(capitalised(metric.title), withSmallUnit(metricValue(metric)), metric.name === "memory" && faults),
+    );
 }
 
-/** @param {Profile} profile */
-export function sampledStat(profile) {
-  const { quality, sampler, event_is_time: isTime } = profile.facts;
+/**
+ * @param {Profile} profile
+ * @param {boolean} isOutdated
+ */
+export function sampledStat(profile, isOutdated) {
+  const { quality, sampler, event_is_time: isTime, time, per_iteration: perIteration } = profile.facts;
   return stat(
     `Sampled ${profile.weightName}`,
-    withSmallUnit(profile.amount(profile.total)),
-    quality.runs > 1 ? "In one run, over all threads" : isTime && "Over all threads",
+    [...withSmallUnit(profile.amount(profile.total)), isOutdated && badge("out of date", "warn")],
+    perIteration
+      ? "In one iteration"
+      : quality.runs > 1
+        ? "In one run, over all threads"
+        : isTime && "Over all threads",
     `${plural(quality.samples, "sample")}${quality.runs > 1 ? ` in ${plural(quality.runs, "run")}` : ""}, ${sampler}`,
+    time && `Taken ${dateTime(time)}`,
   );
 }
 

@@ -3,13 +3,26 @@
 /** @import { Point } from "../widgets/chart.js" */
 /** @import { Column } from "../widgets/table.js" */
 import { clamp, html, svg } from "../dom.js";
-import { bytes, change, count, dateTime, duration, durationRange, revision } from "../format.js";
+import {
+  NOT_MEASURED,
+  bytes,
+  capitalised,
+  change,
+  count,
+  dateTime,
+  duration,
+  durationRange,
+  metricValue,
+  revision,
+} from "../format.js";
 import { chart, dots } from "../widgets/chart.js";
 import { badge, legend, note, scrollingPage, section } from "../widgets/layout.js";
 import { numberColumn, table, textColumn } from "../widgets/table.js";
 import { VERDICT_TONES } from "./headline.js";
-import { absentView, whyNoTiming } from "./reasons.js";
+import { absentView, benchmarkName, whyNoTiming } from "./reasons.js";
 import { durationAxis } from "./run_charts.js";
+
+const MOST_FIGURE_COLUMNS = 3;
 
 /**
  * Results can be held side by side only if this is the same.
@@ -92,13 +105,32 @@ function outcome({ comparison, gate, stable }) {
   );
 }
 
+/**
+ * The figures that the program or its harness gave in the latest result.
+ * @param {HistoryEntry[]} history
+ * @returns {Column<HistoryEntry>[]}
+ */
+function figureColumns(history) {
+  const own = (history[history.length - 1].metrics ?? []).filter(
+    ({ headline, name }) => headline && name !== "memory",
+  );
+  return own.slice(0, MOST_FIGURE_COLUMNS).map(({ name, title, unit }) =>
+    numberColumn(
+      capitalised(title),
+      (entry) => entry.metrics?.find((metric) => metric.name === name)?.value ?? null,
+      (value) => (value === null ? NOT_MEASURED : metricValue({ unit, value })),
+      { style: "minor" },
+    ),
+  );
+}
+
 /** @param {Report} report */
 export function historyView(report) {
   const { history } = report;
   if (history.length === 0) {
     return absentView(
       "No history",
-      report.bench ? `Each \`bench_${report.name}\` adds a result.` : whyNoTiming(report),
+      report.bench ? `Each \`bench_${benchmarkName(report)}\` adds a result.` : whyNoTiming(report),
     );
   }
   /** @type {Column<HistoryEntry>[]} */
@@ -114,6 +146,7 @@ export function historyView(report) {
     },
     numberColumn("Runs", (entry) => entry.runs, count, { width: 60, style: "extra" }),
     numberColumn("Memory", (entry) => entry.max_rss_bytes, bytes, { style: "extra" }),
+    ...figureColumns(history),
     { title: "Outcome", cell: outcome },
     textColumn("Machine", (entry) => entry.machine, { width: 130, style: "muted extra" }),
   ];

@@ -1,7 +1,7 @@
 /** @import { FunctionRow, Profile } from "../data/profile.js" */
 /** @import { Report } from "../data/report.js" */
 /** @import { Column } from "../widgets/table.js" */
-import { doubtsAbout, profileIsStale } from "../data/doubts.js";
+import { doubtsAbout } from "../data/doubts.js";
 import { html, refill } from "../dom.js";
 import { duration, percent, shortPlace } from "../format.js";
 import { fitName } from "../names.js";
@@ -11,12 +11,18 @@ import { figureColumns, functionLink } from "../widgets/figures.js";
 import { absent, badge, muted, prose, scrollingPage, section, stat, warnings } from "../widgets/layout.js";
 import { numberColumn, table, textColumn } from "../widgets/table.js";
 import { categoryLegend, flamePreview, weightFlame } from "./flames.js";
-import { gateFindings, medianStat, memoryStat, sampledStat, verdictStat } from "./headline.js";
+import { gateFindings, medianStat, metricStats, sampledStat, verdictStat } from "./headline.js";
 import { whyNoPass, whyNoTiming } from "./reasons.js";
 import { runsChart, runsLegend } from "./run_charts.js";
 
 const HOT_SPOTS = 8;
 const WAITS = 4;
+
+/** @param {import("../data/types.js").Bench} bench */
+function medianTitle(bench) {
+  if (bench.per_iteration) return "Median time of an iteration";
+  return bench.narrowed ? "Median, from START to STOP" : "Median time in main()";
+}
 
 /** @param {Report} report */
 function headline(report) {
@@ -24,11 +30,10 @@ function headline(report) {
   return html(
     "div",
     "stats lead",
-    bench &&
-      medianStat(bench.narrowed ? "Median, from START to STOP" : "Median time in main()", bench.summary),
+    bench && medianStat(medianTitle(bench), bench.summary, report.timing_outdated),
     bench && verdictStat(bench),
-    profile?.sampled && sampledStat(profile),
-    bench && memoryStat(bench.summary),
+    profile?.sampled && sampledStat(profile, report.profile_outdated),
+    bench && metricStats(bench),
     !bench && stat("Median time", muted("Not timed"), prose(whyNoTiming(report))),
   );
 }
@@ -66,7 +71,7 @@ function profileSections(report, profile) {
   const { self, calls } = figureColumns(profile, hottest[0].self);
   const waiting = rows.filter((row) => row.selfWait > (profile.facts.median_ns ?? profile.total) / 50);
   waiting.sort((a, b) => b.selfWait - a.selfWait);
-  const stale = profileIsStale(report) && badge("out of date", "warn");
+  const stale = report.profile_outdated && badge("out of date", "warn");
   const waitColumn = numberColumn("Blocked", (/** @type {FunctionRow} */ row) => row.selfWait, duration);
   const totalShare = (/** @type {FunctionRow} */ row) => row.total / profile.total;
   const plainTotal = numberColumn("Total", totalShare, percent, {

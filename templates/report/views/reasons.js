@@ -5,6 +5,14 @@ import { html } from "../dom.js";
 import { absent } from "../widgets/layout.js";
 
 /**
+ * What the targets are named after. A case has those of its benchmark.
+ * @param {Report} report
+ */
+export function benchmarkName(report) {
+  return report.bench?.benchmark ?? report.name;
+}
+
+/**
  * An imported or attached recording has no benchmark behind it.
  * @param {Report} report
  */
@@ -17,7 +25,7 @@ export function whyNoTiming(report) {
   if (report.baseline) return "This page compares two profiles. Their timings are in their own reports.";
   if (isOutsideRecording(report))
     return "This is a recording of a program that CppBench did not build or time.";
-  return `The program has not been timed. Build the target \`bench_${report.name}\`.`;
+  return `The program has not been timed. Build the target \`bench_${benchmarkName(report)}\`.`;
 }
 
 /** @param {Report} report */
@@ -45,17 +53,17 @@ export function whyNoDifferential(report) {
  */
 export function whyNoPass(report, name) {
   if (!report.profile)
-    return `The program has not been profiled. Build the target \`profile_${report.name}\`.`;
+    return `The program has not been profiled. Build the target \`profile_${benchmarkName(report)}\`.`;
   const pass = report.profile.facts.passes[name];
   if (pass?.status === "failed") return `The ${name} pass failed: ${pass.reason}`;
   if (pass?.status === "done") return "The pass ran, and recorded nothing. The program may be too short.";
   if (report.baseline && report.bench) {
-    return `A failed gate takes only samples and counts. Build the target \`profile_${report.name}\`.`;
+    return `A failed gate takes only samples and counts. Build the target \`profile_${benchmarkName(report)}\`.`;
   }
   if (pass?.reason) return `The ${name} pass did not run: ${pass.reason}.`;
   if (isOutsideRecording(report))
     return "A recording of a program that CppBench did not build has samples only.";
-  return `The pass was off. Add \`${name}\` to \`CPPBENCH_PASSES\` and build \`profile_${report.name}\`.`;
+  return `The pass was off. Add \`${name}\` to \`CPPBENCH_PASSES\` and build \`profile_${benchmarkName(report)}\`.`;
 }
 
 /**

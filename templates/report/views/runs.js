@@ -1,7 +1,17 @@
 /** @import { Report } from "../data/report.js" */
-/** @import { Bench, HardwareCounter, Side } from "../data/types.js" */
+/** @import { Bench, Side } from "../data/types.js" */
 import { html } from "../dom.js";
-import { NOT_MEASURED, bytes, change, count, duration, durationRange, percent, plural } from "../format.js";
+import {
+  NOT_MEASURED,
+  capitalised,
+  change,
+  count,
+  duration,
+  durationRange,
+  metricValue,
+  percent,
+  plural,
+} from "../format.js";
 import { note, scrollingPage, section } from "../widgets/layout.js";
 import { table } from "../widgets/table.js";
 import { absentView, whyNoTiming } from "./reasons.js";
@@ -17,12 +27,6 @@ const STOPS = {
   run_limit: "Measuring stopped at `MAX_RUNS`.",
   time_limit: "Measuring stopped at `MAX_TIME`.",
 };
-
-/** @param {HardwareCounter} counter */
-function counterText(counter) {
-  if (!counter) return "unavailable";
-  return count(counter.median) + (counter.coverage < 1 ? ` (${percent(counter.coverage)} counted)` : "");
-}
 
 /** @type {Measure[]} */
 const TIMES = [
@@ -43,19 +47,21 @@ const TIMES = [
   ["Drift", ({ summary }) => (summary.drift === null ? NOT_MEASURED : change(1 + summary.drift))],
 ];
 
-/** @type {Measure[]} */
-const RESOURCES = [
-  ["From start to exit", ({ summary }) => duration(summary.process_ns)],
-  ["User time", ({ summary }) => duration(summary.user_ns)],
-  ["System time", ({ summary }) => duration(summary.system_ns)],
-  ["Peak memory", ({ summary }) => bytes(summary.max_rss_bytes)],
-  ["Minor page faults", ({ summary }) => count(summary.minor_faults)],
-  ["Major page faults", ({ summary }) => count(summary.major_faults)],
-  ["Voluntary switches", ({ summary }) => count(summary.voluntary_switches)],
-  ["Involuntary switches", ({ summary }) => count(summary.involuntary_switches)],
-  ["Cycles", ({ summary }) => counterText(summary.cycles)],
-  ["Instructions", ({ summary }) => counterText(summary.instructions)],
-];
+/**
+ * Every metric but the time, which has a table of its own.
+ * @param {Bench} bench
+ * @returns {Measure[]}
+ */
+function otherMeasures(bench) {
+  return bench.metrics.slice(1).map(({ name, title }) => [
+    capitalised(title),
+    (side) => {
+      const metric = side.metrics.find((other) => other.name === name);
+      if (!metric) return "unavailable";
+      return metricValue(metric) + (metric.coverage < 1 ? ` (${percent(metric.coverage)} counted)` : "");
+    },
+  ]);
+}
 
 /**
  * @param {Bench} bench
@@ -99,7 +105,8 @@ export function runsView(report) {
       "div",
       "pair",
       measureTable(bench, "Measured time", TIMES),
-      measureTable(bench, "The whole process", RESOURCES),
+      bench.metrics.length > 1 &&
+        measureTable(bench, bench.per_iteration ? "Counters" : "The whole process", otherMeasures(bench)),
     ),
   );
   return { element };

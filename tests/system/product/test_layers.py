@@ -4,7 +4,8 @@ import re
 
 from consumer import ROOT
 
-STAGES = ["support", "project", "device", "recording", "import", "symbols", "analysis", "report", "workflow", "cli"]
+STAGES = ["support", "project", "device", "recording", "import", "symbols", "analysis", "report", "store",
+          "workflow", "cli"]
 
 
 def includes(folder):

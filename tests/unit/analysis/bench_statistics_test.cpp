@@ -71,9 +71,16 @@ TEST(BenchStatistics, IntervalCoversUnderHeavyTailsTwoModesAndSlowSpells) {
             0.9);
 }
 
+SideResult summary_of(const std::vector<device::RunResult>& processes) {
+  std::vector<Run> runs;
+  runs.reserve(processes.size());
+  for (const device::RunResult& process : processes) runs.push_back(read_run(process, standard_metrics()));
+  return summarize_runs({}, runs, standard_metrics(), 1, StopCause::fixed_runs);
+}
+
 TEST(BenchStatistics, SummaryAgreesWithNumpy) {
   const auto runs = runs_that_took({100, 104, 98, 101, 99, 250, 102, 97, 103, 100});
-  const SideResult side = summarize_runs({}, runs, 1, StopCause::fixed_runs);
+  const SideResult side = summary_of(runs);
   EXPECT_DOUBLE_EQ(side.summary.median_ns, 100.5);
   EXPECT_DOUBLE_EQ(side.summary.mean_ns, 115.4);
   EXPECT_NEAR(*side.summary.stddev_ns, 47.34319, 1e-4);
@@ -86,7 +93,7 @@ TEST(BenchStatistics, SummaryAgreesWithNumpy) {
 }
 
 TEST(BenchStatistics, OneRunHasNoSpreadAndIsNotStable) {
-  const RunSummary summary = summarize_runs({}, runs_that_took({0}), 1, StopCause::fixed_runs).summary;
+  const RunSummary summary = summary_of(runs_that_took({0})).summary;
   EXPECT_FALSE(summary.ci_low_ns || summary.stddev_ns || summary.relative_standard_error || summary.drift);
   EXPECT_FALSE(summary.stable);
   EXPECT_THAT(*summary.unstable_reason, testing::HasSubstr("at least 6 runs"));
@@ -96,10 +103,10 @@ TEST(BenchStatistics, ACounterThatOneRunLacksIsUnavailable) {
   auto runs = runs_that_took({5, 5});
   runs[0].cycles = runs[0].instructions = {.value = 10};
   runs[1].instructions = {.value = 30, .coverage = 0.5};
-  const RunSummary summary = summarize_runs({}, runs, 1, StopCause::fixed_runs).summary;
-  EXPECT_FALSE(summary.cycles);
-  EXPECT_EQ(summary.instructions->median, 20);
-  EXPECT_EQ(summary.instructions->coverage, 0.5);
+  const SideResult side = summary_of(runs);
+  EXPECT_FALSE(side.typical("cycles"));
+  EXPECT_EQ(side.typical("instructions"), 20);
+  EXPECT_EQ(side.find("instructions")->coverage, 0.5);
 }
 
 TEST(BenchStatistics, StabilityNeedsThreeChecksInARow) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include "report/bench/diff_report.h"
 #include "report/page/bundle.h"
 #include "report/page/data_block.h"
 #include "report/page/html.h"
@@ -58,23 +59,20 @@ TEST_F(PageFiles, AModuleIsBundledOnceAndBeforeItsUsers) {
 }
 
 TEST_F(PageFiles, TheProfilesBlockFollowsItsFiles) {
-  const auto page_after = [&](const std::function<void(FolderUpdate&)>& change) {
-    FolderUpdate update(folder_);
-    change(update);
-    stage_page(update);
-    update.commit();
-    return read_file(folder_ / "report.html");
+  const auto page_with = [&](const std::optional<fs::path>& diff) {
+    write_file(
+        folder_ / "page",
+        report_page({.outcome = Outcome{}, .profiles = {.diff = diff}, .earlier_page = folder_ / "page"}));
+    return read_file(folder_ / "page");
   };
-  const auto stage_diff = [](const std::string& label) {
-    return [label](FolderUpdate& update) {
-      write_file(update.staging() / "diff.json", dump_json({{"format", 1}, {"label", label}}));
-    };
+  const auto diff_labelled = [&](const std::string& label) {
+    write_file(folder_ / "diff", diff_json_text({.before = {.label = label}}));
+    return folder_ / "diff";
   };
-  EXPECT_THAT(page_after(stage_diff("first-diff")), testing::HasSubstr("first-diff"));
-  EXPECT_THAT(page_after([](FolderUpdate&) {}), testing::HasSubstr("first-diff"));
-  EXPECT_THAT(page_after(stage_diff("second-diff")), testing::HasSubstr("second-diff"));
-  EXPECT_THAT(page_after([](FolderUpdate& update) { update.outdate("diff.json"); }),
-              testing::Not(testing::HasSubstr("second-diff")));
+  EXPECT_THAT(page_with(diff_labelled("first-diff")), testing::HasSubstr("first-diff"));
+  EXPECT_THAT(page_with(folder_ / "diff"), testing::HasSubstr("first-diff"));
+  EXPECT_THAT(page_with(diff_labelled("second-diff")), testing::HasSubstr("second-diff"));
+  EXPECT_THAT(page_with(std::nullopt), testing::Not(testing::HasSubstr("second-diff")));
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "workflow/bench.h"
 #include "workflow/simulated_machine.h"
 
 namespace cppbench::workflow {
@@ -35,7 +34,7 @@ TEST(BenchRounds, FixedRunsFollowTheWarmUpsAndIgnoreTheTimeLimit) {
   machine.plan.fixed_runs = 3;
   const analysis::SideResult side = machine.measure().candidate;
   EXPECT_THAT(side.warmups_ns, ElementsAre(10'000'000'000, 10'000'000'001));
-  EXPECT_THAT(side.samples_ns, ElementsAre(10'000'000'002, 10'000'000'003, 10'000'000'004));
+  EXPECT_THAT(side.samples_ns(), ElementsAre(10'000'000'002, 10'000'000'003, 10'000'000'004));
 }
 
 TEST(BenchRounds, ASteadyProgramStopsAtMinRuns) {
@@ -98,7 +97,8 @@ TEST(BenchRounds, EachPairHoldsBothSidesInTheOrderThatIsRecorded) {
   machine.measure();
   const Rounds& rounds = machine.rounds;
   for (std::size_t i = 0; i < rounds.candidate.size(); ++i)
-    ASSERT_EQ(rounds.candidate[i].measured_ns - rounds.baseline[i].measured_ns,
+    ASSERT_EQ(rounds.candidate[i].readings.at(analysis::kTime).value -
+                  rounds.baseline[i].readings.at(analysis::kTime).value,
               rounds.baseline_first[i] ? 1 : -1);
   EXPECT_NEAR(std::count(rounds.baseline_first.begin(), rounds.baseline_first.end(), true), 200, 40);
 }
@@ -107,7 +107,7 @@ TEST(BenchGate, VerdictsAndTheLimit) {
   const auto outcome = [](double candidate_ns) {
     const analysis::BenchResult result = steady_machine(candidate_ns, 1e7).measure();
     EXPECT_EQ(result.stopped_by, StopCause::verdict);
-    return std::pair(result.comparison->time.verdict, result.gate.status);
+    return std::pair(result.comparison->time().verdict, result.gate.status);
   };
   EXPECT_EQ(outcome(0.9e7), std::pair(Verdict::faster, GateStatus::passed));
   EXPECT_EQ(outcome(1.005e7), std::pair(Verdict::same, GateStatus::passed));
@@ -120,7 +120,7 @@ TEST(BenchGate, TooFewPairsPassButNotSilently) {
     SimulatedMachine machine = steady_machine(2e7, 1e7);
     machine.plan.fixed_runs = pairs;
     const analysis::BenchResult result = machine.measure();
-    EXPECT_EQ(result.comparison->time.verdict, Verdict::inconclusive);
+    EXPECT_EQ(result.comparison->time().verdict, Verdict::inconclusive);
     EXPECT_EQ(result.gate.status, GateStatus::passed);
     EXPECT_THAT(texts_of(result.gate.findings), ElementsAre(HasSubstr("needs 8 pairs")));
   }
@@ -128,7 +128,7 @@ TEST(BenchGate, TooFewPairsPassButNotSilently) {
 
 TEST(BenchGate, OneTickOfTheClockIsNoVerdict) {
   const analysis::BenchResult result = steady_machine(40, 30).measure();
-  EXPECT_EQ(result.comparison->time.verdict, Verdict::inconclusive);
+  EXPECT_EQ(result.comparison->time().verdict, Verdict::inconclusive);
   EXPECT_THAT(texts_of(result.gate.findings), ElementsAre(HasSubstr("could not be ruled out")));
 }
 

@@ -61,7 +61,7 @@ TrialCounts count_trials(Noise noise, double true_ratio, double seconds, int tri
     machine.error_rate = analysis::comparison_error_rate(comparisons);
     machine.seed = 1'000'000 + trial;
     const analysis::BenchResult result = machine.measure();
-    const analysis::PairedRatio& time = result.comparison->time;
+    const analysis::PairedRatio& time = result.comparison->time();
     counts.slower += time.verdict == analysis::Verdict::slower ? 1 : 0;
     counts.different +=
         time.verdict == analysis::Verdict::slower || time.verdict == analysis::Verdict::faster ? 1 : 0;

@@ -31,17 +31,14 @@ struct SimulatedMachine {
     const RoundExecutor executor{.run = [this](auto order) { return run(order); },
                                  .seconds = [this] { return now; },
                                  .progress = [this](const std::string& text) { progress.push_back(text); }};
-    RoundRunner runner(executor, {{kCandidate, error_rate ? std::optional(kBaseline) : std::nullopt}}, seed);
+    const analysis::Metrics metrics{analysis::metric_named(analysis::kTime)};
+    RoundRunner runner(executor, {{kCandidate, error_rate ? std::optional(kBaseline) : std::nullopt}},
+                       metrics, seed);
     const Rounds warmups = runner.warm_up(plan.warmups);
-    analysis::StoppingRule rule(plan, gate, error_rate);
-    analysis::BenchResult result;
-    std::tie(rounds, result.stopped_by) = runner.measure(rule);
-    result.candidate = analysis::summarize_runs(warmups.candidate, rounds.candidate, plan.precision_percent,
-                                                result.stopped_by);
-    if (error_rate)
-      result.comparison = analysis::compare_runs(rounds.candidate, rounds.baseline, rule.final_rule());
-    result.gate = analysis::judge_gate(result, gate, error_rate.value_or(1));
-    return result;
+    analysis::StoppingRule rule(plan, gate, {metrics.front()}, error_rate);
+    analysis::StopCause stopped_by{};
+    std::tie(rounds, stopped_by) = runner.measure(rule);
+    return rule.conclude(warmups, rounds, metrics, stopped_by);
   }
 
   std::vector<device::RunResult> run(std::span<const device::ProgramId> order) {

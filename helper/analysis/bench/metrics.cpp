@@ -1,0 +1,130 @@
+#include "analysis/bench/metrics.h"
+
+#include <algorithm>
+
+#include "analysis/bench/printed_metric.h"
+#include "support/error.h"
+#include "support/text.h"
+
+namespace cppbench::analysis {
+namespace {
+
+using device::RunResult;
+
+template <std::int64_t RunResult::*... kParts>
+std::optional<Reading> sum_of(const RunResult& run) {
+  return Reading{static_cast<double>(((run.*kParts) + ...))};
+}
+
+template <std::optional<device::HardwareCount> RunResult::*kCounter>
+std::optional<Reading> counter(const RunResult& run) {
+  const std::optional<device::HardwareCount>& count = run.*kCounter;
+  if (!count) return std::nullopt;
+  return Reading{static_cast<double>(count->value), count->coverage};
+}
+
+const Metric* find_metric(const Metrics& metrics, std::string_view name) {
+  const auto found =
+      std::find_if(metrics.begin(), metrics.end(), [&](auto& row) { return row.name == name; });
+  return found == metrics.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+const Metrics& standard_metrics() {
+  using enum Unit;
+  using enum Better;
+  using enum Reach;
+  // clang-format off
+  static const Metrics table{
+      // name, title, unit, better, reach, resolution, needs_mean, in_headline,
+      //     line, wording, read
+      {kTime, "time", nanoseconds, lower, exported, 100, false, false,
+           "", "", sum_of<&RunResult::measured_ns>},
+      {kProcessTime, "from start to exit", nanoseconds, lower, listed, 100, false, false,
+           "process", "{} from start to exit", sum_of<&RunResult::process_ns>},
+      {kCpuTime, "CPU time", nanoseconds, lower, compared, 1000, false, false,
+           "process", "CPU time {}", sum_of<&RunResult::user_ns, &RunResult::system_ns>},
+      {kUserTime, "user time", nanoseconds, lower, listed, 1000, true, false,
+           "process", "user {}", sum_of<&RunResult::user_ns>},
+      {kSystemTime, "system time", nanoseconds, lower, listed, 1000, true, false,
+           "process", "system {}", sum_of<&RunResult::system_ns>},
+      {kPeakMemory, "peak memory", bytes, lower, exported, 4096, false, true,
+           "memory", "peak {}", sum_of<&RunResult::max_rss_bytes>},
+      {"minor_faults", "minor page faults", number, lower, listed, 0, false, false,
+           "memory", "{} minor page faults", sum_of<&RunResult::minor_faults>},
+      {"major_faults", "major page faults", number, lower, listed, 0, false, false,
+           "memory", "{} major", sum_of<&RunResult::major_faults>},
+      {"voluntary_switches", "voluntary switches", number, lower, listed, 0, false, false,
+           "switches", "{} voluntary", sum_of<&RunResult::voluntary_switches>},
+      {"involuntary_switches", "involuntary switches", number, lower, listed, 0, false, false,
+           "switches", "{} involuntary", sum_of<&RunResult::involuntary_switches>},
+      {"cycles", "cycles", number, lower, listed, 0, false, false,
+           "counters", "{} cycles", counter<&RunResult::cycles>},
+      {"instructions", "instructions", number, lower, exported, 0, false, false,
+           "counters", "{} instructions", counter<&RunResult::instructions>},
+  };
+  // clang-format on
+  return table;
+}
+
+Metric metric_named(const std::string& name) {
+  const Metric* row = find_metric(standard_metrics(), name);
+  return row != nullptr ? *row : Metric{.name = name, .title = name};
+}
+
+Metrics metrics_of(const project::Benchmark& benchmark) {
+  Metrics metrics = standard_metrics();
+  for (const project::PrintedMetric& printed : benchmark.metrics) {
+    if (find_metric(metrics, printed.name) != nullptr)
+      fail("METRIC {0} has the name of another metric. Give it one of its own, such as my_{0}.",
+           printed.name);
+    metrics.push_back(printed_metric(printed));
+  }
+  return metrics;
+}
+
+Metrics gated_metrics(const project::Benchmark& benchmark, const Metrics& metrics) {
+  std::vector<std::string> names = benchmark.gate.metrics;
+  if (names.empty()) {
+    names.emplace_back(kTime);
+    for (const project::PrintedMetric& printed : benchmark.metrics) names.push_back(printed.name);
+  }
+  Metrics gated;
+  std::vector<std::string> choices;
+  for (const Metric& metric : metrics) {
+    if (metric.reach < Reach::compared) continue;
+    choices.push_back(metric.name);
+    if (std::erase(names, metric.name) > 0) gated.push_back(metric);
+  }
+  if (!names.empty())
+    fail("GATE names {}, and the metrics of {} are {}", names.front(), benchmark.name, join(choices, ", "));
+  return gated;
+}
+
+Run read_run(const device::RunResult& process, const Metrics& metrics) {
+  Run run{.narrowed = process.narrowed};
+  for (const Metric& metric : metrics) {
+    if (const auto reading = metric.read ? metric.read(process) : std::nullopt)
+      run.readings[metric.name] = *reading;
+  }
+  return run;
+}
+
+std::vector<double> column_of(Runs runs, std::string_view metric) {
+  std::vector<double> values;
+  values.reserve(runs.size());
+  for (const Run& run : runs) {
+    const auto reading = run.readings.find(metric);
+    if (reading == run.readings.end()) return {};
+    values.push_back(reading->second.value);
+  }
+  return values;
+}
+
+std::string format_value(double value, Unit unit) {
+  if (unit == Unit::nanoseconds) return format_duration(value);
+  return unit == Unit::bytes ? format_bytes(value) : format_quantity(value);
+}
+
+}  // namespace cppbench::analysis

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "device/run_result.h"
+#include "project/benchmark.h"
+
+/// What a run is measured by. Statistics, the comparison, the gate, history and every report walk a list of
+/// metrics, and know none but the time by name.
+namespace cppbench::analysis {
+
+enum class Unit : std::uint8_t { nanoseconds, bytes, number };
+enum class Better : std::uint8_t { lower, higher };
+
+/// How far a metric travels. Each level includes those before it.
+enum class Reach : std::uint8_t {
+  listed,    // among a result's statistics
+  compared,  // paired with the baseline, kept in history, and open to GATE
+  exported,  // to the services that track benchmarks
+};
+
+struct Reading {
+  double value = 0;
+  double coverage = 1;  // below 1 if a hardware counter was shared, and its count scaled up
+};
+
+struct Metric {
+  std::string name;  // as GATE and the stored files spell it
+  std::string title;
+  Unit unit = Unit::number;
+  Better better = Better::lower;
+  Reach reach = Reach::exported;
+  /// A smaller difference between two runs may come from the instrument alone.
+  double resolution = 0;
+  /// The kernel splits CPU time by where its ticks fell, so only the mean of many short runs is right.
+  bool needs_mean = false;
+  bool in_headline = true;  // of the page, beside the time
+  /// The line of the statistics that shows it, and its words there. Without them it has a line of its own.
+  std::string line;
+  std::string wording;
+  /// Takes the value from a process that ran. Nothing where the machine does not tell.
+  std::function<std::optional<Reading>(const device::RunResult&)> read;
+};
+
+using Metrics = std::vector<Metric>;
+
+inline constexpr char kTime[] = "time";
+inline constexpr char kProcessTime[] = "process";
+inline constexpr char kUserTime[] = "user";
+inline constexpr char kSystemTime[] = "system";
+inline constexpr char kCpuTime[] = "cpu";
+inline constexpr char kPeakMemory[] = "memory";
+
+/// The table of what every process gives. The time comes first.
+const Metrics& standard_metrics();
+
+/// The table's row or, for any other name, a plain number that is compared and exported.
+Metric metric_named(const std::string& name);
+
+/// The standard ones, and the figures that the benchmark's program prints. Fails at a bad METRIC.
+Metrics metrics_of(const project::Benchmark& benchmark);
+
+/// Those that GATE names or, without it, the time and the printed figures. Fails at a name that is none of
+/// `metrics`.
+Metrics gated_metrics(const project::Benchmark& benchmark, const Metrics& metrics);
+
+/// One run of one case.
+struct Run {
+  bool narrowed = false;  // the program called CPPBENCH_START
+  double iterations = 1;  // the readings are those of one of them, and so that much finer than the instrument
+  std::map<std::string, Reading, std::less<>> readings;  // by metric
+};
+
+using Runs = std::span<const Run>;
+
+Run read_run(const device::RunResult& process, const Metrics& metrics);
+
+/// One metric of every run. Empty unless every run has it.
+std::vector<double> column_of(Runs runs, std::string_view metric);
+
+/// "12.3 ms", "1.50 MiB" or "10,000"
+std::string format_value(double value, Unit unit);
+
+}  // namespace cppbench::analysis

@@ -1,0 +1,117 @@
+#include "analysis/bench/suite.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "analysis/bench/scaling.h"
+#include "support/error.h"
+#include "support/text.h"
+#include "support/warnings/timing.h"
+
+namespace cppbench::analysis {
+namespace {
+
+/// The cases that differ only in one numeric argument.
+struct SizeSeries {
+  std::string parameter;
+  std::string name;
+  std::multimap<double, const CaseResult*> by_size;
+};
+
+std::string series_name(const CaseResult& one, const CaseArgument& varied) {
+  std::vector<std::string> parts{one.family};
+  for (const CaseArgument& other : one.arguments)
+    if (&other != &varied) parts.push_back(other.name + '=' + other.value);
+  std::erase(parts, "");
+  return join(parts, ",");
+}
+
+std::vector<SizeSeries> size_series(const std::vector<CaseResult>& cases) {
+  std::vector<SizeSeries> all;
+  std::map<std::pair<std::string, std::string>, std::size_t> indices;
+  for (const CaseResult& one : cases) {
+    for (const CaseArgument& argument : one.arguments) {
+      const double size = parse_number<double>(argument.value).value_or(0);
+      if (!one.result || !(size > 0 && std::isfinite(size))) continue;
+      const std::string name = series_name(one, argument);
+      const auto [entry, is_new] = indices.try_emplace({argument.name, name}, all.size());
+      if (is_new) all.push_back({argument.name, name});
+      all[entry->second].by_size.emplace(size, &one);
+    }
+  }
+  return all;
+}
+
+std::optional<CaseScaling> fit_series(const SizeSeries& series) {
+  CaseScaling scaling{.parameter = series.parameter, .series = series.name};
+  std::vector<SizedRuns> runs;
+  for (const auto& [size, one] : series.by_size) {
+    runs.push_back({size, one->result->candidate.samples_ns()});
+    scaling.cases.push_back(one->name);
+    scaling.sizes.push_back(size);
+  }
+  const std::optional<Scaling> fit = fit_scaling(runs);
+  if (!fit) return std::nullopt;
+  scaling.exponent = fit->exponent;
+  scaling.ci_low = fit->ci_low;
+  scaling.ci_high = fit->ci_high;
+  return scaling;
+}
+
+void judge_exponents(Suite& suite) {
+  const double limit = *suite.max_exponent;
+  if (suite.gate.status == GateStatus::none) suite.gate.status = GateStatus::passed;
+  for (const CaseScaling& scaling : suite.scaling) {
+    const std::string what = scaling.name();
+    if (scaling.ci_low > limit) {
+      suite.gate.status = GateStatus::failed;
+      suite.gate.findings.push_back(warnings::kExponentTooHigh(what, scaling.ci_low, limit));
+    } else if (scaling.ci_high > limit) {
+      suite.gate.findings.push_back(warnings::kExponentNotRuledOut(what, scaling.ci_high, limit));
+    }
+  }
+}
+
+}  // namespace
+
+bool Suite::failed() const {
+  return gate.status == GateStatus::failed ||
+         std::any_of(cases.begin(), cases.end(), [](const CaseResult& one) { return one.failed(); });
+}
+
+std::size_t Suite::count(CaseStatus status) const {
+  return std::count_if(cases.begin(), cases.end(),
+                       [&](const CaseResult& one) { return one.status == status; });
+}
+
+void judge_suite(Suite& suite) {
+  for (const SizeSeries& series : size_series(suite.cases))
+    if (auto scaling = fit_series(series)) suite.scaling.push_back(std::move(*scaling));
+
+  std::vector<std::string>& failed_metrics = suite.gate.failed_metrics;
+  for (const CaseResult& one : suite.cases) {
+    if (!one.result) continue;
+    const GateResult& gate = one.result->gate;
+    suite.gate.status = std::max(suite.gate.status, gate.status);
+    suite.gate.max_regression_percent = gate.max_regression_percent;
+    suite.gate.undecided |= gate.undecided;
+    suite.gate.max_median_ns = gate.max_median_ns;
+    for (const std::string& metric : gate.failed_metrics)
+      if (std::count(failed_metrics.begin(), failed_metrics.end(), metric) == 0)
+        failed_metrics.push_back(metric);
+  }
+  if (suite.count(CaseStatus::failed) > 0) suite.gate.status = GateStatus::failed;
+
+  if (!suite.max_exponent) return;
+  // A shard may have been dealt no series, and a case that failed has its own message.
+  if (suite.scaling.empty() && !suite.shard && !suite.failed()) {
+    fail(
+        "MAX_EXPONENT needs cases that differ in a number, and {} has none. Give it a PARAMETER with at "
+        "least two sizes.",
+        suite.name);
+  }
+  judge_exponents(suite);
+}
+
+}  // namespace cppbench::analysis

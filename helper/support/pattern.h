@@ -1,0 +1,28 @@
+#pragma once
+
+#include <regex.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cppbench {
+
+/// A regular expression that a user wrote: POSIX extended, with \d, \s and \w. `^` and `$` match at each
+/// line.
+class Pattern {
+ public:
+  /// Fails with `origin`, such as "CASES", and what is wrong.
+  Pattern(const std::string& expression, const std::string& origin);
+
+  std::size_t groups() const { return compiled_->re_nsub; }
+
+  /// The first match, followed by its groups.
+  std::optional<std::vector<std::string>> search(const std::string& text) const;
+
+ private:
+  std::shared_ptr<regex_t> compiled_;
+};
+
+}  // namespace cppbench

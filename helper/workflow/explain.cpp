@@ -1,0 +1,118 @@
+#include "workflow/explain.h"
+
+#include "analysis/profile_diff.h"
+#include "report/bench/diff_report.h"
+#include "report/bench/hot_spots.h"
+#include "report/cases/case_tables.h"
+#include "report/profile_text.h"
+#include "support/console.h"
+#include "support/interrupt.h"
+#include "support/text.h"
+#include "support/warnings/timing.h"
+#include "workflow/passes/session.h"
+
+namespace cppbench::workflow {
+namespace {
+
+// Of the CPU time: with less of it in main() and in user mode, the profile and the runs measure different
+// things.
+constexpr double kShareThatProfileSees = 0.9;
+
+// A change that slows hundreds of cases has one cause, and the worst few show it.
+constexpr std::size_t kMostCasesExplained = 10;
+
+/// The ratio that the two profiles' totals would have on a machine of constant speed, if the runs tell it.
+std::optional<double> paired_profile_ratio(const analysis::BenchResult& result) {
+  const auto profile_sees = [](const analysis::SideResult& runs) {
+    const double user_ns = runs.typical(analysis::kUserTime).value_or(0);
+    return runs.summary.median_ns >=
+               kShareThatProfileSees * runs.typical(analysis::kProcessTime).value_or(0) &&
+           user_ns >= kShareThatProfileSees * (user_ns + runs.typical(analysis::kSystemTime).value_or(0));
+  };
+  const analysis::Comparison& comparison = *result.comparison;
+  const analysis::PairedRatio* cpu = comparison.find(analysis::kCpuTime);
+  if (cpu == nullptr || !profile_sees(result.candidate) || !profile_sees(comparison.baseline))
+    return std::nullopt;
+  return cpu->ratio;
+}
+
+analysis::ProfileDiff difference(const analysis::Profile& before, const analysis::Profile& after,
+                                 const analysis::BenchResult& result) {
+  analysis::ProfileDiff diff = analysis::diff_profiles(before, after, paired_profile_ratio(result));
+  diff.before.label = result.comparison->label;
+  diff.after.label = result.name;
+  return diff;
+}
+
+void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchResult& result,
+                    const store::Destination& destination, const Presentation& presentation) {
+  project::ProfilePlan plan = workbench.benchmark().profile;
+  plan.passes = {format::Pass::samples, format::Pass::counts};
+  plan.event.clear();
+  store::Update update(destination);
+  PassSession candidate(workbench, project::Side::candidate, plan, plain_runs_of(result.candidate), update);
+  if (!result.comparison) {
+    candidate.run_all();
+    const analysis::Profile profile = candidate.finish(timing.subject());
+    update.offer_profile(profile, candidate.draft(), timing.subject());
+    update.commit();
+    return presentation.say(
+        console::styled(console::Style::bold, "Where the time goes in " + printable(result.name)) + "\n\n" +
+        report::grid_for_terminal(report::hot_spot_grid(profile)) + report::profile_caveats_text(profile) +
+        "\n");
+  }
+
+  // Samples need no further build, so what they show is said before the wait for the counts.
+  PassSession baseline(workbench, project::Side::baseline, plan, plain_runs_of(result.comparison->baseline),
+                       update);
+  for (PassSession* side : {&candidate, &baseline}) side->run(format::Pass::samples);
+  presentation.say(
+      report::diff_for_terminal(difference(baseline.joined(), candidate.joined(), result), true));
+  for (PassSession* side : {&candidate, &baseline}) side->run(format::Pass::counts);
+
+  const store::Subject subject = timing.subject();
+  const analysis::Profile after = candidate.finish(subject);
+  const analysis::Profile before = baseline.finish(subject);
+  const analysis::ProfileDiff diff = difference(before, after, result);
+  update.offer_profile(after, candidate.draft(), subject);
+  update.put_explanation(diff, baseline.draft());
+  update.commit();
+  presentation.say(report::call_changes_for_terminal(diff) + report::side_caveats_text("candidate", after) +
+                   report::side_caveats_text("baseline", before));
+}
+
+/// Those that failed, the worst first, and the largest of each series whose exponent is too high.
+report::CaseList cases_to_explain(const analysis::Suite& suite) {
+  report::CaseList cases = report::sort_cases(suite).notable;
+  std::erase_if(cases, [](const analysis::CaseResult* one) { return !one->result || !one->failed(); });
+  for (const analysis::CaseScaling& scaling : suite.scaling) {
+    if (!suite.max_exponent || scaling.ci_low <= *suite.max_exponent) continue;
+    for (const analysis::CaseResult& one : suite.cases)
+      if (one.name == scaling.cases.back() && !one.failed()) cases.push_back(&one);
+  }
+  cases.resize(std::min(cases.size(), kMostCasesExplained));
+  return cases;
+}
+
+}  // namespace
+
+void explain_failed_gate(Workbench& workbench, Timing& timing, const Presentation& presentation) {
+  const report::Outcome& outcome = timing.outcome();
+  try {
+    if (outcome.whole) {
+      console::status("Profiling, to say why the gate failed");
+      return explain_result(workbench, timing, *outcome.whole, workbench.destination(), presentation);
+    }
+    for (const analysis::CaseResult* one : cases_to_explain(*outcome.suite)) {
+      console::status(fmt::format("Profiling {}, to say why the gate failed", one->name));
+      workbench.select(one->combination);
+      explain_result(workbench, timing, *one->result,
+                     store::case_destination(workbench.destination(), one->name), presentation);
+    }
+  } catch (const std::exception& error) {
+    throw_if_interrupted();
+    console::warning(warnings::kNotExplained(error.what()));
+  }
+}
+
+}  // namespace cppbench::workflow

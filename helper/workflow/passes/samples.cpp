@@ -1,0 +1,17 @@
+#include "workflow/passes/session.h"
+
+namespace cppbench::workflow {
+
+void run_samples_pass(PassSession& session) {
+  const project::ProfilePlan& plan = session.plan();
+  session.announce(format::Pass::samples, "Sampling");
+  session.evidence().sampled = session.observe(
+      session.timed_program(false), {.pass = format::Pass::samples,
+                                     .sampler = plan.sampler,
+                                     .event = plan.event,
+                                     .wanted_samples = static_cast<std::uint64_t>(plan.samples),
+                                     .max_time_s = session.workbench().benchmark().runs.max_time_s,
+                                     .needs_waits = !plan.passes.contains(format::Pass::syscalls)});
+}
+
+}  // namespace cppbench::workflow

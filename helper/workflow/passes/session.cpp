@@ -1,0 +1,157 @@
+#include "workflow/passes/session.h"
+
+#include <tuple>
+
+#include "analysis/annotate/kept_code.h"
+#include "analysis/stack_collector.h"
+#include "recording/agent_recording.h"
+#include "report/facts_json.h"
+#include "support/console.h"
+#include "support/error.h"
+#include "support/interrupt.h"
+#include "support/text.h"
+#include "support/timestamps.h"
+#include "support/warnings/profile.h"
+
+namespace cppbench::workflow {
+namespace {
+
+// Hooks and ptrace can slow a program this much, and TIMEOUT is meant for a plain run.
+constexpr double kSlowdownAllowed = 200;
+
+void run_pass(format::Pass pass, PassSession& session) {
+#define PASS(name, in_all, help) \
+  if (pass == format::Pass::name) return run_##name##_pass(session);
+#include "format/passes.def"
+#undef PASS
+}
+
+}  // namespace
+
+PlainRuns plain_runs_of(const analysis::SideResult& side) {
+  return {side.summary.median_ns, side.typical(analysis::kProcessTime).value_or(0)};
+}
+
+std::map<std::string, analysis::PassOutcome> all_passes_off(const std::string& reason) {
+  std::map<std::string, analysis::PassOutcome> outcomes;
+  for (const format::PassRow& row : format::kProfilePasses)
+    outcomes[row.name] = {analysis::PassOutcome::Status::off, reason};
+  return outcomes;
+}
+
+void write_draft(analysis::Profile& profile, Json context, TimelineResult& timeline,
+                 const analysis::Evidence& evidence, symbols::Symbolizer& symbolizer,
+                 const store::ProfileDraft& draft) {
+  profile.time = timestamp_now();
+  profile.quality.partial |= timeline.partial;
+  add_warnings(profile.quality.warnings, timeline.warnings);
+  for (auto member = timeline.members.begin(); member != timeline.members.end(); ++member)
+    context[member.key()] = std::move(*member);
+  std::optional<analysis::KeptCode> code;
+  if (evidence.sampled) code = analysis::keep_code(symbolizer, profile, evidence.sampled->samples);
+  draft.write(profile, std::move(context), code);
+}
+
+PassSession::PassSession(Workbench& workbench, project::Side side, project::ProfilePlan plan,
+                         std::optional<PlainRuns> plain, const store::Update& update)
+    : workbench_(workbench),
+      side_(side),
+      plan_(std::move(plan)),
+      plain_(std::move(plain)),
+      draft_(update.draft_profile(side)),
+      name_(update.destination().name),
+      outcomes_(all_passes_off("it was not asked for; CPPBENCH_PASSES chooses the passes")) {
+  std::tie(timed_, timed_launch_) = workbench_.prepare(side_, project::VariantKind::timed);
+  symbolizer_.emplace(symbols::BinarySearch{
+      .host_copy = [&device = workbench_.device()](
+                       const std::string& path,
+                       const std::string& build_id) { return device.host_copy(path, build_id); },
+      .source_roots = {timed_.source_root}});
+}
+
+void PassSession::run(format::Pass pass) {
+  using Status = analysis::PassOutcome::Status;
+  try {
+    run_pass(pass, *this);
+    outcomes_[format::pass_name(pass)] = {Status::done};
+  } catch (const std::exception& error) {
+    throw_if_interrupted();
+    outcomes_[format::pass_name(pass)] = {Status::failed, error.what()};
+  }
+}
+
+void PassSession::run_all() {
+  for (const format::Pass pass : plan_.passes) run(pass);
+}
+
+analysis::Profile PassSession::joined() {
+  workbench_.stages().begin("analysis");
+  analysis::Profile profile = analysis::join_passes(evidence_, *symbolizer_);
+  profile.name = name_;
+  profile.build_id = timed_.facts.id;
+  if (plain_) {
+    profile.median_ns = plain_->median_ns;
+    profile.median_time = plain_->earlier_time;
+  }
+  profile.passes = outcomes_;
+  if (program_failure_) {
+    profile.quality.partial = true;
+    profile.quality.warnings.push_back(warnings::kPartialProfile(*program_failure_));
+  }
+  return profile;
+}
+
+analysis::Profile PassSession::finish(const store::Subject& subject) {
+  analysis::Profile profile = joined();
+  profile.invocation_id = subject.invocation_id;
+  const device::Machine machine = workbench_.device().describe();
+  add_warnings(profile.quality.warnings, timed_.facts.warnings);
+  add_warnings(profile.quality.warnings, machine.warnings);
+  write_draft(profile,
+              {{"build", report::build_to_json(timed_.facts)},
+               {"machine", report::machine_to_json(machine)},
+               {"stages", report::stages_to_json(workbench_.stages().finish())}},
+              timeline_, evidence_, *symbolizer_, draft_);
+  return profile;
+}
+
+device::ProgramId PassSession::timed_program(bool is_slowed) {
+  return is_slowed ? define_slowed(timed_launch_) : workbench_.agent().define(timed_launch_);
+}
+
+device::ProgramId PassSession::instrumented_program() {
+  if (!std::exchange(instrumented_tried_, true))
+    instrumented_ = define_slowed(workbench_.prepare(side_, project::VariantKind::instrumented).second);
+  if (!instrumented_) fail("the instrumented variant did not build");
+  return *instrumented_;
+}
+
+device::ProgramId PassSession::define_slowed(device::Launch launch) {
+  if (plain_) launch.invocation.timeout_s += kSlowdownAllowed * plain_->process_ns / 1e9;
+  return workbench_.agent().define(launch);
+}
+
+void PassSession::announce(format::Pass pass, std::string_view activity) {
+  console::status(activity);
+  workbench_.stages().begin(format::pass_name(pass));
+}
+
+// A run that fails only in this pass did part of the work, and its figures would be wrong beside the others'.
+// If the program fails in a plain run too, that part is all there is to show.
+void PassSession::check_run(const device::Recorded& recorded, const Warnings& explanations) {
+  const std::optional<std::string>& failure = recorded.runs.back().failure;
+  if (!failure) return;
+  if (plain_) fail("{}", trim(join(texts_of(explanations), "\n") + '\n' + *failure));
+  if (!program_failure_) program_failure_ = failure;
+}
+
+analysis::Observations PassSession::observe(device::ProgramId program, const device::RecordRequest& request) {
+  const device::Recorded recorded = workbench_.agent().record(program, request);
+  check_run(recorded);
+  workbench_.stages().begin("symbols");
+  analysis::StackCollector collector(*symbolizer_, "");
+  recording::read_agent_recording(recorded.folder, collector);
+  return std::move(collector).finish();
+}
+
+}  // namespace cppbench::workflow

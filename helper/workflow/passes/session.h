@@ -1,0 +1,92 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "analysis/join.h"
+#include "store/update.h"
+#include "support/json.h"
+#include "workflow/timeline/staging.h"
+#include "workflow/workbench.h"
+
+namespace cppbench::workflow {
+
+PlainRuns plain_runs_of(const analysis::SideResult& side);
+
+/// The passes of one profile, and what they share. Each stands alone: its failure is noted, and the next one
+/// runs.
+class PassSession {
+ public:
+  /// `plain` is missing if the program failed its plain runs.
+  PassSession(Workbench& workbench, project::Side side, project::ProfilePlan plan,
+              std::optional<PlainRuns> plain, const store::Update& update);
+
+  void run(format::Pass pass);
+  /// Those of the plan, in the order of their table.
+  void run_all();
+
+  /// Joins what the passes have found so far.
+  analysis::Profile joined();
+  /// The same, and writes it to the draft.
+  analysis::Profile finish(const store::Subject& subject);
+
+  const store::ProfileDraft& draft() const { return draft_; }
+
+  // The rest is for the passes.
+
+  Workbench& workbench() { return workbench_; }
+  const project::ProfilePlan& plan() const { return plan_; }
+  symbols::Symbolizer& symbolizer() { return *symbolizer_; }
+  analysis::Evidence& evidence() { return evidence_; }
+  TimelineResult& timeline() { return timeline_; }
+  bool runs_well_alone() const { return plain_.has_value(); }
+
+  /// `is_slowed` allows for a pass that makes the program many times slower.
+  device::ProgramId timed_program(bool is_slowed);
+  device::ProgramId instrumented_program();
+
+  /// Says what is happening, and books the time from now on under the pass's name.
+  void announce(format::Pass pass, std::string_view activity);
+
+  /// Fails if the run failed although the program runs well alone. `explanations` may say why.
+  void check_run(const device::Recorded& recorded, const Warnings& explanations = {});
+
+  /// Records a pass that yields stacks, and reduces them.
+  analysis::Observations observe(device::ProgramId program, const device::RecordRequest& request);
+
+ private:
+  device::ProgramId define_slowed(device::Launch launch);
+
+  Workbench& workbench_;
+  project::Side side_;
+  project::ProfilePlan plan_;
+  std::optional<PlainRuns> plain_;
+  store::ProfileDraft draft_;
+  std::string name_;
+  project::Variant timed_;
+  device::Launch timed_launch_;
+  std::optional<device::ProgramId> instrumented_;
+  bool instrumented_tried_ = false;
+  std::optional<symbols::Symbolizer> symbolizer_;
+
+  analysis::Evidence evidence_;
+  TimelineResult timeline_;
+  std::map<std::string, analysis::PassOutcome> outcomes_;
+  std::optional<std::string> program_failure_;
+};
+
+/// Each row of the table of passes has this function, in a file of its name.
+#define PASS(name, in_all, help) void run_##name##_pass(PassSession& session);
+#include "format/passes.def"
+#undef PASS
+
+/// Marks every pass as one that did not run, for this reason.
+std::map<std::string, analysis::PassOutcome> all_passes_off(const std::string& reason);
+
+/// Adds the timeline to the profile, and writes both to the draft.
+void write_draft(analysis::Profile& profile, Json context, TimelineResult& timeline,
+                 const analysis::Evidence& evidence, symbols::Symbolizer& symbolizer,
+                 const store::ProfileDraft& draft);
+
+}  // namespace cppbench::workflow

@@ -1,0 +1,146 @@
+
+
+#include "support/warnings/timeline.h"
+
+#include <set>
+
+#include "analysis/timeline/budget.h"
+#include "format/trace.h"
+#include "recording/agent_recording.h"
+#include "recording/trace/observations.h"
+#include "support/error.h"
+#include "support/json.h"
+#include "support/text.h"
+#include "workflow/passes/session.h"
+
+namespace cppbench::workflow {
+namespace {
+
+/// A million events, which Perfetto opens in a second or two.
+constexpr std::uint64_t kAutoCalls = 500'000;
+
+/// In MiB. The auto mode's is for zones and counters, which the counts do not foretell.
+constexpr int kAutoLimit = 32;
+constexpr int kFullLimit = 2048;
+
+class TimelinePass {
+ public:
+  TimelinePass(Workbench& workbench, device::ProgramId program, symbols::Symbolizer& symbolizer)
+      : workbench_(workbench),
+        program_(program),
+        symbolizer_(symbolizer),
+        full_(workbench.benchmark().profile.timeline == project::TimelineDetail::full),
+        limit_mib_(
+            workbench.benchmark().profile.timeline_limit_mib.value_or(full_ ? kFullLimit : kAutoLimit)) {
+    request_.probe_settings.push_back(fmt::format("{}={}", format::trace::kLimitSetting, limit_mib_ << 20));
+  }
+
+  TimelineResult run(const recording::Counts* counts, const store::ProfileDraft& draft) && {
+    if (!full_ && counts != nullptr) leave_out_most_called(*counts);
+    if (!full_ && counts == nullptr) leave_out_most_called(count_calls());
+    const device::Recorded recorded = workbench_.agent().record(program_, request_);
+    const fs::path folder = draft.trace_folder();
+    take_trace(recorded.folder, folder);
+
+    workbench_.stages().begin("timeline statistics");
+    report::KeptTrace kept{
+        recording::trace::open_trace(folder), {}, full_ ? "full" : "auto", std::move(left_out_)};
+    const std::optional<std::string>& failure = recorded.runs.back().failure;
+    if (failure && kept.trace.lanes.empty()) fail("{}", *failure);
+    kept.trace.unfinished |= failure.has_value();
+    std::vector<symbols::FunctionId> functions;
+    kept.labels = label_functions(kept.trace, symbolizer_, functions);
+    analysis::timeline::Timeline timeline = analysis::timeline::analyse(kept.trace, kept.labels);
+    warn_of_losses(kept.trace, timeline, failure);
+
+    workbench_.stages().begin("timeline export");
+    TimelineResult result = stage_timeline(kept, std::move(timeline), functions, symbolizer_, draft);
+    result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
+    result.failure = failure;
+    return result;
+  }
+
+ private:
+  /// Even a run that fails has counted the calls that the traced one will get to make.
+  recording::Counts count_calls() {
+    return recording::read_counts(workbench_.agent().record(program_, {.pass = format::Pass::counts}).folder);
+  }
+
+  void leave_out_most_called(const recording::Counts& counts) {
+    std::vector<symbols::FunctionId> identities;
+    identities.reserve(counts.functions.size());
+    for (const auto& hooked : counts.functions) identities.push_back(symbolizer_.hooked_function(hooked));
+
+    std::set<std::uint64_t> keys;
+    for (const auto& untraced : analysis::timeline::choose_untraced(counts, identities, kAutoCalls)) {
+      left_out_.push_back({symbolizer_.function(untraced.function).name, untraced.calls});
+      for (const std::uint32_t entry : untraced.entries) {
+        const recording::HookedFunction& hooked = counts.functions[entry];
+        keys.insert(format::trace::function_key(hooked.module_path.c_str(), hooked.address));
+      }
+    }
+    std::string& setting = request_.probe_settings.emplace_back(format::trace::kLeftOutSetting);
+    setting += '=';
+    for (const std::uint64_t key : keys) setting += fmt::format("{:016x}", key);
+  }
+
+  void take_trace(const fs::path& recording, const fs::path& folder) {
+    recording::EventSink nobody;
+    recording::trace::ObservationWriter threads(folder / recording::trace::kThreadsFile, nobody);
+    recording::read_agent_recording(recording, threads);
+    if (const std::uint64_t lost = threads.commit(); lost != 0) {
+      warnings_.push_back(warnings::kSwitchesLost(format_count(lost)));
+    }
+    // Both folders are in the build tree, so nothing is copied.
+    for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(recording), {})) {
+      if (recording::trace::is_trace_file(file.filename().string()))
+        fs::rename(file, folder / file.filename());
+    }
+  }
+
+  void warn_of_losses(const recording::trace::Trace& trace, const analysis::timeline::Timeline& timeline,
+                      const std::optional<std::string>& failure) {
+    if (failure) {
+      warnings_.push_back(warnings::kTracedRunFailed(*failure));
+    } else if (trace.unfinished) {
+      warnings_.push_back(warnings::kTracedRunUnfinished());
+    }
+    if (trace.stopped) {
+      warnings_.push_back(
+          warnings::kTraceLimit(format_count(timeline.lost_events), format_count(limit_mib_)));
+    } else if (timeline.lost_events != 0) {
+      warnings_.push_back(warnings::kEventsLost(format_count(timeline.lost_events)));
+    }
+    if (!timeline.hook_cost_ns && timeline.events != 0) {
+      warnings_.push_back(warnings::kHookCostUnknown());
+    }
+  }
+
+  Workbench& workbench_;
+  device::ProgramId program_;
+  symbols::Symbolizer& symbolizer_;
+  bool full_;
+  std::uint64_t limit_mib_;
+  device::RecordRequest request_{.pass = format::Pass::timeline};
+  std::vector<analysis::timeline::LeftOut> left_out_;
+  Warnings warnings_;
+};
+
+}  // namespace
+
+// A run that crashes gives a partial timeline. Without the counts pass, the auto mode counts by itself.
+void run_timeline_pass(PassSession& session) {
+  const device::ProgramId program = session.instrumented_program();
+  session.announce(format::Pass::timeline, "Recording the timeline");
+  analysis::Evidence& evidence = session.evidence();
+  TimelineResult& timeline = session.timeline();
+  timeline = TimelinePass(session.workbench(), program, session.symbolizer())
+                 .run(evidence.counts ? &*evidence.counts : nullptr, session.draft());
+  if (session.runs_well_alone() && timeline.failure) {
+    timeline.partial = false;  // the trace says so of itself, and the other passes are whole
+    fail("{}", *timeline.failure);
+  }
+  evidence.traced = timeline.durations;
+}
+
+}  // namespace cppbench::workflow
