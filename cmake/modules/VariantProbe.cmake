@@ -80,7 +80,8 @@ endfunction()
 # Adds a target that compiles the globs that follow, and keeps its objects in the property _CPPBENCH_OBJECTS.
 function(_cppbench_add_runtime_target name runtime command)
   string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${runtime}")
-  file(GLOB_RECURSE headers "${pattern}/probe/*.h" "${pattern}/format/*.h" "${pattern}/include/*.h")
+  file(GLOB_RECURSE headers "${pattern}/probe/*.h" "${pattern}/format/*.h" "${pattern}/include/*.h"
+       "${pattern}/harness/adapter.h")
   list(TRANSFORM ARGN PREPEND "${pattern}/" OUTPUT_VARIABLE globs)
   file(GLOB sources RELATIVE "${runtime}" ${globs})
 
@@ -91,7 +92,8 @@ function(_cppbench_add_runtime_target name runtime command)
     set(object "${CMAKE_BINARY_DIR}/cppbench/${name}/${stem}.o")
     add_custom_command(
       OUTPUT "${object}"
-      COMMAND ${command} -c "${runtime}/${source}" -o "${object}"
+      COMMAND ${_CPPBENCH_COMPILE_LAUNCHER} ${command} -MD -MF "${object}.d" -o "${object}" -c
+              "${runtime}/${source}"
       DEPENDS "${runtime}/${source}" ${headers}
       WORKING_DIRECTORY "${runtime}" # the same in every tree, so that a compiler cache has the object
       COMMENT "Building CppBench's ${source}"
@@ -104,7 +106,7 @@ endfunction()
 
 # Links the probe in around main(), and lets the project's shared libraries reach it.
 function(_cppbench_link_probe executable)
-  set(sources probe/common/*.cpp)
+  set(sources probe/common/*.cpp probe/cases/*.cpp)
   if(_CPPBENCH_VARIANT STREQUAL "instrumented")
     list(APPEND sources probe/hooks/*.cpp probe/trace/*.cpp)
   endif()

@@ -5,6 +5,7 @@ cmake_policy(VERSION 3.22...4.1)
 
 include("${CMAKE_CURRENT_LIST_DIR}/Manifest.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ProjectTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/VariantHarness.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/VariantProbe.cmake")
 
 # Adds -O2 where the configuration's flags do not optimise, as when the project insists on Debug.
@@ -90,6 +91,7 @@ function(_cppbench_wire_variant)
   endforeach()
 
   foreach(target IN LISTS targets)
+    _cppbench_offer_adapters(${target})
     _cppbench_filter_flags(${target})
   endforeach()
   _cppbench_write_project()

@@ -68,12 +68,14 @@ ProgramId Agent::define(const Launch& launch) {
   return state_->programs++;
 }
 
-std::vector<RunResult> Agent::time(std::span<const ProgramId> order) {
+std::vector<RunResult> Agent::time(std::span<const ProgramId> order,
+                                   std::span<const std::string> case_orders) {
   state_->send(format::Message("time")
                    .add("folder", state_->folder().native())
                    .add("count", "cycles")
                    .add("count", "instructions")
-                   .add_each("program", order));
+                   .add_each("program", order)
+                   .add_each("orders", case_orders));
   std::vector<RunResult> runs;
   state_->receive_runs(runs);
   return runs;

@@ -29,6 +29,9 @@ struct RecordRequest {
 
   /// For probe::setting(), as NAME=value.
   std::vector<std::string> probe_settings;
+
+  /// For each of the runs; see format/cases.h. Empty: the whole program is recorded.
+  std::string case_orders;
 };
 
 struct Recorded {
@@ -56,7 +59,9 @@ class Agent {
   ProgramId define(const Launch& launch);
 
   /// Runs the programs one after the other on the device, and stops after a run that fails.
-  std::vector<RunResult> time(std::span<const ProgramId> order);
+  /// `case_orders` is empty, or has each run's orders; see format/cases.h.
+  std::vector<RunResult> time(std::span<const ProgramId> order,
+                              std::span<const std::string> case_orders = {});
 
   /// Fails if the pass cannot be recorded on this device, and says why.
   Recorded record(ProgramId program, const RecordRequest& request);

@@ -78,6 +78,7 @@ format::Message define_message(const Launch& launch) {
       .add("exit", invocation.expected_exit)
       .add("timeout_ns", whole_nanoseconds(invocation.timeout_s));
   if (launch.captures_output) message.add("capture", 1);
+  if (launch.is_throttled) message.add("throttle", 1);
   if (launch.fresh_copies) {
     for (const fs::path& file : launch.code_files) message.add("renew", file.native());
   }
@@ -93,6 +94,7 @@ format::Message record_message(ProgramId program, const RecordRequest& request) 
       .add("samples", static_cast<std::int64_t>(request.wanted_samples))
       .add("max_time_ns", whole_nanoseconds(request.max_time_s))
       .add("needs_waits", request.needs_waits ? 1 : 0)
+      .add("orders", request.case_orders)
       .add_each("setting", request.probe_settings);
   return message;
 }
@@ -122,7 +124,9 @@ RunResult run_from_message(const format::Message& reply) {
           .involuntary_switches = reply.number("involuntary_switches"),
           .cycles = hardware_count(reply, "cycles"),
           .instructions = hardware_count(reply, "instructions"),
-          .output = reply.text("output")};
+          .output = reply.text("output"),
+          .case_log = reply.text("case_log"),
+          .open_case = static_cast<std::uint64_t>(reply.number("open_case"))};
 }
 
 }  // namespace cppbench::device

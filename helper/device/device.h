@@ -20,6 +20,7 @@ struct Launch {
   std::vector<fs::path> code_files;  // the executable and the project's libraries
   bool fresh_copies = false;         // the agent renews `code_files` before each run
   bool captures_output = false;      // for RunResult::output
+  bool is_throttled = false;         // it is kept stopped for half of the time; see agent/throttle.h
 };
 
 /// Where programs run: this machine, an emulator or a phone.

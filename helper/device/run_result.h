@@ -32,6 +32,10 @@ struct RunResult {
   /// With Launch::captures_output: stdout, a line end, and stderr. Of a long stream, the whole lines in its
   /// first and last 256 KiB.
   std::string output;
+
+  /// Of a run with orders for cases; see format/cases.h.
+  std::string case_log;
+  std::uint64_t open_case = 0;  // the id of the case in which the process ended, if it ended in one
 };
 
 }  // namespace cppbench::device

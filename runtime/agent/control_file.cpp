@@ -5,13 +5,15 @@
 
 #include <tuple>
 
+#include "format/cases.h"
 #include "format/probe_ring.h"
 
 namespace cppbench::agent {
 
 ControlFile::ControlFile(const std::string& folder, format::Pass pass,
                          const std::vector<std::string>& settings, bool with_ring)
-    : path_(folder + "/" + format::kControlFile),
+    : folder_(folder),
+      path_(folder + "/" + format::kControlFile),
       environment_entry_(format::kControlVariable + ("=" + path_)),
       ring_size_(with_ring ? 4 * format::kDeepestStack : 0) {
   std::string bytes(sizeof(format::Control), '\0');
@@ -35,6 +37,21 @@ ControlFile::ControlFile(const std::string& folder, format::Pass pass,
   control.ring_offset = ring_offset_;
   control.ring_size = ring_size_;
   control.pass = pass;
+}
+
+void ControlFile::give_orders(std::string_view orders) const {
+  shared().case_orders = orders.size() / sizeof(format::cases::Order);
+  if (orders.empty()) return;
+  // Truncating the files instead would make ext4 write them to the disk, during the run.
+  const std::string path = folder_ + "/" + format::cases::kOrdersFile;
+  unlink(path.c_str());
+  unlink((folder_ + "/" + format::cases::kLogFile).c_str());
+  if (!write_all(open_or_fail(path, O_WRONLY | O_CREAT | O_EXCL).get(), orders))
+    fail_errno("cannot write " + path);
+}
+
+std::string ControlFile::case_log() const {
+  return shared().case_orders != 0 ? read_text(folder_ + "/" + format::cases::kLogFile) : "";
 }
 
 ControlFile::~ControlFile() { std::ignore = truncate(path_.c_str(), static_cast<off_t>(ring_offset_)); }

@@ -22,10 +22,16 @@ class ControlFile {
   /// A program can scribble on the shared copy of this.
   std::uint32_t ring_size() const { return ring_size_; }
 
+  /// Prepares for a run with these orders, which may be none; see format/cases.h.
+  void give_orders(std::string_view orders) const;
+  /// What the run's cases have logged.
+  std::string case_log() const;
+
   const std::string& path() const { return path_; }
   const std::string& environment_entry() const { return environment_entry_; }
 
  private:
+  std::string folder_;
   std::string path_;
   std::string environment_entry_;
   std::uint32_t ring_offset_ = 0;

@@ -32,6 +32,7 @@ void (*recorder_for(const format::Message& request))(const Job&) {
 /// A process of its own takes a recording's memory, perf events and traced threads with it when it ends.
 void record_in_child(const Job& job) {
   const auto record = recorder_for(job.request);
+  if (job.request.has("program")) job.program().case_orders = job.request.text("orders");
   const int status = run_guarded([&] {
     reply_with_any_failure(job.conversation, [&] { record(job); });
     job.conversation.flush();

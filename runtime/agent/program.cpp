@@ -70,6 +70,7 @@ Program::Program(const format::Message& definition)
       directory(definition.text("directory")),
       input_file(definition.text("input")),
       captures_output(definition.has("capture")),
+      is_throttled(definition.has("throttle")),
       cores(definition.numbers("core")),
       expected_exit(static_cast<int>(definition.number("exit"))),
       timeout(definition.number("timeout_ns")),

@@ -26,10 +26,12 @@ struct Program {
   std::string directory;
   std::string input_file;
   bool captures_output;
+  bool is_throttled;
   std::vector<int> cores;
   int expected_exit;
   Nanoseconds timeout;
   FreshCopies copies;
+  std::string case_orders;  // of the run that comes next; see format/cases.h
 };
 
 }  // namespace cppbench::agent

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "agent/guard.h"
+#include "agent/throttle.h"
 
 namespace cppbench::agent {
 namespace {
@@ -62,10 +63,12 @@ format::Message Run::to_message() const {
       .add("voluntary_switches", end.usage.ru_nvcsw)
       .add("involuntary_switches", end.usage.ru_nivcsw);
   if (!output.empty()) message.add("output", output);
+  if (!case_log.empty()) message.add("case_log", case_log);
+  if (probe.open_case != 0) message.add("open_case", static_cast<std::int64_t>(probe.open_case));
   return message;
 }
 
-Run Runner::run(const Program& program, const ControlFile& control, const Watchers& watchers,
+Run Runner::run(const Program& program, const ControlFile& control, Watchers watchers,
                 std::optional<Nanoseconds> observe_until) {
   Run run;
   errors_.keep(0, kKeptErrorBytes);
@@ -84,6 +87,8 @@ Run Runner::run(const Program& program, const ControlFile& control, const Watche
     for (OutputPipe* pipe : {&output_, &errors_})
       pipe->keep(kCapturedBytesAtEachEnd, kCapturedBytesAtEachEnd);
   }
+  Throttle throttle;
+  if (program.is_throttled) watchers.push_back(&throttle);
   const auto announce = [&](pid_t pid) {
     for (Watcher* watcher : watchers) watcher->run_started(pid);
   };
@@ -92,16 +97,22 @@ Run Runner::run(const Program& program, const ControlFile& control, const Watche
     request.while_held = announce;
 
   control.shared().run = {};
+  control.give_orders(program.case_orders);
   for (Watcher* watcher : watchers) watcher->run_starting();
   const Spawner::Started started = spawner_.start(request);
   if (!request.while_held) announce(started.pid);
 
-  const std::optional<ProcessEnd> end =
-      wait_for(started.pid, observe_until.value_or(started.time + program.timeout), watchers);
+  // Each batch of a case has the whole timeout, however many share the process.
+  const auto deadline = [&] {
+    const auto batch_began = static_cast<Nanoseconds>(control.shared().run.batch_began_ns);
+    return observe_until.value_or(std::max(started.time, batch_began) + program.timeout);
+  };
+  const std::optional<ProcessEnd> end = wait_for(started.pid, deadline, watchers);
   run.began = started.time;
   run.end = end.value_or(ProcessEnd{0, now_ns(), {}});
   end_descendants();
   run.probe = control.shared().run;
+  run.case_log = control.case_log();
   for (Watcher* watcher : watchers) watcher->run_ended();
 
   if (end || !observe_until) run.failure = judge(request, end, program.expected_exit, program.timeout);
@@ -120,19 +131,21 @@ std::optional<format::Message> Runner::run_setup(const Program& program, const W
   for (Watcher* watcher : watchers) watcher->setup_started(started.pid);
   // TIMEOUT is for the program, whose work may be far less than its preparation.
   const Nanoseconds timeout = std::max(program.timeout, 60 * kSecond);
-  auto failure = judge(request, wait_for(started.pid, started.time + timeout, watchers), 0, timeout);
+  const auto deadline = [&] { return started.time + timeout; };
+  auto failure = judge(request, wait_for(started.pid, deadline, watchers), 0, timeout);
   const std::string errors = errors_.take();
   if (failure) failure->add("in_setup", 1).add("errors", errors);
   return failure;
 }
 
-std::optional<ProcessEnd> Runner::wait_for(pid_t pid, Nanoseconds deadline, const Watchers& watchers) {
+std::optional<ProcessEnd> Runner::wait_for(pid_t pid, const std::function<Nanoseconds()>& deadline,
+                                           const Watchers& watchers) {
   Watchers all = watchers;
   all.insert(all.end(), {&output_, &errors_});
   std::vector<pollfd> descriptors;
-  while (now_ns() < deadline && !conversation_.stop_requested()) {
+  while (now_ns() < deadline() && !conversation_.stop_requested()) {
     descriptors.clear();
-    collect_and_wait(conversation_, all, descriptors, deadline);
+    collect_and_wait(conversation_, all, descriptors, deadline());
     if (std::optional<ProcessEnd> end = report_changes(watchers, pid)) return end;
   }
   return std::nullopt;

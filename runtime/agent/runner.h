@@ -16,6 +16,7 @@ struct Run {
   Nanoseconds began = 0;
   ProcessEnd end;
   format::RunState probe{};
+  std::string case_log;
   std::string output;  // stdout and then stderr, if the program's definition asks for them
 
   Nanoseconds cpu_time() const;
@@ -31,13 +32,14 @@ class Runner {
 
   /// With `observe_until` the program has no timeout and needs no probe, and it is no failure that it is
   /// ended at that time or when the helper says stop.
-  Run run(const Program& program, const ControlFile& control, const Watchers& watchers,
+  Run run(const Program& program, const ControlFile& control, Watchers watchers,
           std::optional<Nanoseconds> observe_until = {});
 
  private:
   std::optional<format::Message> run_setup(const Program& program, const Watchers& watchers);
-  /// Nothing if the deadline, or a request to stop, came first.
-  std::optional<ProcessEnd> wait_for(pid_t pid, Nanoseconds deadline, const Watchers& watchers);
+  /// Nothing if the deadline, or a request to stop, came first. The deadline may move while we wait.
+  std::optional<ProcessEnd> wait_for(pid_t pid, const std::function<Nanoseconds()>& deadline,
+                                     const Watchers& watchers);
   std::optional<format::Message> judge(const Spawner::Request& request, const std::optional<ProcessEnd>& end,
                                        int expected_exit, Nanoseconds timeout);
 

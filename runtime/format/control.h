@@ -11,7 +11,7 @@ namespace cppbench::format {
 /// The only variable that the agent adds to a program's environment. Its value is the control file's path.
 inline constexpr char kControlVariable[] = "CPPBENCH_PROBE";
 inline constexpr char kControlFile[] = "control";
-inline constexpr uint32_t kControlMagic = 0x43424301;  // the low byte is the version
+inline constexpr uint32_t kControlMagic = 0x43424302;  // the low byte is the version
 
 /// The clock of the probe's own sampler.
 enum class TimerClock : uint8_t { off, user_and_system, user };
@@ -24,7 +24,9 @@ struct alignas(8) RunState {
   uint32_t peak_kib;     // see peak_memory.h
   uint64_t main_began_ns;
   uint64_t main_ended_ns;
-  uint64_t region_ns;  // the sum of the regions' ends minus the sum of their beginnings
+  uint64_t region_ns;       // the sum of the regions' ends minus the sum of their beginnings
+  uint64_t open_case;       // the id of the case that is running, or 0; see cases.h
+  uint64_t batch_began_ns;  // when the latest batch of a case began
 };
 
 struct alignas(8) Control {
@@ -40,13 +42,15 @@ struct alignas(8) Control {
   TimerClock timer;
   uint8_t staggers_threads;
   uint8_t unused;
-  uint32_t staggers;  // how many there have been, over all runs
+  uint32_t staggers;     // how many there have been, over all runs
+  uint32_t case_orders;  // how many the next run has; with none, it measures the whole program
+  uint32_t unused_too;
   RunState run;
   uint64_t ring_head;
   uint64_t ring_tail;
   uint64_t ring_lost;
 };
-static_assert(sizeof(Control) == 96);
+static_assert(sizeof(Control) == 120);
 
 /// Follows the probe's system call instruction, so that a tracer can leave those calls out.
 #define CPPBENCH_OWN_CALL_MARK "cppbench"

@@ -18,6 +18,8 @@ enum class EntryKind : uint8_t {
   main_ends,
   region_begins,
   region_ends,
+  thread_pauses,  // the thread is outside the region, even while others keep that open
+  thread_resumes,
   code_loaded,    // CodeEntry, then the name and the domain, each ending with a zero byte
   code_unloaded,  // CodeEntry
   thread_begins,  // ThreadEntry; for a process's first thread, after fork and after exec

@@ -11,8 +11,8 @@ from consumer import run
 CELL, HEADER_CELLS = 32, 4
 MODULE, FUNCTION, CONTEXT = 1, 3, 4
 THREAD_ROOT, UNKNOWN_PARENT = 0, 1
-CONTROL = struct.Struct("=6IB7x2i2I4Q3Q")
-CONTROL_MAGIC, COUNTS_PASS = 0x43424301, 3
+CONTROL = struct.Struct("=6IB15x2i2I5Q3Q")
+CONTROL_MAGIC, COUNTS_PASS = 0x43424302, 3
 
 
 def record(command, folder, settings=(), **options):
@@ -20,7 +20,7 @@ def record(command, folder, settings=(), **options):
     folder.mkdir(parents=True)
     text = b"\0".join([bytes(folder), *(setting.encode() for setting in settings), b"", b""])
     size = CONTROL.size
-    control = CONTROL.pack(CONTROL_MAGIC, size + len(text), size, 0, 0, 0, COUNTS_PASS, *[0] * 11)
+    control = CONTROL.pack(CONTROL_MAGIC, size + len(text), size, 0, 0, 0, COUNTS_PASS, *[0] * 12)
     (folder / "control").write_bytes(control + text)
     env = {"CPPBENCH_PROBE": str(folder / "control"), **options.pop("env", {})}
     return run(*command, env=env, cwd=folder, timeout=120, **options), Recording(folder)

@@ -14,8 +14,12 @@ void time_programs(const Job& job) {
   for (const std::string& event : job.request.texts("count"))
     watchers.push_back(&counters.emplace_back(event));
 
-  for (const int id : job.request.numbers("program")) {
-    Program& program = job.program(id);
+  const std::vector<int> ids = job.request.numbers("program");
+  std::vector<std::string> orders = job.request.texts("orders");
+  orders.resize(ids.size());
+  for (std::size_t index = 0; index < ids.size(); ++index) {
+    Program& program = job.program(ids[index]);
+    program.case_orders = std::move(orders[index]);
     program.copies.renew();
     const Run run = runner.run(program, control, watchers);
     format::Message reply = run.to_message();

@@ -102,6 +102,9 @@ void ProbeFeed::handle(const format::EntryHeader& header, std::string_view paylo
       if (Thread* thread = find_thread(at.task.tid))
         thread->staggering = kind == format::EntryKind::stagger_begins;
       return;
+    case format::EntryKind::thread_pauses:
+    case format::EntryKind::thread_resumes:
+      return recording_.set_paused(at.task.tid, kind == format::EntryKind::thread_pauses);
     case format::EntryKind::sample: {
       const auto entry = take_part<format::SampleEntry>(payload);
       return take_sample(at, entry, payload);

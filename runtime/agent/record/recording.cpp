@@ -52,6 +52,7 @@ void Recording::finish() {
 void Recording::run_started() {
   const Nanoseconds now = now_ns();
   maps_.clear();
+  paused_threads_.clear();
   phases_.enter(format::RunPhase::before_main, now);
   file_.begin(format::EventKind::run_started, {now, {}, -1});
 }
@@ -59,6 +60,19 @@ void Recording::run_started() {
 void Recording::enter_phase(format::RunPhase phase, Nanoseconds time) {
   narrowed_ = narrowed_ || phase == format::RunPhase::in_region;
   phases_.enter(phase, time);
+}
+
+void Recording::set_paused(pid_t tid, bool paused) {
+  if (paused) {
+    paused_threads_.insert(tid);
+  } else {
+    paused_threads_.erase(tid);
+  }
+}
+
+format::RunPhase Recording::phase_of(pid_t tid, format::RunPhase phase) const {
+  const bool is_set_aside = phase == format::RunPhase::in_region && paused_threads_.count(tid) != 0;
+  return is_set_aside ? format::RunPhase::in_main : phase;
 }
 
 format::RunPhase Recording::measured_phase() const {
@@ -148,7 +162,7 @@ void Recording::code_unloaded(const Moment& at, const format::CodeEntry& code) {
 }
 
 void Recording::sample(const Moment& at, const StackView& stack, std::uint64_t weight) {
-  const format::RunPhase phase = phases_.phase();
+  const format::RunPhase phase = phase_of(at.task.tid, phases_.phase());
   ++samples_[phase];
   weights_[phase] += weight;
   Thinning& thinning = phase == measured_phase() ? measured_thinning_ : other_thinning_;
@@ -167,7 +181,7 @@ void Recording::unsampled_time(std::string_view label, Nanoseconds time) {
 void Recording::system_call(const Moment& at, const StackView& stack, format::RunPhase phase,
                             std::string_view name, Nanoseconds duration, bool failed) {
   file_.begin(format::EventKind::system_call, at)
-      .number(static_cast<unsigned>(phase))
+      .number(static_cast<unsigned>(phase_of(at.task.tid, phase)))
       .number(duration)
       .number(failed ? 1 : 0)
       .text(name);
@@ -177,7 +191,10 @@ void Recording::system_call(const Moment& at, const StackView& stack, format::Ru
 void Recording::wait(const Moment& at, const StackView& stack, const PhaseTimes& durations) {
   for (std::size_t phase = 0; phase < PhaseTimes::kPhases; ++phase) {
     if (durations.amounts[phase] <= 0) continue;
-    file_.begin(format::EventKind::wait, at).number(phase).number(durations.amounts[phase]);
+    const format::RunPhase its_phase = phase_of(at.task.tid, static_cast<format::RunPhase>(phase));
+    file_.begin(format::EventKind::wait, at)
+        .number(static_cast<unsigned>(its_phase))
+        .number(durations.amounts[phase]);
     file_.add_stack(at.task.tid, stack);
   }
 }

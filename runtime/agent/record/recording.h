@@ -38,6 +38,8 @@ class Recording {
 
   void run_started();
   void enter_phase(format::RunPhase phase, Nanoseconds time);
+  /// While a thread is paused, it is in no region that other threads keep open.
+  void set_paused(pid_t tid, bool paused);
   const PhaseClock& phases() const { return phases_; }
   /// The phase that counts, as far as is known yet.
   format::RunPhase measured_phase() const;
@@ -78,12 +80,14 @@ class Recording {
     Nanoseconds read_at = 0;
   };
 
+  format::RunPhase phase_of(pid_t tid, format::RunPhase phase) const;
   const std::string& build_id(pid_t pid, const MappedRange& range);
 
   std::string folder_;
   EventFile file_;
   format::Message facts_{"facts"};
   PhaseClock phases_;
+  std::set<pid_t> paused_threads_;
   bool narrowed_ = false;
   Thinning measured_thinning_;
   Thinning other_thinning_;

@@ -4,8 +4,9 @@
  * two variants of the program in which they come alive:
  *
  *   In both variants
- *     CPPBENCH_START(), CPPBENCH_STOP()        Only what lies between them is measured.
- *     CPPBENCH_CODE_LOAD(begin, size, name)    Names generated code.
+ *     CPPBENCH_LOOP("name") { ... }            A case: the body is repeated and measured by itself. In your
+ * own build it runs once. It needs C99 or C++. CPPBENCH_START(), CPPBENCH_STOP()        Only what lies
+ * between them is measured. CPPBENCH_CODE_LOAD(begin, size, name)    Names generated code.
  *     CPPBENCH_CODE_LOAD_GUEST(begin, size, name, domain, guest_address)
  *                                              The same, for code that an emulator translated.
  *     CPPBENCH_CODE_UNLOAD(begin, size)        The range no longer holds that code.
@@ -23,7 +24,8 @@
  *
  * Names are C strings. They are copied, so they may be made at run time.
  *
- * cppbench::keep(value) stops the optimiser from deleting the work behind a value, in every build.
+ * cppbench::keep(value) stops the optimiser from deleting the work behind a value, in every build. In C it is
+ * CPPBENCH_KEEP(value).
  */
 #ifndef CPPBENCH_CPPBENCH_H
 #define CPPBENCH_CPPBENCH_H
@@ -66,6 +68,12 @@ CPPBENCH_INLINE_ void keep(const T& value) noexcept {
 #endif
 
 } /* namespace cppbench */
+
+#define CPPBENCH_KEEP(...) ::cppbench::keep(__VA_ARGS__)
+#elif defined(__GNUC__)
+#define CPPBENCH_KEEP(value) __asm__ __volatile__("" : : "r,m"(value) : "memory")
+#else
+#define CPPBENCH_KEEP(value) CPPBENCH_CAST_(void, value)
 #endif
 
 #if defined(CPPBENCH_TIMED) || defined(CPPBENCH_INSTRUMENTED)
@@ -102,8 +110,44 @@ CPPBENCH_API_ void cppbench_code_unload(const void* begin, size_t size);
 #define CPPBENCH_CODE_UNLOAD(begin, size) \
   CPPBENCH_CALL_(cppbench_code_unload, (CPPBENCH_ADDRESS_(begin), (size_t)(size)))
 
+CPPBENCH_API_ int cppbench_loop_begin(const char* mark, const char* name);
+CPPBENCH_API_ uint64_t cppbench_loop_next(void);
+CPPBENCH_API_ void cppbench_loop_end(int is_complete);
+
+/* Its address goes only to inlined functions, so that it stays in registers. */
+struct cppbench_loop {
+  int is_case;
+  int has_run;
+  uint64_t left; /* iterations of this batch */
+};
+
+static CPPBENCH_INLINE_ struct cppbench_loop cppbench_loop_open(const char* name) {
+  const struct cppbench_loop loop = {
+      cppbench_loop_begin && cppbench_loop_begin("CppBench cases: loops", name), 0, 0};
+  return loop;
+}
+
+static CPPBENCH_INLINE_ int cppbench_loop_goes_on(struct cppbench_loop* loop) {
+  if (loop->left != 0) return 0; /* after a break */
+  loop->left = loop->is_case ? cppbench_loop_next() : !loop->has_run;
+  loop->has_run = 1;
+  return loop->left != 0;
+}
+
+static CPPBENCH_INLINE_ void cppbench_loop_close(const struct cppbench_loop* loop) {
+  if (loop->is_case) cppbench_loop_end(loop->left == 0);
+}
+
+/* The inner loop is a plain countdown. If the optimiser deletes the body it deletes that too, which shows. */
+#define CPPBENCH_LOOP_(name, loop)                                                   \
+  for (struct cppbench_loop loop                                                     \
+       __attribute__((__cleanup__(cppbench_loop_close))) = cppbench_loop_open(name); \
+       cppbench_loop_goes_on(&loop);)                                                \
+    for (; loop.left != 0; --loop.left)
+
 #else
 
+#define CPPBENCH_LOOP_(name, once) for (int once = (CPPBENCH_UNUSED_(name), 1); once != 0; once = 0)
 #define CPPBENCH_START() CPPBENCH_NOTHING_
 #define CPPBENCH_STOP() CPPBENCH_NOTHING_
 #define CPPBENCH_CODE_LOAD(begin, size, name) (CPPBENCH_CODE_UNLOAD(begin, size), CPPBENCH_UNUSED_(name))
@@ -112,6 +156,8 @@ CPPBENCH_API_ void cppbench_code_unload(const void* begin, size_t size);
 #define CPPBENCH_CODE_UNLOAD(begin, size) (CPPBENCH_UNUSED_(begin), CPPBENCH_UNUSED_(size))
 
 #endif
+
+#define CPPBENCH_LOOP(name) CPPBENCH_LOOP_(name, CPPBENCH_LOCAL_(cppbench_loop_))
 
 #ifdef CPPBENCH_INSTRUMENTED
 

@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "probe/cases/entry_points.h"
 #include "probe/common/peak_memory.h"
 #include "probe/common/ring_writer.h"
 #include "probe/common/session.h"
@@ -24,6 +25,7 @@ namespace cppbench::probe {
 [[gnu::weak]] void on_main_begins() {}
 [[gnu::weak]] void on_main_ends() {}
 [[gnu::weak]] void on_region_changes(bool /*inside*/) {}
+[[gnu::weak]] void on_thread_pauses(bool /*paused*/) {}
 
 uint64_t now_ns() {
   // Some machines answer with a system call, which the syscalls pass must know to be ours.
@@ -39,6 +41,8 @@ using format::EntryKind;
 
 /// A child inherits this, and so knows that the main() on its stack is not its own.
 int process_in_main;
+
+int (*stand_in_for_main)(int, char**);
 
 bool is_timed_process() { return control().run.owner == process_id(); }
 
@@ -84,7 +88,8 @@ void begin_main() {
   entry.send(EntryKind::main_begins, run.main_began_ns);
 }
 
-/// Regions may nest, and overlap between threads: what is measured is their union.
+}  // namespace
+
 void open_region() {
   if (!is_timed_process()) return;
   format::RunState& run = control().run;
@@ -112,17 +117,29 @@ void close_region() {
   on_region_changes(false);
 }
 
-}  // namespace
 }  // namespace cppbench::probe
 
 extern "C" {
 
-void cppbench_start() { cppbench::probe::open_region(); }
-void cppbench_stop() { cppbench::probe::close_region(); }
+void cppbench_start() {
+  using namespace cppbench::probe;
+  control().case_orders != 0 ? narrow_case(true) : open_region();
+}
+
+void cppbench_stop() {
+  using namespace cppbench::probe;
+  control().case_orders != 0 ? narrow_case(false) : close_region();
+}
+
+void cppbench_stand_in_for_main(int (*stand_in)(int, char**)) {
+  cppbench::probe::stand_in_for_main = stand_in;
+}
 
 int __wrap_main(int argc, char** argv, char** environment) {
   cppbench::probe::begin_main();
-  const int status = __real_main(argc, argv, environment);
+  const auto stand_in = cppbench::probe::stand_in_for_main;
+  int status = stand_in != nullptr ? stand_in(argc, argv) : -1;
+  if (status < 0) status = __real_main(argc, argv, environment);
   cppbench::probe::end_main();
   return status;
 }

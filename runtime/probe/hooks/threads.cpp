@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "probe/common/lifecycle.h"
 #include "probe/common/memory.h"
 #include "probe/common/session.h"
 #include "probe/hooks/blocked_signals.h"
@@ -153,4 +154,12 @@ HeldTracker::~HeldTracker() {
 cppbench::probe::trace::Writer* cppbench::probe::current_writer() {
   hooks::Thread* thread = hooks::this_thread();
   return thread != nullptr ? hooks::writer_of(*thread) : nullptr;
+}
+
+void cppbench::probe::on_thread_pauses(bool paused) {
+  static const int32_t kNoRegions = 0;
+  hooks::Thread* thread = hooks::this_thread();
+  if (thread == nullptr) return;
+  for (hooks::Tracker& tracker : thread->trackers)
+    tracker.open_regions = paused ? &kNoRegions : &control().run.open_regions;
 }
