@@ -23,8 +23,6 @@ CLI::Option& add_setting_flag(CLI::App& command, const project::Setting& setting
                             ? command.add_flag(setting.flag())
                             : command.add_option(setting.flag())->type_name(std::string(setting.accepts));
   return *option->description(setting_help(setting))->each([&setting, &flags](const std::string& text) {
-    project::Benchmark trial;
-    setting.apply({text, setting.flag()}, trial);
     flags[std::string(setting.name)] = text;
   });
 }

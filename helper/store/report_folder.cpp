@@ -62,9 +62,8 @@ bool ReportFolder::is_removed() const {
 }
 
 std::string ReportFolder::name() const {
-  return state_.name.empty()
-             ? fs::weakly_canonical(fs::absolute(folder_ / "")).parent_path().filename().string()
-             : state_.name;
+  return state_.name.empty() ? project::tidy(fs::weakly_canonical(fs::absolute(folder_))).filename().string()
+                             : state_.name;
 }
 
 bool ReportFolder::is_in_its_build_tree() const {

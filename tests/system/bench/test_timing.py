@@ -167,7 +167,7 @@ def test_history_survives_a_kill_at_any_moment(project):
         load_valid(project.report("empty") / "bench.json")
     project.bench("empty")
     left = sorted(files_of(project.report("empty")))
-    assert left == ["bench.json", "history.json", "report.html", "summary.md"]
+    assert left == ["bench.json", "history.json", "report.html", "state.json", "summary.md"]
 
 
 @pytest.mark.parametrize("content", ['{"format": 1, "entr', '{"format": 99, "entries": []}',

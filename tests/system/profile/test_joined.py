@@ -137,7 +137,7 @@ def test_a_profile_never_stands_beside_the_timing_of_another_input(consumer):
 
     consumer.bench("reads")
     consumer.write("input", "!").make("profile_reads", status=1, PASSES="counts")
-    assert not (report / "bench.json").exists()
+    assert "reads: out of date" in (report / "summary.md").read_text()
 
 
 def test_the_resolver_of_an_ifunc_is_no_caller(consumer):
