@@ -35,10 +35,12 @@ bool would_lose(const analysis::Profile& stored, const analysis::Profile& fresh,
   const Status sampling = status(fresh, format::pass_name(format::Pass::samples));
   const bool loses_samples =
       sampling != Status::off && fresh.quality.samples == 0 && stored.quality.samples > 0;
+  const bool has_crashed = !fresh.median_ns;
+  if (fresh.has_failed() || (has_crashed && stored.median_ns)) return true;
   // Of a program that has changed, even part of a profile is worth more than the old one, which is out of
   // date.
-  if (!stored_is_current) return fresh.has_failed() || (loses_samples && fresh.quality.partial);
-  if (fresh.has_failed() || loses_samples || (fresh.quality.partial && !stored.quality.partial)) return true;
+  if (!stored_is_current) return false;
+  if (loses_samples || (fresh.quality.partial && !stored.quality.partial)) return true;
   return std::any_of(fresh.passes.begin(), fresh.passes.end(), [&](const auto& pass) {
     return pass.second.status == Status::failed && status(stored, pass.first) == Status::done;
   });
@@ -164,7 +166,7 @@ ProfileDraft Update::draft_profile(project::Side side) const {
 std::optional<Warning> Update::offer_profile(const analysis::Profile& profile, const ProfileDraft& draft,
                                              const Subject& subject) {
   note_measured(subject);
-  const bool is_deficient = profile.quality.partial || profile.quality.samples == 0 ||
+  const bool is_deficient = profile.quality.partial || !profile.median_ns || profile.quality.samples == 0 ||
                             std::any_of(profile.passes.begin(), profile.passes.end(), [](const auto& pass) {
                               return pass.second.status == analysis::PassOutcome::Status::failed;
                             });

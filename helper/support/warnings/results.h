@@ -19,7 +19,9 @@ inline constexpr WarningKind<std::string, std::string, std::string> kOutOfDate{
 inline constexpr WarningKind<std::string, std::string, std::string> kLastRunFailed{
     "last-run-failed", "The last {}{} could not run: {}"};
 inline constexpr WarningKind<std::string> kEarlierProfileKept{
-    "earlier-profile-kept", "This profile is not stored, because the earlier one{} has what this one lacks."};
+    "earlier-profile-kept",
+    "This profile is not stored, because the earlier one{} has what this one lacks. `cppbench profile --name "
+    "NAME` gives it a report of its own."};
 inline constexpr WarningKind<std::string, std::string> kUnreadable{"unreadable", "{} is left out: {}"};
 inline constexpr WarningKind<std::string> kFailureNotStored{
     "failure-not-stored", "`cppbench summary` will not know of this error: {}"};
