@@ -9,7 +9,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 foreach(step IN ITEMS COMPILER LINKER)
-  list(PREPEND CMAKE_CXX_${step}_LAUNCHER /bin/sh "${CMAKE_CURRENT_LIST_DIR}/../scripts/filter-flags.sh")
+  list(PREPEND CMAKE_CXX_${step}_LAUNCHER "${CPPBENCH_HELPER}" build-step filter)
 endforeach()
 add_compile_options(-w -DCPPBENCH_EDITION_${_CPPBENCH_EDITION}) # another edition is compiled afresh
 

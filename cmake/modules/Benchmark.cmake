@@ -15,6 +15,22 @@ function(_cppbench_start)
   set(CPPBENCH_HELPER "$ENV{CPPBENCH_HELPER}" CACHE FILEPATH "A cppbench program that is already built")
   mark_as_advanced(CPPBENCH_HELPER)
   cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _cppbench_finish)
+  # It is empty again once the build files are generated.
+  file(WRITE "${CMAKE_BINARY_DIR}/cppbench/manifest/unfinished" "1")
+  if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux" AND NOT DEFINED _CPPBENCH_VARIANT)
+    _cppbench_record_configure()
+  endif()
+endfunction()
+
+# Notes the environment and the options of this configure, which a variant needs and the cache does not keep.
+function(_cppbench_record_configure)
+  set(is_first TRUE)
+  if(DEFINED CACHE{_CPPBENCH_RECORDED})
+    set(is_first FALSE)
+  endif()
+  set(_CPPBENCH_RECORDED TRUE CACHE INTERNAL "")
+  execute_process(COMMAND /bin/sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts/record-configure.sh"
+                          "${CMAKE_BINARY_DIR}/cppbench/configure" ${is_first} OUTPUT_QUIET ERROR_QUIET)
 endfunction()
 
 # The body of cppbench_add. The arguments are in word_1 to word_<last_word>.
@@ -111,7 +127,8 @@ function(_cppbench_finish)
     _cppbench_check_targets(${name})
   endforeach()
 
-  _cppbench_write_project()
+  _cppbench_write_project("")
+  file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/cppbench/manifest/unfinished" CONTENT "")
   _cppbench_write_launcher()
   if(NOT "${names}" STREQUAL "")
     _cppbench_add_all_target()

@@ -7,16 +7,35 @@ cmake_policy(PUSH)
 cmake_policy(VERSION 3.22...4.1)
 
 if(NOT COMMAND _cppbench_complete_module_path)
-  # Sets `out` to whether the file takes the module path for one folder, and needs us no longer.
-  function(_cppbench_is_in_the_way out file)
-    set(${out} FALSE PARENT_SCOPE)
+  # Sets `out` to "folder" if the file takes the module path for one folder, to "both" if it also includes us,
+  # and otherwise to "list".
+  function(_cppbench_use_of_module_path out file)
+    set(text "")
     if(EXISTS "${file}")
       file(READ "${file}" text)
-      get_property(served GLOBAL PROPERTY _CPPBENCH_INCLUDED_FROM)
-      set(includes_us "(include|INCLUDE) *\\( *\"?CppBench")
-      if(text MATCHES "CMAKE_MODULE_PATH[}]/" AND (file IN_LIST served OR NOT text MATCHES "${includes_us}"))
-        set(${out} TRUE PARENT_SCOPE)
-      endif()
+    endif()
+    if(NOT text MATCHES "CMAKE_MODULE_PATH[}]/")
+      set(${out} list PARENT_SCOPE)
+    elseif(text MATCHES "(include|INCLUDE) *\\( *\"?CppBench")
+      set(${out} both PARENT_SCOPE)
+    else()
+      set(${out} folder PARENT_SCOPE)
+    endif()
+  endfunction()
+
+  # Sets `out` to whether the file takes the module path for one folder, and needs us no longer.
+  function(_cppbench_is_in_the_way out file)
+    # Every include() comes here, so each file is read only once.
+    get_property(use GLOBAL PROPERTY "_CPPBENCH_USE_OF_MODULE_PATH ${file}")
+    if("${use}" STREQUAL "")
+      _cppbench_use_of_module_path(use "${file}")
+      set_property(GLOBAL PROPERTY "_CPPBENCH_USE_OF_MODULE_PATH ${file}" ${use})
+    endif()
+    get_property(served GLOBAL PROPERTY _CPPBENCH_INCLUDED_FROM)
+    if(use STREQUAL "folder" OR (use STREQUAL "both" AND file IN_LIST served))
+      set(${out} TRUE PARENT_SCOPE)
+    else()
+      set(${out} FALSE PARENT_SCOPE)
     endif()
   endfunction()
 

@@ -8,18 +8,16 @@ function(_cppbench_describe_test command_out properties_out name)
   set(${command_out} "${command}" PARENT_SCOPE)
 
   get_property(labels GLOBAL PROPERTY _CPPBENCH_${name}_LABELS)
-  set(report "${CMAKE_BINARY_DIR}/cppbench/reports/${name}")
   set(test_LABELS bench ${labels} PARENT_SCOPE)
-  set(test_ATTACHED_FILES "${report}/bench.json" "${report}/summary.md" PARENT_SCOPE)
   # The test also builds. Each run has a timeout of its own.
   set(test_TIMEOUT 86400 PARENT_SCOPE)
   if(ANDROID OR CMAKE_SYSTEM_NAME STREQUAL "Android" OR CPPBENCH_RUNNER STREQUAL "adb")
     # Devices measure side by side, and each has a lock of its own.
     set(test_RESOURCE_GROUPS "android:1" PARENT_SCOPE)
-    set(${properties_out} LABELS ATTACHED_FILES TIMEOUT RESOURCE_GROUPS PARENT_SCOPE)
+    set(${properties_out} LABELS TIMEOUT RESOURCE_GROUPS PARENT_SCOPE)
   else()
     set(test_RUN_SERIAL TRUE PARENT_SCOPE)
-    set(${properties_out} LABELS ATTACHED_FILES TIMEOUT RUN_SERIAL PARENT_SCOPE)
+    set(${properties_out} LABELS TIMEOUT RUN_SERIAL PARENT_SCOPE)
   endif()
 endfunction()
 

@@ -1,7 +1,6 @@
-# Keeps a variant's files off every path that the user's own build writes.
+# Keeps what a variant is declared to make in its mirror, and tells the helper what that is.
 
-# Sets `out` to the place under _CPPBENCH_ROOT that stands for `path`. Neighbours stay neighbours, so relative
-# paths between them hold. A relative `path` starts at `base`.
+# Sets `out` to the place under _CPPBENCH_ROOT that stands for `path`. A relative `path` starts at `base`.
 function(_cppbench_confined_path out path base)
   if(path MATCHES "^\\$<")
     # Only the absolute paths inside a generator expression can be known now.
@@ -17,20 +16,49 @@ function(_cppbench_confined_path out path base)
   endif()
 
   cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${base}" NORMALIZE)
-  set(folders "${_CPPBENCH_ROOT}" "${CMAKE_SOURCE_DIR}" "${_CPPBENCH_ANCHOR}" /)
-  set(mirrors "${_CPPBENCH_ROOT}" "${_CPPBENCH_SOURCE_MIRROR}" "${_CPPBENCH_ROOT}"
-              "${_CPPBENCH_ROOT}/.outside")
-  foreach(folder mirror IN ZIP_LISTS folders mirrors)
-    cmake_path(IS_PREFIX folder "${path}" inside)
-    if(inside)
-      cmake_path(RELATIVE_PATH path BASE_DIRECTORY "${folder}")
-      cmake_path(SET path NORMALIZE "${mirror}/${path}")
-      string(REGEX REPLACE "/$" "" path "${path}")
-      set(${out} "${path}" PARENT_SCOPE)
-      return()
-    endif()
-  endforeach()
+  cmake_path(IS_PREFIX _CPPBENCH_ROOT "${path}" is_inside)
+  if(NOT is_inside)
+    string(PREPEND path "${_CPPBENCH_ROOT}")
+  endif()
+  set(${out} "${path}" PARENT_SCOPE)
 endfunction()
+
+# Notes the files that one rule makes, whose relative paths start at `base`.
+function(_cppbench_note_products base)
+  if(ARGC GREATER 1)
+    set_property(GLOBAL APPEND PROPERTY _CPPBENCH_PRODUCTS "rule:${base}" ${ARGN})
+  endif()
+endfunction()
+
+# Writes what was noted to the manifest. Only generating the build evaluates the expressions in those paths.
+function(_cppbench_write_products)
+  get_property(words GLOBAL PROPERTY _CPPBENCH_PRODUCTS)
+  set(records "")
+  foreach(word IN LISTS words)
+    set(record "")
+    cmake_path(IS_PREFIX _CPPBENCH_ROOT "${word}" is_inside)
+    if(word MATCHES "^rule:(.*)")
+      _cppbench_append_record(record rule "${CMAKE_MATCH_1}")
+    elseif(word MATCHES "^/" AND NOT is_inside)
+      _cppbench_append_record(record "made outside" "${word}")
+    else()
+      _cppbench_append_record(record made "${word}")
+    endif()
+    string(APPEND records "${record}")
+  endforeach()
+  file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/cppbench/manifest/products-$<CONFIG>" CONTENT "${records}")
+endfunction()
+
+# The callback of variable_watch. The folder for downloads holds the dependencies' build trees too.
+function(_cppbench_confine_downloads variable access value)
+  if(access STREQUAL "READ_ACCESS" AND IS_ABSOLUTE "${value}")
+    cmake_path(IS_PREFIX _CPPBENCH_ROOT "${value}" NORMALIZE is_inside)
+    if(NOT is_inside)
+      set(${variable} "${CMAKE_BINARY_DIR}/_deps" PARENT_SCOPE)
+    endif()
+  endif()
+endfunction()
+variable_watch(FETCHCONTENT_BASE_DIR _cppbench_confine_downloads)
 
 # Moves the target's output directories.
 function(_cppbench_confine_outputs target)

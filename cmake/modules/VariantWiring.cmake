@@ -8,6 +8,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/ProjectTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/VariantHarness.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/VariantProbe.cmake")
 
+set(_CPPBENCH_COMPILE_LAUNCHER "${CPPBENCH_HELPER}" build-step compile "${_CPPBENCH_ROOT}")
+
 # Adds -O2 where the configuration's flags do not optimise, as when the project insists on Debug.
 function(_cppbench_optimise target language)
   get_target_property(directory ${target} BINARY_DIR)
@@ -28,10 +30,6 @@ endfunction()
 function(_cppbench_set_variant_flags target)
   # Warnings are the business of the user's own build, and other flags bring out other warnings.
   set(flags -g -w)
-  if(NOT CMAKE_SOURCE_DIR STREQUAL _CPPBENCH_USER_SOURCE)
-    # Longer __FILE__ strings would shift the baseline's data.
-    list(APPEND flags "-fmacro-prefix-map=${CMAKE_SOURCE_DIR}=${_CPPBENCH_USER_SOURCE}")
-  endif()
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
   string(TOUPPER "CPPBENCH_${_CPPBENCH_VARIANT}" definition)
   target_compile_definitions(${target} PRIVATE ${definition})
@@ -41,19 +39,25 @@ function(_cppbench_set_variant_flags target)
   foreach(language IN ITEMS C CXX)
     _cppbench_optimise(${target} ${language})
     # Of two functions with the same code, one would get the time and the calls of both.
-    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:${language},GNU>:-fno-ipa-icf>")
+    set(flags -fno-ipa-icf)
+    # Where variables live is most of what -g costs GCC, and no report shows it.
+    list(APPEND flags -fno-var-tracking -fno-var-tracking-assignments)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:${language},GNU>:${flags}>")
     foreach(linter IN ITEMS CLANG_TIDY CPPCHECK CPPLINT INCLUDE_WHAT_YOU_USE)
       set_property(TARGET ${target} PROPERTY ${language}_${linter})
     endforeach()
   endforeach()
 endfunction()
 
-# Flags come from too many places to be edited here, so they are filtered on their way to the compiler.
-function(_cppbench_filter_flags target)
-  get_filename_component(filter "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts/filter-flags.sh" ABSOLUTE)
-  foreach(launcher IN ITEMS C_COMPILER C_LINKER CXX_COMPILER CXX_LINKER)
-    get_property(others TARGET ${target} PROPERTY ${launcher}_LAUNCHER)
-    set_property(TARGET ${target} PROPERTY ${launcher}_LAUNCHER /bin/sh "${filter}" ${others})
+# Puts the helper before the target's other launchers. It filters flags, and reuses another side's objects.
+function(_cppbench_launch_steps target)
+  foreach(language IN ITEMS C CXX)
+    get_property(others TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
+    set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${_CPPBENCH_COMPILE_LAUNCHER}
+                                           ${others})
+    get_property(others TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER)
+    set_property(TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER "${CPPBENCH_HELPER}" build-step link
+                                           "${_CPPBENCH_ROOT}" ${others})
   endforeach()
 endfunction()
 
@@ -71,6 +75,29 @@ function(_cppbench_hooked_targets out executable)
   set(${out} "${hooked}" PARENT_SCOPE)
 endfunction()
 
+# Notes what the project's custom targets mean for a variant, in `out` and among the products.
+function(_cppbench_describe_utilities out)
+  set(text "${${out}}")
+  _cppbench_targets_of_type(utilities "^UTILITY$")
+  foreach(target IN LISTS utilities)
+    get_property(source TARGET ${target} PROPERTY _EP_SOURCE_DIR)
+    _cppbench_is_in_all(is_in_all ${target})
+    if(NOT "${source}" STREQUAL "")
+      _cppbench_append_record(text "external source" "${source}")
+      foreach(property IN ITEMS _EP_BINARY_DIR _EP_STAMP_DIR _EP_TMP_DIR)
+        get_property(folder TARGET ${target} PROPERTY ${property})
+        cmake_path(IS_PREFIX folder "${source}" holds_sources)
+        if(NOT holds_sources)
+          _cppbench_note_products("${CMAKE_BINARY_DIR}" "${folder}")
+        endif()
+      endforeach()
+    elseif(is_in_all)
+      _cppbench_append_record(text routine ${target})
+    endif()
+  endforeach()
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
 # Does it all.
 function(_cppbench_wire_variant)
   _cppbench_compiled_targets(targets)
@@ -79,7 +106,19 @@ function(_cppbench_wire_variant)
     _cppbench_set_variant_flags(${target})
   endforeach()
 
-  foreach(executable IN LISTS _CPPBENCH_EXECUTABLES)
+  set(records "")
+  set(executables ${_CPPBENCH_EXECUTABLES})
+  foreach(name IN LISTS _CPPBENCH_BENCHMARKS)
+    get_property(target GLOBAL PROPERTY _CPPBENCH_${name}_TARGET)
+    if(TARGET "${target}")
+      get_target_property(target ${target} NAME) # resolves an alias
+      list(APPEND executables ${target})
+      _cppbench_append_record(records "target of ${name}" ${target})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES executables)
+
+  foreach(executable IN LISTS executables)
     if(NOT executable IN_LIST targets)
       continue() # a baseline may not have it yet
     endif()
@@ -92,9 +131,16 @@ function(_cppbench_wire_variant)
 
   foreach(target IN LISTS targets)
     _cppbench_offer_adapters(${target})
-    _cppbench_filter_flags(${target})
+    _cppbench_launch_steps(${target})
   endforeach()
-  _cppbench_write_project()
+
+  get_property(steps GLOBAL PROPERTY _CPPBENCH_STEPS)
+  foreach(step IN LISTS steps)
+    _cppbench_append_record(records step "${step}")
+  endforeach()
+  _cppbench_describe_utilities(records)
+  _cppbench_write_project("${records}")
+  _cppbench_write_products()
 endfunction()
 
 if(_CPPBENCH_VARIANT STREQUAL "instrumented")

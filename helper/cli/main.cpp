@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "cli/commands.h"
+#include "project/steps/build_step.h"
 #include "support/console.h"
 #include "support/interrupt.h"
 
@@ -53,6 +54,8 @@ bool check_stdout() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  if (argc > 1 && argv[1] == cppbench::project::kBuildStepCommand)
+    return cppbench::project::run_build_step({argv + 2, argv + argc});
   cppbench::console::reserve_standard_streams();
   cppbench::catch_interrupts();
   try {

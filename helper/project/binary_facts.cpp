@@ -20,18 +20,24 @@ void note_symbols(Elf* elf, const GElf_Shdr& header, Elf_Data& symbols, BinaryFa
     if (text == nullptr || GELF_ST_BIND(symbol.st_info) == STB_WEAK) continue;
     const std::string_view name = text;
     facts.calls_dlopen |= name == "dlopen" || name == "dlmopen" || name == "android_dlopen_ext";
+    facts.starts_programs |=
+        name == "system" || name == "popen" || starts_with_any(name, {"execl", "execv", "posix_spawn"});
     facts.has_sanitizer |= name == "__asan_init" || name == "__tsan_init" || name == "__msan_init" ||
                            name == "__hwasan_init" || name == "__gcov_init" || name == "llvm_gcov_init" ||
                            name.starts_with("__ubsan_handle_");
   }
 }
 
+std::unique_ptr<Elf, int (*)(Elf*)> mapped_elf(const Descriptor& file) {
+  elf_version(EV_CURRENT);
+  return {elf_begin(file.get(), ELF_C_READ_MMAP, nullptr), elf_end};
+}
+
 }  // namespace
 
 BinaryFacts read_binary_facts(const fs::path& path) {
-  elf_version(EV_CURRENT);
   const Descriptor file = open_file(path, O_RDONLY);
-  const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_begin(file.get(), ELF_C_READ_MMAP, nullptr), elf_end);
+  const auto elf = mapped_elf(file);
   BinaryFacts facts;
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
     GElf_Shdr header;
@@ -44,6 +50,24 @@ BinaryFacts read_binary_facts(const fs::path& path) {
   facts.identity = size > 0 ? to_hex({static_cast<const char*>(id), static_cast<std::size_t>(size)})
                             : fingerprint(MappedFile(path).bytes());
   return facts;
+}
+
+std::string read_constants(const fs::path& path) {
+  const Descriptor file = open_file(path, O_RDONLY);
+  const auto elf = mapped_elf(file);
+  std::string bytes;
+  std::size_t names = 0;
+  if (elf_getshdrstrndx(elf.get(), &names) != 0) return bytes;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
+    GElf_Shdr header;
+    const char* name =
+        gelf_getshdr(section, &header) != nullptr ? elf_strptr(elf.get(), names, header.sh_name) : nullptr;
+    if (name == nullptr || header.sh_type != SHT_PROGBITS || !starts_with_any(name, {".rodata", ".data"}))
+      continue;
+    if (const Elf_Data* data = elf_rawdata(section, nullptr))
+      bytes.append(static_cast<const char*>(data->d_buf), data->d_size);
+  }
+  return bytes;
 }
 
 bool is_elf_file(const fs::path& path) {

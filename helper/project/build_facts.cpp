@@ -1,41 +1,28 @@
 #include "project/build_facts.h"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "project/binary_facts.h"
-#include "support/error.h"
-#include "support/installation.h"
-#include "support/process.h"
+#include "project/steps/flag_filter.h"
+#include "support/secrets.h"
 #include "support/text.h"
+#include "support/user_paths.h"
 #include "support/warnings/build.h"
 
 namespace cppbench::project {
 namespace {
 
-/// What the compiler gets of these flags. The script that filters them is the only one that knows.
-std::vector<std::string> filtered_flags(const std::vector<std::string>& flags) {
-  Command filter{
-      .arguments = {"/bin/sh", installation::resource("cmake/scripts/filter-flags.sh"), "printf", "%s\\n"}};
-  filter.arguments.insert(filter.arguments.end(), flags.begin(), flags.end());
-  return split(trim(run_or_fail(filter, "filter the compiler's flags")), '\n');
-}
-
-/// Sanitizer and coverage flags, as opposed to those that were dropped to keep the symbols.
 std::vector<std::string> dropped_instrumentation(const std::vector<const Target*>& targets) {
   std::set<std::string> flags;
   const auto add = [&](const std::vector<std::string>& words) {
-    for (const std::string& word : words) {
-      const bool about_code = word.starts_with("-f") && word.find("prefix-map") == std::string::npos;
-      if (about_code || word.ends_with("-coverage") || word == "-pg") flags.insert(word);
-    }
+    std::ranges::copy_if(words, std::inserter(flags, flags.end()), is_instrumentation_flag);
   };
   for (const Target* target : targets) {
     add(target->link_words);
     for (const CompileGroup& group : target->compile_groups) add(group.flags);
   }
-  if (flags.empty()) return {};
-  for (const std::string& kept : filtered_flags({flags.begin(), flags.end()})) flags.erase(kept);
   return {flags.begin(), flags.end()};
 }
 
@@ -75,8 +62,9 @@ const CompileGroup* main_compile_group(const std::vector<const Target*>& targets
 
 }  // namespace
 
-BuildFacts describe_build(const VariantTree& tree, const CodeModel& model,
-                          const std::vector<const Target*>& targets) {
+BuildFacts describe_build(const VariantTree& tree, const std::vector<const Target*>& running) {
+  const CodeModel& model = tree.model();
+  const std::vector<const Target*> targets = model.closure(names_of(running));
   BuildFacts facts{.target = targets.front()->name,
                    .configuration = model.configuration,
                    .warnings = flag_warnings(targets)};
@@ -84,8 +72,9 @@ BuildFacts describe_build(const VariantTree& tree, const CodeModel& model,
     facts.compiler = tree.manifest().first(group->language + "_compiler").value_or(group->language);
     std::vector<std::string> flags = filtered_flags(group->flags);
     std::erase_if(flags, [](const std::string& flag) {
-      return flag == "-w" || flag.starts_with("-fmacro-prefix-map");
+      return flag == "-w" || starts_with_any(flag, {"-fmacro-prefix-map", "-fno-var-tracking"});
     });
+    for (std::string& flag : flags) flag = with_users_paths(flag);
     facts.flags = join(without_secrets(std::move(flags)), " ");
   }
   if (tree.configuration().borrows_release_flags) {
@@ -97,21 +86,12 @@ BuildFacts describe_build(const VariantTree& tree, const CodeModel& model,
   }
 
   std::string identities;
-  for (const Target* target : targets) {
-    if (target != targets.front() && !target->is_loadable()) continue;
+  for (const Target* target : running) {
     const BinaryFacts binary = read_binary_facts(target->artifact);
     identities += binary.identity;
     if (binary.has_sanitizer) facts.warnings.push_back(warnings::kSanitizerLeft(target->name));
   }
   facts.id = fingerprint(identities);
-
-  if (const auto& revision = tree.sources().revision) {
-    facts.commit = revision->commit;
-  } else {
-    const GitState state = git_state(tree.sources().directory);
-    facts.commit = state.commit;
-    facts.uncommitted_changes = state.uncommitted_changes;
-  }
   return facts;
 }
 

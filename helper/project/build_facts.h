@@ -6,8 +6,8 @@
 
 namespace cppbench::project {
 
-/// Describes a built variant. `targets` begins with the executable, and holds what was built for it.
-BuildFacts describe_build(const VariantTree& tree, const CodeModel& model,
-                          const std::vector<const Target*>& targets);
+/// Describes a built variant, apart from its commit. `running` is the executable, and then the binaries that
+/// it loads or starts.
+BuildFacts describe_build(const VariantTree& tree, const std::vector<const Target*>& running);
 
 }  // namespace cppbench::project

@@ -5,10 +5,15 @@
 #include <algorithm>
 #include <array>
 
+#include "project/copy/relocation.h"
+#include "project/steps/build_step.h"
 #include "support/console.h"
 #include "support/error.h"
+#include "support/installation.h"
 #include "support/process.h"
+#include "support/secrets.h"
 #include "support/text.h"
+#include "support/user_paths.h"
 
 namespace cppbench::project {
 namespace {
@@ -34,6 +39,41 @@ bool names_an_error(const std::string& line) {
                      [&](const char* sign) { return line.find(sign) != std::string::npos; });
 }
 
+std::vector<std::string> follow_progress(Process& tool, const std::string& subject) {
+  std::vector<std::string> lines;
+  bool announced = false;
+  while (auto line = tool.read_line()) {
+    if (shows_work(*line)) {
+      if (!std::exchange(announced, true)) console::status("Building " + subject);
+      console::progress(with_users_paths(*line));
+    }
+    lines.push_back(std::move(*line));
+  }
+  console::end_progress();
+  return lines;
+}
+
+/// Whole lines, or nothing if the confinement seems not to be why the tool failed.
+std::string confinement_as_cause(const std::vector<std::string>& refused, const Confinement& confinement,
+                                 const std::string& output) {
+  if (!refused.empty()) {
+    return fmt::format(
+        "It tried to write to {}, and a variant may change none of your files. Let the project write below "
+        "its "
+        "source or build folder. If that is a tool's cache, name its folder in CPPBENCH_WRITABLE.\n",
+        refused.front());
+  }
+  Relocation unreadable;
+  for (const std::string& path : confinement.unreadable) unreadable.move_folder(path);
+  const std::vector<fs::path> named = unreadable.paths_in(output);
+  if (named.empty()) return "";
+  return fmt::format(
+      "It tried to read your own {}, where it needs a version of its own. Name the file by a path that "
+      "starts at "
+      "a variable such as CMAKE_SOURCE_DIR.\n",
+      named.front().string());
+}
+
 }  // namespace
 
 std::string failure_excerpt(const std::vector<std::string>& lines) {
@@ -50,34 +90,30 @@ std::string failure_excerpt(const std::vector<std::string>& lines) {
   return join({words.begin() + first, words.begin() + std::min(size, first + kExcerptLines)}, "\n");
 }
 
-void run_build_tool(std::vector<std::string> arguments, const std::string& verb, const std::string& subject,
-                    const fs::path& log) {
-  // An outer make's jobserver is closed to us, and its options, such as -n or -B, are not meant for us.
-  Process tool(
-      {.arguments = std::move(arguments),
-       .environment = {"MAKEFLAGS", "MFLAGS", "MAKELEVEL", "VERBOSE", "NINJA_STATUS", "CLICOLOR_FORCE"},
-       .merge_errors = true});
+void run_build_tool(const BuildRun& run, const Confinement& confinement) {
+  const std::size_t earlier_refusals = read_refusals(confinement.refusal_log).size();
+  std::vector<std::string> arguments{installation::helper(), std::string(kBuildStepCommand), "confine"};
+  arguments.insert(arguments.end(), run.arguments.begin(), run.arguments.end());
+  Process tool({.arguments = std::move(arguments), .merge_errors = true, .own_session = true});
+  tool.write(confinement.pack());
   tool.close_input();
-  std::vector<std::string> lines;
-  bool announced = false;
-  while (auto line = tool.read_line()) {
-    if (shows_work(*line)) {
-      if (!std::exchange(announced, true)) console::status("Building " + subject);
-      console::progress(*line);
-    }
-    lines.push_back(std::move(*line));
-  }
-  console::end_progress();
-  if (tool.wait() == 0) return;
+  std::vector<std::string> lines = follow_progress(tool, run.subject);
+  const int status = tool.wait();
+  if (status == 0) return;
   if (!tool.output().empty()) lines.push_back(tool.output());
 
-  std::string whole_log = "The whole log is in " + log.string();
+  const std::vector<std::string> refused = refused_writes(confinement.refusal_log, earlier_refusals);
+  const std::string output = join(lines, "\n") + '\n';
+  for (std::string& line : lines) line = without_secrets(with_users_paths(line));
+  std::string whole_log = "The whole log is in " + run.log.string();
   try {
-    write_file(log, without_secrets(join(lines, "\n")) + '\n');
+    write_file(run.log, join(lines, "\n") + '\n');
   } catch (const std::exception& error) {
     whole_log = error.what();  // a full disk must not hide the tool's own words
   }
-  fail("cannot {} {}:\n{}\n{}", verb, subject, failure_excerpt(lines), whole_log);
+  throw BuildFailure(fmt::format("cannot {} {}:\n{}\n{}{}", run.verb, run.subject, failure_excerpt(lines),
+                                 confinement_as_cause(refused, confinement, output), whole_log),
+                     /*was_killed=*/status >= 128, /*was_refused=*/!refused.empty());
 }
 
 int parallel_jobs() {

@@ -23,8 +23,24 @@ std::optional<fs::path> scripted_source(const fs::path& script) {
   return source;
 }
 
-std::optional<fs::path> fetched_source(const UserTree& user, const std::string& name) {
-  const fs::path base = user.value("FETCHCONTENT_BASE_DIR");
+/// Where downloads may lie. A project can set FETCHCONTENT_BASE_DIR without the cache knowing.
+std::vector<fs::path> possible_bases(const UserTree& user) {
+  std::vector<fs::path> bases{user.value("FETCHCONTENT_BASE_DIR")};
+  for (const auto& [name, entry] : user.cache) {
+    if (entry.type == "STATIC" && name.ends_with("_SOURCE_DIR"))
+      bases.push_back(fs::path(entry.value).parent_path());
+  }
+  std::error_code unreadable;
+  for (const fs::path& top : {user.build, user.source}) {
+    bases.push_back(top);
+    for (const auto& entry : fs::directory_iterator(top, unreadable)) {
+      if (entry.is_directory(unreadable)) bases.push_back(entry);
+    }
+  }
+  return bases;
+}
+
+std::optional<fs::path> fetched_source(const UserTree& user, const std::string& name, const fs::path& base) {
   // Up to policy CMP0168 a download has a build tree of its own; after it, only notes.
   std::vector<fs::path> scripts{base / (name + "-subbuild") / "CMakeLists.txt"};
   for (const char* method : {"gitinfo", "urlinfo"})
@@ -34,47 +50,35 @@ std::optional<fs::path> fetched_source(const UserTree& user, const std::string& 
     if (!source) source = scripted_source(script);
   }
   if (!source) source = base / (name + "-src");
-  return fs::is_directory(*source) ? source : std::nullopt;
+  std::error_code unreadable;
+  return fs::is_directory(*source, unreadable) ? std::optional(real_path(*source)) : std::nullopt;
 }
 
 }  // namespace
 
-Cache fetched_sources(const UserTree& user) {
-  Cache sources;
+Downloads fetched_sources(const UserTree& user) {
+  Downloads downloads;
+  std::vector<fs::path> bases;
   for (const auto& [variable, entry] : user.cache) {
     if (!variable.starts_with(kSourceOverride) || !entry.value.empty()) continue;
-    const std::string name = lower_case(variable.substr(kSourceOverride.size()));
-    if (const auto source = fetched_source(user, name)) sources[variable] = {"PATH", *source};
+    if (bases.empty()) bases = possible_bases(user);
+    for (auto base = bases.begin(); base != bases.end() && !downloads.contains(variable); ++base) {
+      if (const auto source =
+              fetched_source(user, lower_case(variable.substr(kSourceOverride.size())), *base))
+        downloads[variable] = *source;
+    }
   }
-  return sources;
+  return downloads;
 }
 
-void copy_fetched_scripts(const UserTree& user, const fs::path& build) {
+std::vector<fs::path> fetched_scripts(const UserTree& user) {
+  std::vector<fs::path> scripts;
   std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(user.build / "cmake", missing)) {
-    const fs::path name = entry.path().filename();
-    if (name.string().starts_with("CPM") && name.extension() == ".cmake")
-      write_file_if_changed(build / "cmake" / name, read_file(entry.path()));
+  for (const auto& entry : fs::directory_iterator(user.real_build / "cmake", missing)) {
+    if (entry.path().filename().native().starts_with("CPM") && entry.path().extension() == ".cmake")
+      scripts.push_back(entry);
   }
-}
-
-void link_shared_sources(const UserTree& user, const Cache& cache, const fs::path& build) {
-  for (const auto& [variable, source] : fetched_sources(user)) {
-    const std::optional<fs::path> link = moved(source.value, user.build, build);
-    if (!link) continue;
-    // A download of the tree's own must not go through an earlier link.
-    if (fs::is_symlink(*link)) fs::remove(*link);
-    if (cache_value(cache, variable) != source.value || fs::exists(*link)) continue;
-    fs::create_directories(link->parent_path());
-    fs::create_directory_symlink(source.value, *link);
-  }
-}
-
-Cache sources_declared_alike(Cache sources, const Manifest& candidate, const Manifest& baseline) {
-  std::erase_if(sources, [&](const auto& source) {
-    return candidate.first(source.first) != baseline.first(source.first);
-  });
-  return sources;
+  return scripts;
 }
 
 }  // namespace cppbench::project

@@ -36,7 +36,7 @@ std::vector<std::string> fragment_words(const Json& fragments) {
   return words;
 }
 
-Target read_target(const Json& json, const fs::path& build,
+Target read_target(const Json& json, const fs::path& source, const fs::path& build,
                    const std::map<std::string, std::string>& names_by_id) {
   Target target{.name = json.at("name"), .type = json.at("type")};
   if (json.contains("nameOnDisk"))
@@ -45,6 +45,8 @@ Target read_target(const Json& json, const fs::path& build,
     const auto name = names_by_id.find(dependency.at("id"));
     if (name != names_by_id.end()) target.dependencies.push_back(name->second);
   }
+  for (const Json& file : optional_member(json, "sources"))
+    target.sources.push_back(source / file.at("path").get<std::string>());
   for (const Json& group : optional_member(json, "compileGroups")) {
     target.compile_groups.push_back({group.at("language"),
                                      fragment_words(optional_member(group, "compileCommandFragments")),
@@ -69,6 +71,13 @@ std::vector<const Target*> CodeModel::closure(const std::vector<std::string>& na
   return found;
 }
 
+std::vector<std::string> names_of(const std::vector<const Target*>& targets) {
+  std::vector<std::string> names;
+  names.reserve(targets.size());
+  for (const Target* target : targets) names.push_back(target->name);
+  return names;
+}
+
 void request_code_model(const fs::path& build) {
   write_file_if_changed(build / kApiFolder / "query" / kApiClient / "codemodel-v2", "");
 }
@@ -87,11 +96,12 @@ CodeModel read_code_model(const fs::path& build, const std::string& configuratio
     if (candidate.at("name") == configuration) chosen = &candidate;
   }
 
+  const fs::path source = code_model.at("paths").at("source").get<std::string>();
   CodeModel model{.configuration = chosen->at("name")};
   std::map<std::string, std::string> names_by_id;
   for (const Json& target : chosen->at("targets")) names_by_id[target.at("id")] = target.at("name");
   for (const Json& target : chosen->at("targets"))
-    model.targets[target.at("name")] = read_target(follow(target), build, names_by_id);
+    model.targets[target.at("name")] = read_target(follow(target), source, build, names_by_id);
   return model;
 }
 

@@ -20,6 +20,7 @@ struct Target {
   std::string type;   // as CMake names it
   fs::path artifact;  // empty unless it is linked or archived
   std::vector<std::string> dependencies;
+  std::vector<fs::path> sources;  // with <output>.rule for each custom command
   std::vector<CompileGroup> compile_groups;
   std::vector<std::string> link_words;
 
@@ -33,6 +34,8 @@ struct CodeModel {
   /// The named targets that exist, in order, and then all that is built for them.
   std::vector<const Target*> closure(const std::vector<std::string>& names) const;
 };
+
+std::vector<std::string> names_of(const std::vector<const Target*>& targets);
 
 /// Call it before CMake runs.
 void request_code_model(const fs::path& build);

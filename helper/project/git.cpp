@@ -1,5 +1,9 @@
 #include "project/git.h"
 
+#include <algorithm>
+
+#include "project/paths.h"
+#include "project/word_files.h"
 #include "support/console.h"
 #include "support/error.h"
 #include "support/process.h"
@@ -13,7 +17,9 @@ Command git_command(const fs::path& directory, const std::vector<std::string>& a
   // A git hook that runs the benchmarks has these set, for its own repository.
   Command command{
       .arguments = {"git", "-C", directory, "--no-optional-locks"},
-      .environment = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}};
+      .environment = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"},
+      .own_session = true};
+  command.environment.insert(command.environment.end(), kNoPrompts.begin(), kNoPrompts.end());
   // The repository of a submodule that was removed still names its work tree, and git would stop at that.
   if (!fs::exists(directory / ".git") && fs::exists(directory / "objects") && fs::exists(directory / "HEAD"))
     command.arguments.insert(command.arguments.end(), {"--git-dir=.", "--work-tree=."});
@@ -144,7 +150,55 @@ void check_out_commit(const fs::path& repository, const std::string& commit, con
   }
 }
 
+/// The paths that a command lists with -z, made absolute.
+std::vector<std::string> listed_paths(const fs::path& repository, const std::vector<std::string>& arguments) {
+  std::vector<std::string> paths =
+      unpack_words(run_or_fail(git_command(repository, arguments), "read the repository"));
+  for (std::string& path : paths) {
+    if (path.ends_with('/')) path.pop_back();
+    path.insert(0, repository.native() + '/');
+  }
+  return paths;
+}
+
 }  // namespace
+
+std::optional<Repository> find_repository(const fs::path& source) {
+  if (!find_on_path("git")) return std::nullopt;
+  const std::vector<std::string> folders =
+      split(ask_git(source, {"rev-parse", "--show-toplevel", "--git-common-dir"}).value_or(""), '\n');
+  if (folders.size() != 2) return std::nullopt;
+  Repository repository{real_path(folders[0]), real_path(source / folders[1])};
+  // A project may merely lie below a repository, such as one for the files of a home folder.
+  if (repository.top != source && !ask_git(source, {"ls-files", "--error-unmatch", "CMakeLists.txt"}))
+    return std::nullopt;
+  return repository;
+}
+
+bool TrackedFiles::holds(const std::string& path) const {
+  if (path == top_ || !is_known_) return path == top_;
+  if (!paths_) {
+    paths_ = listed_paths(top_, {"ls-files", "-z", "--recurse-submodules"});
+    std::ranges::sort(*paths_);
+  }
+  const auto below = std::ranges::lower_bound(*paths_, path + '/');
+  return std::ranges::binary_search(*paths_, path) ||
+         (below != paths_->end() && below->starts_with(path + '/'));
+}
+
+std::vector<std::string> untracked_paths(const fs::path& repository) {
+  return listed_paths(repository, {"ls-files", "-z", "--others", "--directory"});
+}
+
+std::vector<std::string> differing_paths(const Revision& revision) {
+  // `git diff` would write to the index. This also lists files that were only touched.
+  return listed_paths(revision.repository, {"diff-index", "-z", "--name-only", revision.commit, "--"});
+}
+
+bool has_project(const Revision& revision) {
+  const std::string file = revision.subfolder / "CMakeLists.txt";
+  return !run_git(revision.repository, {"ls-tree", "--name-only", revision.commit, "--", file}).empty();
+}
 
 GitState git_state(const fs::path& source) {
   GitState state;
@@ -165,9 +219,9 @@ Revision find_revision(const fs::path& source, const std::string& name) {
   if (top.status != 0)
     fail("the baseline {} needs a git repository, and in {} git says:\n{}", name, source.string(),
          trim(top.errors));
-  const fs::path repository = without_line_end(top.output);
+  const fs::path repository = real_path(without_line_end(top.output));
   if (const auto commit = commit_named(repository, name))
-    return {*commit, repository, run_git(source, {"rev-parse", "--show-prefix"})};
+    return {name, *commit, repository, run_git(source, {"rev-parse", "--show-prefix"})};
 
   const std::string fetch = fetch_command(repository, name);
   fail("the baseline {} is not a commit in {}{}", name, repository.string(),
@@ -176,9 +230,7 @@ Revision find_revision(const fs::path& source, const std::string& name) {
 
 std::vector<fs::path> check_out(const Revision& revision, const fs::path& folder) {
   std::vector<fs::path> lacking;
-  const ScratchFolder partial(folder.string() + ".partial");
-  check_out_commit(revision.repository, revision.commit, partial.path(), lacking);
-  fs::rename(partial.path(), folder);
+  check_out_commit(revision.repository, revision.commit, folder, lacking);
   return lacking;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "project/copy/private_place.h"
 #include "project/paths.h"
 #include "project/settings_table.h"
 #include "support/text.h"
@@ -37,9 +38,9 @@ bool is_finding(const std::string& name, const CacheEntry& entry,
 
 bool is_inherited_option(const std::string& name, const CacheEntry& entry) {
   static const std::set<std::string> ours_to_choose{
-      "CMAKE_BUILD_TYPE",      "CMAKE_CONFIGURATION_TYPES", "CMAKE_CROSS_CONFIGS",
-      "CMAKE_DEFAULT_CONFIGS", "CMAKE_DEFAULT_BUILD_TYPE",  "CMAKE_EXPORT_COMPILE_COMMANDS",
-      "CMAKE_PROJECT_INCLUDE", "CMAKE_VERBOSE_MAKEFILE",    "CMAKE_SUPPRESS_REGENERATION"};
+      "CMAKE_BUILD_TYPE",       "CMAKE_CONFIGURATION_TYPES",  "CMAKE_CROSS_CONFIGS",
+      "CMAKE_DEFAULT_CONFIGS",  "CMAKE_DEFAULT_BUILD_TYPE",   "CMAKE_EXPORT_COMPILE_COMMANDS",
+      "CMAKE_VERBOSE_MAKEFILE", "CMAKE_SUPPRESS_REGENERATION"};
   // Changing how many runs are wanted must not configure anything.
   if (is_setting_variable(name) || name == "CPPBENCH_HELPER") return false;
   return entry.type != "STATIC" && !ours_to_choose.contains(name) &&
@@ -71,26 +72,29 @@ bool names_an_input(const std::string& name, const CacheEntry& entry, const Cach
          entry.type == "INTERNAL" || (entry.type == "FILEPATH" && fs::exists(entry.value));
 }
 
-std::string moved_value(const std::string& name, const CacheEntry& entry, const UserTree& user,
-                        const fs::path& source, const fs::path& build) {
-  if (entry.value.find('/') == std::string::npos) return entry.value;
-  const bool in_source_build = user.source == user.build;
-  std::vector<std::string> items = split(entry.value, ';');
-  // Conan's dependency provider would install everything again.
-  std::erase_if(items, [](const std::string& item) { return item.ends_with("/conan_provider.cmake"); });
-  for (std::string& item : items) {
-    if (!item.starts_with('/')) continue;
-    std::optional<fs::path> place;
-    if (!in_source_build && is_inside(item, user.build)) {
-      if (!names_an_input(name, entry, user.cache)) place = moved(item, user.build, build);
-    } else if (source != user.source && name != "CMAKE_TOOLCHAIN_FILE") {
-      // A baseline reads its own files. One that it lacks is not under version control.
-      place = moved(item, user.source, source);
-      if (place && !fs::exists(*place)) place.reset();
-    }
-    if (place) item = place->string() + (item.ends_with('/') ? "/" : "");
-  }
-  return join(items, ";");
+bool leads_into(const CacheEntry& entry, const fs::path& folder) {
+  return std::ranges::any_of(split(entry.value, ';'), [&](const std::string& item) {
+    return item.starts_with('/') && is_inside(item, folder);
+  });
+}
+
+bool is_found_outside(const CacheEntry& entry, const UserTree& user) {
+  return starts_with_any(entry.help, {"Path to a ", kPackageFolderHelp}) && entry.value.starts_with('/') &&
+         !is_inside(real_path(entry.value), user.top);
+}
+
+/// Whether no commit can be what gave the entry its value.
+bool is_no_default(const std::string& name, const CacheEntry& entry, const UserTree& user) {
+  const bool is_tool =
+      name.starts_with("CMAKE_") &&
+      (entry.type == "FILEPATH" || name.ends_with("_COMPILER") || name.ends_with("_COMPILER_ARG1"));
+  const bool is_installed_package =
+      user.source != user.build && leads_into(entry, user.build) && names_an_input(name, entry, user.cache);
+  // Searching again may need the environment of the user's configure, which only our module records.
+  return is_tool || is_installed_package || entry.type == "INTERNAL" || entry.type == "UNINITIALIZED" ||
+         entry.help.starts_with(kCommandLineHelp) || name == "CPM_SOURCE_CACHE" ||
+         (name.starts_with("FETCHCONTENT_SOURCE_DIR_") && !entry.value.empty()) ||
+         (!user.includes_module && is_found_outside(entry, user));
 }
 
 /// Conan writes one such file for each configuration that it installed.
@@ -106,20 +110,58 @@ bool has_debug_only_package(const Cache& cache) {
 
 }  // namespace
 
-Cache inherit_cache(const UserTree& user, const fs::path& source, const fs::path& build) {
+Cache inheritable_cache(const UserTree& user) {
   const std::vector<std::string> pkg_config = pkg_config_prefixes(user.cache);
   Cache cache;
   for (const auto& [name, entry] : user.cache) {
-    if (entry.type == "INTERNAL" ? is_finding(name, entry, pkg_config) : is_inherited_option(name, entry))
-      cache[name] = {entry.type, moved_value(name, entry, user, source, build), entry.help};
+    // A configure that could not finish may have drawn false conclusions.
+    if (entry.type == "INTERNAL" ? user.is_current && is_finding(name, entry, pkg_config)
+                                 : is_inherited_option(name, entry))
+      cache[name] = entry;
   }
-  // It holds the dependencies' build trees too.
-  cache["FETCHCONTENT_BASE_DIR"] = {"PATH", build / "_deps"};
-  cache["VCPKG_MANIFEST_INSTALL"] = {"BOOL", "OFF"};
-  // Or export(PACKAGE) would offer the variant to the user's other projects.
-  cache["CMAKE_EXPORT_NO_PACKAGE_REGISTRY"] = {"BOOL", "ON"};
-  cache["CMAKE_EXPORT_PACKAGE_REGISTRY"] = {"BOOL", "OFF"};
   return cache;
+}
+
+Cache options_known_as_chosen(const UserTree& user) {
+  Cache options;
+  for (auto& [name, entry] : inheritable_cache(user)) {
+    const auto given = user.record.definitions.find(name);
+    if (given == user.record.definitions.end() && !is_no_default(name, entry, user)) continue;
+    // The project may have added to what the user gave. CMake itself makes a relative path absolute.
+    if (given != user.record.definitions.end() && given->second && !entry.type.ends_with("PATH"))
+      entry.value = *given->second;
+    options[name] = std::move(entry);
+  }
+  return options;
+}
+
+void forget_own_checks(Cache& cache) {
+  std::erase_if(cache, [](const auto& entry) { return entry.second.help == "Test " + entry.first; });
+}
+
+Cache relocated_cache(Cache cache, const UserTree& user, const Relocation& inputs) {
+  for (auto& [name, entry] : cache) {
+    if (entry.value.find('/') == std::string::npos) continue;
+    std::vector<std::string> items = split(entry.value, ';');
+    // Conan's dependency provider would install everything again.
+    std::erase_if(items, [](const std::string& item) { return item.ends_with("/conan_provider.cmake"); });
+    for (std::string& item : items) {
+      const bool is_output = item.starts_with('/') && is_inside(item, user.build) &&
+                             user.source != user.build && !names_an_input(name, entry, user.cache);
+      item = is_output ? mirrored(inputs.mirror(), *moved(item, user.build, user.real_build)).string() +
+                             (item.ends_with('/') ? "/" : "")
+                       : inputs.everywhere(item);
+    }
+    entry.value = join(items, ";");
+  }
+  return cache;
+}
+
+Cache nested_tree_settings() {
+  return {{"VCPKG_MANIFEST_INSTALL", {"BOOL", "OFF"}},
+          // Or export(PACKAGE) would offer the variant to the user's other projects.
+          {"CMAKE_EXPORT_NO_PACKAGE_REGISTRY", {"BOOL", "ON"}},
+          {"CMAKE_EXPORT_PACKAGE_REGISTRY", {"BOOL", "OFF"}}};
 }
 
 VariantConfiguration variant_configuration(const UserTree& user) {
@@ -128,10 +170,10 @@ VariantConfiguration variant_configuration(const UserTree& user) {
   return {"Release"};
 }
 
-void borrow_release_flags(Cache& cache) {
-  for (auto& [name, entry] : cache) {
-    if (name.starts_with("CMAKE_") && name.ends_with("_FLAGS_DEBUG"))
-      entry.value = cache_value(cache, name.substr(0, name.rfind("DEBUG")) + "RELEASE");
+void borrow_release_flags(Cache& cache, const Cache& users_cache) {
+  for (const auto& [name, entry] : users_cache) {
+    if (name.starts_with("CMAKE_") && name.ends_with("_FLAGS_RELEASE"))
+      cache[name.substr(0, name.rfind("RELEASE")) + "DEBUG"] = entry;
   }
 }
 

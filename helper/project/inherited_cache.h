@@ -2,13 +2,27 @@
 
 #include <string>
 
+#include "project/copy/relocation.h"
 #include "project/user_tree.h"
 
 namespace cppbench::project {
 
-/// The user's options, and the packages and tools that the user's configure found, for a tree that builds
-/// `source` in `build`. Entries that say where things go are moved to the new tree.
-Cache inherit_cache(const UserTree& user, const fs::path& source, const fs::path& build);
+/// The options in the user's cache, and the packages and tools that the user's configure found.
+Cache inheritable_cache(const UserTree& user);
+
+/// The part of that which is certainly no default of the project's: what the user gave on a command line or
+/// in a preset, the toolchain, and facts about this machine.
+Cache options_known_as_chosen(const UserTree& user);
+
+/// Drops the results of checks whose source the project wrote, since another revision may ask something else.
+void forget_own_checks(Cache& cache);
+
+/// Leads the values into a mirror. `inputs` keeps paths into the user's build tree. Those move too, unless
+/// they name what a package manager installed there.
+Cache relocated_cache(Cache cache, const UserTree& user, const Relocation& inputs);
+
+/// What keeps any tree of ours from installing or registering packages.
+Cache nested_tree_settings();
 
 /// The configuration that a variant builds.
 struct VariantConfiguration {
@@ -18,6 +32,6 @@ struct VariantConfiguration {
 };
 
 VariantConfiguration variant_configuration(const UserTree& user);
-void borrow_release_flags(Cache& cache);
+void borrow_release_flags(Cache& cache, const Cache& users_cache);
 
 }  // namespace cppbench::project

@@ -3,19 +3,19 @@
 #include <vector>
 
 #include "project/benchmark.h"
-#include "project/file_api.h"
+#include "support/warning.h"
 
 namespace cppbench::project {
 
-/// Where a variant has the things that a benchmark's keywords name.
-struct VariantFiles {
-  const CodeModel& model;
-  fs::path user_build;
-  /// Searched for a generated file that the user's own build has not made yet.
-  std::vector<fs::path> variant_builds;
-};
+class OwnFiles;
 
-/// Fills in the files of the targets that the benchmark names. Fails if an input does not exist.
-Invocation resolve_invocation(const Benchmark& benchmark, const VariantFiles& files);
+/// The paths that an invocation's keywords give, and that its words may be. They need not exist.
+std::vector<fs::path> named_paths(const Invocation& invocation);
+
+/// The benchmark's invocation for one side: with the files of the targets that it names, and with the side's
+/// own version of each path. A baseline is also given the candidate, for what only that makes. `own_target`
+/// is the side's name for the benchmark's target. Fails if an input does not exist.
+Invocation resolve_invocation(const Benchmark& benchmark, const std::string& own_target, const OwnFiles& side,
+                              const OwnFiles* candidate, Warnings& warnings);
 
 }  // namespace cppbench::project

@@ -4,6 +4,7 @@
 
 #include "support/error.h"
 #include "support/text.h"
+#include "support/user_paths.h"
 
 namespace cppbench::project {
 namespace {
@@ -24,7 +25,7 @@ Manifest::Manifest(std::string_view text) {
     for (std::size_t at = end_of_key + 1; at < record.size(); ++at) {
       if (record[at] != kUnitSeparator || record[at - 1] != '\r') value += record[at];
     }
-    add(record.substr(0, end_of_key), std::move(value));
+    add(record.substr(0, end_of_key), with_users_paths(value));
   }
 }
 

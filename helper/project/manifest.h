@@ -10,7 +10,8 @@
 
 namespace cppbench::project {
 
-/// One of the files that cmake/modules/Manifest.cmake writes: keys with values, in order.
+/// One of the files that cmake/modules/Manifest.cmake writes: keys with values, in order. The paths in a
+/// variant's manifest are read as the user's.
 class Manifest {
  public:
   Manifest() = default;
@@ -28,6 +29,7 @@ class Manifest {
 
   void add(std::string key, std::string value);
 
+  const std::vector<std::pair<std::string, std::string>>& records() const { return records_; }
   std::vector<std::string> all(std::string_view key) const;
   /// Nothing if the key is absent or its value is empty.
   std::optional<std::string> first(std::string_view key) const;

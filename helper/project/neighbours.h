@@ -1,33 +1,19 @@
 #pragma once
 
-#include <set>
-#include <string>
 #include <vector>
 
 #include "support/files.h"
 
-/// A program may look for data beside its executable, or some folders up. A variant lives in a mirror of the
-/// user's folders, and what it lacks there is linked to the user's. The links are gone while it builds, so
-/// that no build writes through one.
+/// A program may look for data beside its executable, or some folders up. What its mirror lacks there is
+/// linked to the user's. The links are gone while the variant builds, which must see only its own files.
 namespace cppbench::project {
 
-struct Neighbourhood {
-  struct Mirror {
-    fs::path original;
-    fs::path copy;
-  };
+class VariantTree;
 
-  fs::path root;  // holds every copy
-  std::vector<Mirror> mirrors;
-  fs::path workspace;  // of CppBench; never linked
-  /// How the names of the project's binaries begin. A variant must never load the user's own.
-  std::set<std::string> binary_stems;
-  /// With a multi-config generator, the folder for one stands for the folder for the other.
-  std::string user_configuration;
-  std::string variant_configuration;
-};
+/// Links the content of the user's build tree, what git does not track, and the paths in `named`. It never
+/// links what the build makes: a variant must not use the user's.
+void link_neighbours(const VariantTree& tree, const std::vector<fs::path>& named);
 
-void link_neighbours(const Neighbourhood& neighbourhood);
-void unlink_neighbours(const fs::path& root);
+void unlink_neighbours(const fs::path& mirror);
 
 }  // namespace cppbench::project

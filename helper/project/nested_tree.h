@@ -1,13 +1,16 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "project/confine/confinement.h"
+#include "project/copy/relocation.h"
 #include "project/user_tree.h"
 
 namespace cppbench::project {
 
-/// A build tree of ours inside the user's, made by the same CMake with the same generator.
+/// A build tree of ours, made by the user's CMake with the user's generator.
 class NestedTree {
  public:
   struct Plan {
@@ -16,8 +19,10 @@ class NestedTree {
     fs::path build;
     std::string configuration;
     Cache cache;
-    /// Take over what CMake found out about the user's compilers, which is most of a small configure.
-    bool inherits_compilers = false;
+    Confinement confinement;
+    /// If given, it takes over what CMake found out about the user's compilers, which is most of a small
+    /// configure, with the paths in there relocated.
+    std::optional<Relocation> inherited_compilers;
   };
 
   NestedTree(const UserTree& user, Plan plan);
@@ -32,12 +37,14 @@ class NestedTree {
 
  private:
   fs::path own_file(const std::string& name) const { return plan_.build / "cppbench" / name; }
-  fs::path compiler_records(const fs::path& build) const;
-  std::string compiler_identity() const;
+  void run(std::vector<std::string> arguments, const std::string& verb) const;
   std::string script() const;
 
   const UserTree& user_;
   Plan plan_;
 };
+
+/// Changes with the generator or a compiler. No tree can go on after that: Make would keep the old objects.
+std::string toolchain_identity(const UserTree& user);
 
 }  // namespace cppbench::project

@@ -1,9 +1,14 @@
 #include "project/project.h"
 
 #include <algorithm>
+#include <future>
+#include <map>
 #include <set>
 
 #include "project/invocation.h"
+#include "project/neighbours.h"
+#include "project/own_files.h"
+#include "project/recipes.h"
 #include "project/toolchain.h"
 #include "project/variant_build.h"
 #include "support/error.h"
@@ -15,35 +20,52 @@ namespace {
 
 constexpr std::size_t kShortCommit = 7;
 
+/// A benchmark is the same one under the same name, whatever a revision calls its target.
+std::string target_in(const Manifest& revision, const Benchmark& benchmark) {
+  if (!benchmark.declared_name) return benchmark.target;
+  return revision.first("target of " + *benchmark.declared_name).value_or(benchmark.target);
+}
+
 }  // namespace
 
 struct Project::State {
   SettingFlags flags;
   UserTree user;
+  Manifest users_manifest;  // what the user's own configure last wrote, if anything
   Manifest manifest;
   std::vector<std::pair<std::string, Manifest>> declared;  // the keywords of each cppbench_add, by name
   Toolchain toolchain;
   std::map<std::string, Sources> baselines;  // by revision, so that it cannot move while we run
+  std::map<fs::path, VariantTree> trees;
+  /// Git looks at every file, and so does the copy of the sources, so they do it at the same time.
+  std::shared_future<GitState> working_tree;
 
   explicit State(const ProjectRequest& request) : flags(request.flags), user(open_user_tree(request)) {
     reject_misspelt_cache(user.cache);
-    if (user.declares_benchmarks()) {
-      manifest = Manifest::of_project(user.build);
-      for (const std::string& name : manifest.all("benchmark"))
-        declared.emplace_back(
-            name, Manifest::of_benchmark(user.build, user.multi_config() ? user.configuration : "", name));
+    if (user.declares_benchmarks) manifest = users_manifest = Manifest::of_project(user.build);
+    if (user.declares_benchmarks && user.is_current) {
+      read_declarations(user.build, user.configuration);
     } else {
-      // Without our lines the user's configure tells us nothing, but the variant's does.
-      const FileLock lock = lock_build_tree(user.build);
-      Wiring wanted = wiring({.target = request.target}, VariantKind::timed);
-      if (request.target.empty())
-        wanted.executables = VariantTree(user, candidate_sources(user), {}).wired_executables();
-      const VariantTree tree(user, candidate_sources(user), std::move(wanted));
-      tree.configure();
-      tree.regenerate();
-      manifest = tree.manifest();
+      ask_the_variant(request.target);
     }
     toolchain = read_toolchain(manifest);
+  }
+
+  void read_declarations(const fs::path& build, const std::string& configuration) {
+    for (const std::string& name : manifest.all("benchmark"))
+      declared.emplace_back(name,
+                            Manifest::of_benchmark(build, user.multi_config() ? configuration : "", name));
+  }
+
+  /// The user's tree has no manifest that is up to date, but the configure of a variant writes one.
+  void ask_the_variant(const std::string& target) {
+    const FileLock lock = lock_build_tree(user.build);
+    VariantTree& tree = tree_of(candidate_sources(user), {});
+    Wiring wanted = tree.last_wiring();
+    if (!target.empty() && wanted.benchmarks.empty()) wanted.executables = {target};
+    prepare_candidate(tree, wanted, users_manifest);
+    manifest = tree.manifest();
+    read_declarations(tree.build_folder(), tree.configuration().name);
   }
 
   SettingSources setting_sources() const { return {flags, user.cache, manifest}; }
@@ -51,13 +73,16 @@ struct Project::State {
   /// Every benchmark that shares the tree is wired, so that going from one to the next configures nothing.
   Wiring wiring(const Benchmark& benchmark, VariantKind kind) const {
     const bool counted = kind == VariantKind::instrumented;
+    Wiring wiring{.kind = kind, .uncounted = counted ? benchmark.uncounted : Exclusions{}};
     std::set<std::string> executables{benchmark.target};
     for (const auto& [name, keywords] : declared) {
       if (keywords.first("APP") || (counted && read_exclusions(keywords) != benchmark.uncounted)) continue;
+      wiring.benchmarks.push_back(name);
       for (const char* key : {"target", "COMPARE"}) executables.insert(keywords.first(key).value_or(""));
     }
     executables.erase("");
-    return {kind, {executables.begin(), executables.end()}, counted ? benchmark.uncounted : Exclusions{}};
+    wiring.executables.assign(executables.begin(), executables.end());
+    return wiring;
   }
 
   Sources sources(const Benchmark& benchmark, Side side) {
@@ -67,9 +92,25 @@ struct Project::State {
     return baselines.at(*revision);
   }
 
-  VariantTree configured_tree(const Benchmark& benchmark, Side side, VariantKind kind) {
-    VariantTree tree(user, sources(benchmark, side), wiring(benchmark, kind));
-    tree.configure(tree.sources().revision ? &manifest : nullptr);
+  VariantTree& tree_of(const Sources& sources, const Wiring& wiring) {
+    if (!working_tree.valid()) working_tree = std::async(std::launch::async, git_state, user.real_source);
+    const std::string name = wiring.folder_name();
+    const std::string subject =
+        fmt::format("the {}{} variant", sources.revision ? "baseline's " : "", kind_name(wiring.kind));
+    const fs::path key = sources.folder / name / (sources.revision ? sources.revision->commit : "");
+    return trees.try_emplace(key, user, sources, name, subject).first->second;
+  }
+
+  VariantTree& prepared_tree(const Benchmark& benchmark, Side side, VariantKind kind) {
+    user.writable = benchmark.writable;
+    const Wiring wanted = wiring(benchmark, kind);
+    VariantTree& tree = tree_of(sources(benchmark, side), wanted);
+    if (tree.is_prepared(wanted)) return tree;
+    if (tree.mirror().sources().revision) {
+      prepare_baseline(tree, wanted, manifest);
+    } else {
+      prepare_candidate(tree, wanted, users_manifest);
+    }
     return tree;
   }
 };
@@ -111,10 +152,6 @@ const Toolchain& Project::toolchain() const { return state_->toolchain; }
 
 fs::path Project::workspace() const { return state_->user.workspace(); }
 
-fs::path Project::report_folder(const Benchmark& benchmark) const {
-  return workspace() / "reports" / benchmark.name;
-}
-
 FileLock Project::lock() const { return lock_build_tree(state_->user.build); }
 
 std::optional<Baseline> Project::baseline(const Benchmark& benchmark) {
@@ -122,41 +159,40 @@ std::optional<Baseline> Project::baseline(const Benchmark& benchmark) {
   if (!gate.baseline_revision)
     return gate.compare_target ? std::optional(Baseline{*gate.compare_target}) : std::nullopt;
 
-  const Sources sources = state_->sources(benchmark, Side::baseline);
-  Baseline baseline{
-      fmt::format("{} ({})", *gate.baseline_revision, sources.revision->commit.substr(0, kShortCommit))};
-  baseline.exists = fs::exists(sources.directory / "CMakeLists.txt") &&
-                    state_->configured_tree(benchmark, Side::baseline, VariantKind::timed)
-                        .manifest()
-                        .has("executable", benchmark.target);
+  const Revision revision = *state_->sources(benchmark, Side::baseline).revision;
+  Baseline baseline{fmt::format("{} ({})", revision.name, revision.commit.substr(0, kShortCommit)),
+                    has_project(revision)};
+  if (baseline.exists) {
+    const Manifest& manifest =
+        state_->prepared_tree(benchmark, Side::baseline, VariantKind::timed).manifest();
+    baseline.exists = manifest.has("executable", target_in(manifest, benchmark));
+  }
   return baseline;
 }
 
 Variant Project::build(const Benchmark& benchmark, Side side, VariantKind kind) {
   if (benchmark.app)
     fail("{} is a library of the app {}: it can be profiled, but not run", benchmark.target, *benchmark.app);
-  const bool other_target = side == Side::baseline && !benchmark.gate.baseline_revision;
-  const std::string target = other_target ? benchmark.gate.compare_target.value() : benchmark.target;
-  const VariantTree tree = state_->configured_tree(benchmark, side, kind);
-  auto [variant, model] = build_variant(tree, target, benchmark.used_targets, state_->toolchain);
-
-  // Every variant reads the same generated input if it can.
-  const VariantTree first(state_->user, candidate_sources(state_->user), {});
-  if (tree.sources().revision && !benchmark.used_targets.empty()) {
-    // The candidate's tools make the input of both sides, and stand in for what the baseline lacks.
-    const CodeModel own = first.code_model();
-    for (const std::string& name : benchmark.used_targets) {
-      const auto found = own.targets.find(name);
-      const bool is_tool = name != target && !benchmark.invocation.setup.empty() &&
-                           benchmark.invocation.setup.front() == fmt::format("$<TARGET_FILE:{}>", name);
-      if (found != own.targets.end() && (is_tool || !model.targets.contains(name)))
-        model.targets[name] = found->second;
-    }
-  }
-  variant.invocation =
-      resolve_invocation(benchmark, {model, state_->user.build, {first.build_folder(), tree.build_folder()}});
+  VariantTree& tree = state_->prepared_tree(benchmark, side, kind);
+  const std::optional<Revision>& revision = tree.mirror().sources().revision;
+  const std::string own_target = revision ? target_in(tree.manifest(), benchmark) : benchmark.target;
+  const std::string executable =
+      side == Side::baseline && !revision ? benchmark.gate.compare_target.value() : own_target;
+  auto [variant, companions] = build_variant(tree, executable, benchmark, state_->toolchain);
   variant.kind = kind;
   variant.side = side;
+  const GitState state = revision ? GitState{revision->commit} : state_->working_tree.get();
+  variant.facts.commit = state.commit;
+  variant.facts.uncommitted_changes = state.uncommitted_changes;
+
+  std::optional<OwnFiles> candidate;
+  if (revision) {
+    VariantTree& other = state_->prepared_tree(benchmark, Side::candidate, VariantKind::timed);
+    candidate.emplace(other, build_variant(other, benchmark.target, benchmark, state_->toolchain).companions);
+  }
+  link_neighbours(tree, named_paths(benchmark.invocation));
+  variant.invocation = resolve_invocation(benchmark, own_target, OwnFiles(tree, companions),
+                                          candidate ? &*candidate : nullptr, variant.facts.warnings);
   return std::move(variant);
 }
 

@@ -47,7 +47,6 @@ class Project {
 
   /// <build>/cppbench
   fs::path workspace() const;
-  fs::path report_folder(const Benchmark& benchmark) const;
 
   /// Held while building or measuring, so that neither overlaps another's measurement. The caller
   /// of the three functions below holds it.

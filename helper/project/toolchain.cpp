@@ -1,5 +1,6 @@
 #include "project/toolchain.h"
 
+#include "project/build_world.h"
 #include "project/inherited_cache.h"
 #include "project/nested_tree.h"
 #include "support/error.h"
@@ -52,17 +53,27 @@ Toolchain read_toolchain(const Manifest& manifest) {
 }
 
 fs::path build_cross_agent(const UserTree& user) {
-  const fs::path build = user.workspace() / "agent";
+  const fs::path build = user.place / "agent";
   // A toolchain file may read any of the user's variables.
-  Cache cache = inherit_cache(user, user.source, build);
+  Cache cache = inheritable_cache(user);
   std::erase_if(cache, [](const auto& entry) { return entry.first.starts_with("CMAKE_PROJECT_"); });
+  cache["CPPBENCH_HELPER"] = {"INTERNAL", installation::helper()};
   cache["ANDROID_STL"] = cache["CMAKE_ANDROID_STL_TYPE"] = {"STRING", "c++_static"};
   if (!cache.contains("CMAKE_CXX_FLAGS")) cache["_CPPBENCH_FIRST_LANGUAGE"] = {"INTERNAL", "C"};
 
-  const NestedTree tree(
-      user, {"the agent", installation::resource("cmake/agent"), build, "Release", std::move(cache)});
+  // Make would take half a binary that a killed build left for done, and so it would another compiler's
+  // objects.
+  const fs::path finished = build / ("finished-" + toolchain_identity(user));
+  if (!fs::remove(finished)) fs::remove_all(build);
+  const NestedTree tree(user, {.subject = "the agent",
+                               .source = installation::resource("cmake/agent"),
+                               .build = build,
+                               .configuration = "Release",
+                               .cache = std::move(cache),
+                               .confinement = confine_to(user, {build}, build / "refusals")});
   if (!tree.is_configured()) tree.configure();
   tree.build({"cppbench-agent"});
+  write_file(finished, "");
   return build / "bin/cppbench-agent";
 }
 

@@ -3,6 +3,8 @@
 #include <string>
 
 #include "project/cmake_cache.h"
+#include "project/configure_record.h"
+#include "project/git.h"
 #include "project/project.h"
 
 namespace cppbench::project {
@@ -20,11 +22,27 @@ struct UserTree {
   Cache cache;
   std::string configuration;  // the user's choice; may be empty
 
+  // The same without links, as a mirror has them.
+  fs::path real_source;
+  fs::path real_build;
+  fs::path top;  // of the repository, or else the source folder
+  std::optional<Repository> repository;
+  TrackedFiles tracked;
+
+  fs::path place;                     // see copy/private_place.h
+  std::vector<std::string> writable;  // the setting of the benchmark at hand
+  ConfigureRecord record;
+  bool includes_module = false;
+  bool declares_benchmarks = false;
+  /// False if it needs a configure that would write to the user's other files. That is left to the user's own
+  /// build. Its cache then has the options, but its manifest and its findings cannot be trusted.
+  bool is_current = true;
+
   std::string value(const std::string& name) const { return cache_value(cache, name); }
   bool multi_config() const { return value("CMAKE_GENERATOR") == "Ninja Multi-Config"; }
   fs::path workspace() const { return build / "cppbench"; }
+  fs::path log(const std::string& name) const { return workspace() / "variants" / (name + ".log"); }
 
-  bool declares_benchmarks() const;
   /// For this tree, or for one that was made with the same generator.
   MakeProgram make_program(const fs::path& tree, const std::string& tree_configuration) const;
 };

@@ -16,7 +16,7 @@ enum class Side : std::uint8_t { candidate, baseline };
 
 /// What a report says about the code that it measured.
 struct BuildFacts {
-  std::string id;  // changes whenever the executable or one of the project's libraries does
+  std::string id;  // changes whenever the executable does, or a binary of the project that it uses
   std::string target;
   std::string configuration;
   std::string compiler;  // "GNU 12.2.0"
@@ -26,7 +26,7 @@ struct BuildFacts {
   Warnings warnings;  // such as flags of the user's tree that were taken out
 };
 
-/// A built, up-to-date copy of a target.
+/// A built, up-to-date copy of a target. Pass its paths through with_users_paths() to show them.
 struct Variant {
   VariantKind kind = VariantKind::timed;
   Side side = Side::candidate;
@@ -34,8 +34,10 @@ struct Variant {
   std::vector<fs::path> libraries;  // the project's shared libraries and modules that it links or loads
   std::vector<fs::path> prebuilt_libraries;  // shared ones that it links by path, the toolchain's aside
   bool has_run_path = true;  // it leads to each of the shared libraries, unless LD_LIBRARY_PATH is set
-  Invocation invocation;     // the benchmark's, with this variant's files for the targets that it names
-  fs::path source_root;
+  Invocation invocation;     // the benchmark's, leading to this side's own files
+  fs::path source_root;      // the user's
+  /// Holds this side's copy of each source, under the user's path that debug information gives.
+  fs::path mirror;
   fs::path build_root;  // of the nested tree
   BuildFacts facts;
 };

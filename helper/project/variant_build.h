@@ -8,13 +8,12 @@
 namespace cppbench::project {
 
 struct BuiltVariant {
-  Variant variant;  // without its kind, side and invocation
-  CodeModel model;
+  Variant variant;                        // without its kind, side, commit and invocation
+  std::vector<const Target*> companions;  // the binaries that it or its SETUP loads or starts by their path
 };
 
-/// Builds an executable in a configured tree, with the other targets that it needs and the plugins that it
-/// may load.
-BuiltVariant build_variant(const VariantTree& tree, const std::string& executable,
-                           const std::vector<std::string>& used_targets, const Toolchain& toolchain);
+/// Builds an executable in a prepared tree, with all that the benchmark needs to run it.
+BuiltVariant build_variant(VariantTree& tree, const std::string& executable, const Benchmark& benchmark,
+                           const Toolchain& toolchain);
 
 }  // namespace cppbench::project

@@ -8,13 +8,14 @@
 #include <utility>
 
 #include "support/secrets.h"
+#include "support/user_paths.h"
 
 namespace cppbench {
 
 /// A failure that the user can understand. The text names the cause and, where there is one, the remedy.
 class Error : public std::runtime_error {
  public:
-  explicit Error(std::string_view text) : std::runtime_error(without_secrets(text)) {}
+  explicit Error(std::string_view text) : std::runtime_error(without_secrets(with_users_paths(text))) {}
 };
 
 template <typename... Args>

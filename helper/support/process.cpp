@@ -8,6 +8,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstdio>
 #include <thread>
 
 #include "support/error.h"
@@ -33,18 +34,6 @@ struct Pipe {
   }
 };
 
-std::vector<std::string> changed_environment(const std::vector<std::string>& changes) {
-  std::vector<std::string> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
-  for (const std::string& change : changes) {
-    const std::size_t equals = change.find('=');
-    const std::string prefix = change.substr(0, equals) + '=';
-    std::erase_if(entries, [&](const std::string& entry) { return entry.starts_with(prefix); });
-    if (equals != std::string::npos) entries.push_back(change);
-  }
-  return entries;
-}
-
 std::vector<char*> null_terminated(const std::vector<std::string>& strings) {
   std::vector<char*> pointers;
   pointers.reserve(strings.size() + 1);
@@ -66,7 +55,7 @@ void read_block(Descriptor& pipe, std::string& into) {
 }  // namespace
 
 Process::Process(const Command& command) {
-  const std::vector<std::string> environment = changed_environment(command.environment);
+  const std::vector<std::string> environment = changed_environment(own_environment(), command.environment);
   const std::vector<char*> argv = null_terminated(command.arguments);
   const std::vector<char*> envp = null_terminated(environment);
   Pipe input, output, errors, failure;
@@ -74,7 +63,7 @@ Process::Process(const Command& command) {
   id_ = fork();
   if (id_ < 0) fail_errno("cannot start {}", command.arguments.front());
   if (id_ == 0) {
-    setpgid(0, 0);
+    command.own_session ? setsid() : setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_DFL);
     dup2(input.reader.get(), STDIN_FILENO);
@@ -156,8 +145,7 @@ bool Process::receive(Timeout timeout) {
 
 bool Process::reap() {
   int status = 0;
-  if (!status_ && waitpid(id_, &status, WNOHANG) != 0)
-    status_ = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  if (!status_ && waitpid(id_, &status, WNOHANG) != 0) status_ = exit_status(status);
   return status_.has_value();
 }
 
@@ -174,6 +162,43 @@ std::string run_or_fail(const Command& command, std::string_view purpose) {
          last_lines(result.output + result.errors, 40));
   }
   return std::move(result.output);
+}
+
+int run_in_foreground(const std::vector<std::string>& arguments) {
+  const pid_t child = fork();
+  if (child < 0) fail_errno("cannot start {}", arguments.front());
+  if (child == 0) replace_process(arguments);
+  int status = 0;
+  if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) fail_errno("cannot wait for {}", arguments.front());
+  return exit_status(status);
+}
+
+void replace_process(const std::vector<std::string>& arguments) {
+  execvp(arguments.front().c_str(), null_terminated(arguments).data());
+  std::fprintf(stderr, "cppbench: error: cannot start %s: %s\n", arguments.front().c_str(),
+               std::strerror(errno));
+  _exit(127);
+}
+
+int exit_status(int wait_status) {
+  return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
+std::vector<std::string> own_environment() {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
+  return entries;
+}
+
+std::vector<std::string> changed_environment(std::vector<std::string> entries,
+                                             const std::vector<std::string>& changes) {
+  for (const std::string& change : changes) {
+    const std::size_t equals = change.find('=');
+    const std::string prefix = change.substr(0, equals) + '=';
+    std::erase_if(entries, [&](const std::string& entry) { return entry.starts_with(prefix); });
+    if (equals != std::string::npos) entries.push_back(change);
+  }
+  return entries;
 }
 
 std::optional<fs::path> find_on_path(std::string_view name) {

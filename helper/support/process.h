@@ -17,6 +17,8 @@ struct Command {
   std::vector<std::string> arguments;    // the first is looked up on PATH
   std::vector<std::string> environment;  // changes to ours: "NAME=value" sets, "NAME" removes
   bool merge_errors = false;             // stderr goes with stdout, in order
+  /// It then has no terminal, so a prompt fails at once. A group in the background would wait for ever.
+  bool own_session = false;
 };
 
 /// A running command with pipes to its three streams, in a process group of its own. It gets SIGTERM if
@@ -28,6 +30,8 @@ class Process {
   explicit Process(const Command& command);
   Process(const Process&) = delete;
   ~Process();
+
+  pid_t id() const { return id_; }
 
   /// Returns false if the process no longer reads.
   bool write(std::string_view bytes);
@@ -67,6 +71,22 @@ CommandResult run_command(const Command& command);
 
 /// Returns stdout. Fails with "cannot <purpose>" and the end of the output unless the status is 0.
 std::string run_or_fail(const Command& command, std::string_view purpose);
+
+/// Runs it with our own streams and in our own group, as a shell script would. Returns the exit status.
+int run_in_foreground(const std::vector<std::string>& arguments);
+
+/// Becomes the program, or ends with status 127.
+[[noreturn]] void replace_process(const std::vector<std::string>& arguments);
+
+/// What a shell makes of a status from waitpid(): the exit code, or 128 plus the signal's number.
+int exit_status(int wait_status);
+
+/// Each variable as NAME=value.
+std::vector<std::string> own_environment();
+
+/// Applies changes in the form of Command::environment.
+std::vector<std::string> changed_environment(std::vector<std::string> entries,
+                                             const std::vector<std::string>& changes);
 
 std::optional<fs::path> find_on_path(std::string_view name);
 

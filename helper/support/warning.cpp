@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "support/secrets.h"
+#include "support/user_paths.h"
 
 namespace cppbench {
 
 Warning word_warning(std::string_view kind, fmt::string_view wording, fmt::format_args details) {
-  return {kind, without_secrets(fmt::vformat(wording, details))};
+  return {kind, without_secrets(with_users_paths(fmt::vformat(wording, details)))};
 }
 
 void add_warnings(Warnings& warnings, const Warnings& more) {

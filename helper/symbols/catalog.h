@@ -29,6 +29,7 @@ class Catalog {
  public:
   explicit Catalog(BinarySearch search);
 
+  const BinarySearch& search() const { return search_; }
   ModuleSources& sources() { return sources_; }
   FunctionNamer& namer() { return namer_; }
 

@@ -25,6 +25,7 @@ struct BinarySearch {
   std::function<std::optional<fs::path>(const std::string& path, const std::string& build_id)> host_copy;
   std::vector<fs::path> folders;       // searched by build id
   std::vector<fs::path> source_roots;  // code from these is the user's, whatever its namespace
+  fs::path source_mirror;              // if given, the code was built from the copies of the sources in there
 };
 
 class Catalog;

@@ -75,11 +75,12 @@ std::vector<KeptSource> keep_sources(const KeptCode& code,
   std::vector<KeptSource> sources;
   for (std::size_t index = 0; index < files.size(); ++index) {
     KeptSource& source = sources.emplace_back(KeptSource{files[index].path});
-    const std::optional<std::string> text = needed[index].empty() ? std::nullopt : read_source(source.path);
+    const std::optional<std::string> text =
+        needed[index].empty() ? std::nullopt : read_source(files[index].text);
     if (!text) continue;
     std::error_code error;
     source.fingerprint = fingerprint(*text);
-    source.is_newer_than_binary = fs::last_write_time(source.path, error) > files[index].built_at;
+    source.is_newer_than_binary = fs::last_write_time(files[index].text, error) > files[index].built_at;
     source.lines = cut_lines(*text, std::move(needed[index]));
   }
   return sources;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "support/files.h"
@@ -10,6 +11,8 @@ namespace cppbench::project {
 /// The source files and folders whose functions get no hooks.
 class ExcludedPaths {
  public:
+  static constexpr std::string_view kOption = "-DCPPBENCH_EXCLUDED_PATH=";
+
   ExcludedPaths() = default;
 
   /// Takes them out of a compiler's command, where each is a -DCPPBENCH_EXCLUDED_PATH=. Being flags, they

@@ -6,6 +6,7 @@
 
 #include "project/instrument/clang_ir.h"
 #include "project/instrument/object_symbols.h"
+#include "project/steps/compile_command.h"
 #include "support/error.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -13,44 +14,11 @@
 namespace cppbench::project {
 namespace {
 
-using ToolWords = std::vector<std::string>;
-
-/// A command that compiles one source file, taken apart.
-struct CompileStep {
-  ToolWords compiler;          // with its launchers and the flags that are not below
-  ToolWords dependency_flags;  // for the one run that is to write the build system's dependency file
-  std::string source;
-  std::string object;
-};
-
-/// Nothing for any other command, such as one that precompiles a header or assembles.
-std::optional<CompileStep> parse_compile_step(const ToolWords& command) {
-  CompileStep step;
-  for (auto word = command.begin(); word != command.end(); ++word) {
-    const bool has_value = word + 1 != command.end();
-    if (*word == "-emit-pch" || *word == "c-header" || *word == "c++-header") return std::nullopt;
-    if (*word == "-o" && has_value) {
-      step.object = *++word;
-    } else if (*word == "-c" && word + 2 == command.end()) {
-      step.source = *++word;
-    } else if (*word == "-MD" || *word == "-MMD") {
-      step.dependency_flags.push_back(*word);
-    } else if ((*word == "-MF" || *word == "-MT") && has_value) {
-      step.dependency_flags.insert(step.dependency_flags.end(), word, word + 2);
-      ++word;
-    } else {
-      step.compiler.push_back(*word);
-    }
-  }
-  if (step.source.empty() || step.object.empty()) return std::nullopt;
-  const fs::path extension = fs::path(step.source).extension();
-  if (extension == ".S" || extension == ".s" || extension == ".sx") return std::nullopt;
+/// Nothing for a command that makes no code from C or C++.
+std::optional<CompileStep> hooked_compile_step(const ToolWords& command) {
+  std::optional<CompileStep> step = parse_compile_step(command);
+  if (step && (step->precompiles_header || step->assembles())) return std::nullopt;
   return step;
-}
-
-ToolWords operator+(ToolWords words, const ToolWords& more) {
-  words.insert(words.end(), more.begin(), more.end());
-  return words;
 }
 
 void run_compiler_step(const ToolWords& command) {
@@ -68,7 +36,7 @@ std::string gcc_exclusion(std::string_view text) {
 /// GCC looks for a text in a file's name as it was included, so we ask the preprocessor for those names.
 void translate_exclusions_for_gcc(ToolWords& command) {
   const ExcludedPaths excluded(command);
-  const std::optional<CompileStep> step = parse_compile_step(command);
+  const std::optional<CompileStep> step = hooked_compile_step(command);
   if (excluded.paths().empty() || !step) return;
 
   std::set<std::string> files{step->source};
@@ -111,7 +79,7 @@ std::set<std::string> functions_with_bodies(std::string_view listing, const std:
 
 void compile_with_clang(std::vector<std::string> command) {
   const ExcludedPaths excluded(command);
-  const std::optional<CompileStep> step = parse_compile_step(command);
+  const std::optional<CompileStep> step = hooked_compile_step(command);
   if (!step) return run_compiler_step(command);
 
   const ScratchFolder scratch(step->object + ".hooks");
@@ -132,7 +100,7 @@ void compile_cxx_with_gcc(std::vector<std::string> command) {
 
 void compile_c_with_gcc(std::vector<std::string> command) {
   translate_exclusions_for_gcc(command);
-  const std::optional<CompileStep> step = parse_compile_step(command);
+  const std::optional<CompileStep> step = hooked_compile_step(command);
   if (!step) return run_compiler_step(command);
 
   const ScratchFolder scratch(step->object + ".hooks");

@@ -18,8 +18,23 @@ inline constexpr WarningKind<> kForcedDebug{
     "the project sets the build type Debug itself: it is optimised, but keeps its assertions"};
 inline constexpr WarningKind<std::string> kSanitizerLeft{
     "sanitizer-left", "{} still holds a sanitizer or coverage, so its times are not those of a plain build"};
-inline constexpr WarningKind<std::string, std::string> kPluginDoesNotBuild{
-    "plugin-does-not-build", "{} does not build, so the program cannot load it; see {}"};
+inline constexpr WarningKind<std::string, std::string> kExtraDoesNotBuild{
+    "extra-does-not-build", "{} does not build, so the program cannot use what it makes; see {}"};
+inline constexpr WarningKind<std::string, std::string, std::string> kStepRefused{
+    "step-refused", "a step after the link of {} is left out, because a variant may not write to {}: {}"};
+inline constexpr WarningKind<std::string, std::string> kStepStrips{
+    "step-strips", "a step after the link of {} is left out, because a profile needs the symbols: {}"};
+inline constexpr WarningKind<std::string, std::string> kStepFollowsAnother{
+    "step-follows-another", "a step after the link of {} is left out, because it fails without another: {}"};
+inline constexpr WarningKind<std::string, std::string> kStepUnconfined{
+    "step-unconfined",
+    "a step after the link of {} is left out, because this kernel cannot keep it from your files: {}"};
+inline constexpr WarningKind<std::string> kWritesRefused{
+    "writes-refused", "the variant's build went on although it was not allowed to write to {}"};
+inline constexpr WarningKind<std::string> kInputDiffers{
+    "input-differs", "{} is not the same at the baseline's revision, and each side gets its own"};
+inline constexpr WarningKind<std::string> kCandidateStandsIn{
+    "candidate-stands-in", "the baseline's revision does not make {}, so both sides use the candidate's"};
 inline constexpr WarningKind<std::string> kSubmoduleMissing{
     "submodule-missing",
     "the baseline is built without the submodule {}, which this clone never had. To get it, check that "

@@ -101,7 +101,13 @@ std::int32_t CodeBodies::number_file(const std::string& path) {
   if (path.empty()) return CodeBody::kNone;
   const auto [entry, is_new] =
       file_numbers_.try_emplace(catalog_.namer().paths().of(path).identity, files_.size());
-  if (is_new) files_.push_back({path, fs::file_time_type::max()});
+  if (is_new) {
+    const fs::path& mirror = catalog_.search().source_mirror;
+    const fs::path copy = mirror / fs::path(path).relative_path();
+    std::error_code absent;
+    files_.push_back({path, fs::file_time_type::max(),
+                      !mirror.empty() && fs::exists(copy, absent) ? copy : fs::path(path)});
+  }
   return entry->second;
 }
 

@@ -55,6 +55,7 @@ class CodeBodies {
   struct SourceFile {
     std::string path;
     fs::file_time_type built_at;  // the oldest binary that was made from it
+    fs::path text;                // where it is read, which for a variant is not the user's file
   };
 
   explicit CodeBodies(Symbolizer& symbolizer) : catalog_(symbolizer.catalog()) {}

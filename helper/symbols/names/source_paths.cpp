@@ -1,5 +1,7 @@
 #include "symbols/names/source_paths.h"
 
+#include "support/user_paths.h"
+
 namespace cppbench::symbols {
 
 const SourcePath& SourcePaths::of(const std::string& spelling) {
@@ -7,12 +9,14 @@ const SourcePath& SourcePaths::of(const std::string& spelling) {
   SourcePath& path = entry->second;
   if (!is_new || spelling.empty()) return path;
 
-  const fs::path tidy = fs::path(spelling).lexically_normal();
+  // Only the C and C++ compilers of a variant write the user's paths themselves.
+  const std::string users = with_users_paths(spelling);
+  const fs::path tidy = fs::path(users).lexically_normal();
   std::error_code error;
-  fs::path real = tidy.is_absolute() ? fs::canonical(spelling, error) : tidy;
+  fs::path real = tidy.is_absolute() ? fs::canonical(users, error) : tidy;
   if (error) real = tidy;
   // After a link, ".." does not undo the step before it: Clang reaches headers through /lib/gcc/../../.
-  path.shown = spelling.find("/../") != std::string::npos ? real : tidy;
+  path.shown = users.find("/../") != std::string::npos ? real : tidy;
   path.real = real;
   path.identity = identity_of_folder(real.parent_path()) + '/' + real.filename().string();
   return path;

@@ -66,7 +66,8 @@ PassSession::PassSession(Workbench& workbench, project::Side side, project::Prof
       .host_copy = [&device = workbench_.device()](
                        const std::string& path,
                        const std::string& build_id) { return device.host_copy(path, build_id); },
-      .source_roots = {timed_.source_root}});
+      .source_roots = {timed_.source_root},
+      .source_mirror = timed_.mirror});
 }
 
 void PassSession::run(format::Pass pass) {

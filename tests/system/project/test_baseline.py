@@ -143,7 +143,7 @@ def test_outside_a_repository_the_cause_is_named(consumer, tmp_path):
     assert "needs a git repository" in output.stdout
 
 
-def test_the_candidates_tool_makes_the_input_of_both_sides(consumer):
+def test_each_side_has_its_own_setup_tool_unless_it_has_none(consumer):
     tool = '#include <stdio.h>\nint main(int c, char** v) {{ return fputc({}, fopen(v[1], "w")) < 0; }}'
     consumer.write("main.c", '#include <stdio.h>\nint main(int c, char** v) { return fgetc(fopen(v[1], "r")); }')
     consumer.lists("add_executable(foo main.c)", languages="C")
@@ -155,8 +155,9 @@ def test_the_candidates_tool_makes_the_input_of_both_sides(consumer):
         """, languages="C")
     commit(consumer.source)
     consumer.write("tool.c", tool.format(0)).configure()
-    for revision in ("HEAD~1", "HEAD"):
-        assert consumer.bench("foo", BASELINE=revision, **SETTINGS)["comparison"] is not None
+    assert "both sides use the candidate's" in consumer.make("bench_foo", BASELINE="HEAD~1", **SETTINGS).stdout
+    output = consumer.make("bench_foo", status=1, BASELINE="HEAD", **SETTINGS).stdout
+    assert "baseline failed: the program exited with code 9" in output
 
 
 def test_a_submodule_that_was_removed_since_is_still_found(consumer, tmp_path):

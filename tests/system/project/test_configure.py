@@ -162,7 +162,6 @@ def test_added_inside_a_function_of_a_sibling_directory_of_a_subproject(consumer
     assert test["name"] == "bench_foo"
     assert properties["LABELS"] == ["bench", "quick"] and properties["RUN_SERIAL"]
     run("ctest", "-L", "bench", "--no-tests=error", "--output-on-failure", cwd=consumer.build, env=QUICK)
-    assert all((consumer.build / file).exists() for file in properties["ATTACHED_FILES"])
     assert not list(consumer.build.glob("bench_*"))
     assert result(consumer, "foo")["build"]["compiler"].split()[0] in ("GNU", "Clang")
 

@@ -61,23 +61,6 @@ def test_downloads_are_shared_offline_wherever_they_lie(consumer, tmp_path, sett
     assert snapshot(consumer.source) == before
 
 
-def test_a_step_runs_although_a_folder_is_named_like_the_program(consumer):
-    consumer.write("main.c", '#include "version.h"\n' + EMPTY_MAIN)
-    consumer.write("version.cmake", 'file(WRITE version.h "// ${FROM}")').lists("""
-        add_custom_target(version)
-        add_custom_command(TARGET version PRE_BUILD
-                           COMMAND ${CMAKE_COMMAND} -DFROM=version -P ${CMAKE_SOURCE_DIR}/version.cmake)
-        add_executable(source main.c)
-        add_dependencies(source version)
-        target_include_directories(source PRIVATE ${CMAKE_BINARY_DIR})
-        add_custom_command(TARGET source POST_BUILD
-                           COMMAND ${CMAKE_COMMAND} -DFROM=${CMAKE_SOURCE_DIR} -P ${CMAKE_SOURCE_DIR}/version.cmake)
-        cppbench_add(source)
-        """, languages="C").configure()
-    consumer.bench("source")
-    assert [path.read_text() for path in consumer.build.rglob("version.h")] == [f"// {consumer.source}"]
-
-
 def test_the_module_path_can_still_be_taken_for_one_folder(consumer):
     consumer.write("main.c", EMPTY_MAIN).write("cmake/macros.cmake", "message(STATUS included)")
     consumer.write("tools/CMakeLists.txt", "include(${CMAKE_MODULE_PATH}/macros.cmake)")

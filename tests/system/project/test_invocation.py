@@ -47,7 +47,7 @@ def test_arguments_arrive_byte_for_byte(project, witness):
     assert (directory, line, value) == (str(project.source / "sub dir"), "input", "x;y $z")
     assert arguments + [last] == ["", "a;b", "say \"hi\" 'x'", "$HOME", "${x}", "back\\slash\\", "[", "]]",
                                   "größe", "two\r\nlines", "$<", ">", "a", ""]
-    assert plugin.startswith(str(project.build / "cppbench")) and plugin.endswith("libplugin.so")
+    assert plugin.endswith(f"/timed{project.build}/libplugin.so")
 
 
 def test_arguments_on_the_command_line_replace_them(project, witness):

@@ -90,8 +90,8 @@ def test_a_static_c_program_with_a_forced_debug_build(consumer):
 def test_an_output_name_that_leaves_the_variant_is_refused(consumer, tmp_path):
     consumer.write("main.c", EMPTY_MAIN).lists(f"""
         add_executable(foo main.c)
-        set_target_properties(foo PROPERTIES PLACE "{tmp_path}"
-                              RUNTIME_OUTPUT_DIRECTORY $<TARGET_PROPERTY:foo,PLACE>)
+        set_target_properties(foo PROPERTIES ABOVE "{tmp_path.parent}" PLACE "{tmp_path.name}"
+                              RUNTIME_OUTPUT_DIRECTORY $<TARGET_PROPERTY:foo,ABOVE>/$<TARGET_PROPERTY:foo,PLACE>)
         cppbench_add(foo)
         """, languages="C").configure()
     assert "would overwrite" in cppbench("bench", "-B", consumer.build, "foo", status=2).stdout

@@ -61,7 +61,7 @@ endforeach()
 target_compile_definitions(cases PRIVATE CPPBENCH_INSTRUMENTED)
 foreach(executable IN LISTS executables)
   if(NOT executable MATCHES "bfd$") # the others fold; and the filter would take a sanitizer away
-    set(filter sh "${CPPBENCH_ROOT}/cmake/scripts/filter-flags.sh")
+    set(filter "${CPPBENCH_HELPER}" build-step filter)
     set_property(TARGET ${executable} PROPERTY CXX_LINKER_LAUNCHER ${filter})
   endif()
   _cppbench_link_probe(${executable})

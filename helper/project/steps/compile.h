@@ -1,0 +1,14 @@
+#pragma once
+
+#include "project/steps/compile_command.h"
+#include "support/files.h"
+
+/// The first launcher of each compiler and linker in a variant.
+namespace cppbench::project {
+
+/// Returns the compiler's exit status.
+int compile_for_variant(const fs::path& mirror, const ToolWords& command);
+
+[[noreturn]] void link_for_variant(const fs::path& mirror, const ToolWords& command);
+
+}  // namespace cppbench::project
