@@ -33,7 +33,8 @@ constexpr double kLeastGrowth = 1.5;
 constexpr double kShortStep = 4;
 
 constexpr double kLargestExponent = 12;
-constexpr double kExponentStep = 0.002;
+constexpr double kCoarseStep = 0.25;
+constexpr double kExponentResolution = 0.001;
 
 struct SizedCost {
   double size;
@@ -118,17 +119,29 @@ double chi_square_at(double exponent, SizedCosts costs) {
 
 /// The interval holds every exponent that fits nearly as well as the best one: a profile likelihood.
 Scaling fit_with_fixed_cost(SizedCosts costs) {
-  const auto exponent_at = [](std::size_t step) { return static_cast<double>(step + 1) * kExponentStep; };
-  std::vector<double> chi_squares;
-  while (exponent_at(chi_squares.size()) <= kLargestExponent)
-    chi_squares.push_back(chi_square_at(exponent_at(chi_squares.size()), costs));
-  const auto best = std::min_element(chi_squares.begin(), chi_squares.end());
-  const double allowed = *best + kNormal95 * kNormal95 * misfit_factor(*best, costs.size(), 3);
-  const auto fits = [&](double chi_square) { return chi_square <= allowed; };
-  const auto first = std::find_if(chi_squares.begin(), chi_squares.end(), fits);
-  const auto last = std::find_if(chi_squares.rbegin(), chi_squares.rend(), fits).base() - 1;
-  return {exponent_at(best - chi_squares.begin()), exponent_at(first - chi_squares.begin()) - kExponentStep,
-          exponent_at(last - chi_squares.begin()) + kExponentStep};
+  double best = kCoarseStep;
+  double least = chi_square_at(best, costs);
+  const auto consider = [&](double exponent) {
+    const double chi_square = chi_square_at(exponent, costs);
+    if (exponent > kLargestExponent || chi_square >= least) return;
+    best = exponent;
+    least = chi_square;
+  };
+  for (int step = 2; step * kCoarseStep <= kLargestExponent; ++step) consider(step * kCoarseStep);
+  for (double step = kCoarseStep; step > kExponentResolution;) {
+    step /= 2;
+    for (const double neighbour : {best - step, best + step}) consider(neighbour);
+  }
+
+  const double allowed = least + kNormal95 * kNormal95 * misfit_factor(least, costs.size(), 3);
+  const auto end_towards = [&](double outside) {
+    for (double inside = best; std::abs(outside - inside) > kExponentResolution;) {
+      const double middle = (inside + outside) / 2;
+      (chi_square_at(middle, costs) <= allowed ? inside : outside) = middle;
+    }
+    return outside;
+  };
+  return {best, end_towards(0), end_towards(kLargestExponent)};
 }
 
 bool shows_fixed_cost(SizedCosts costs) {
