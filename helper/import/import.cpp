@@ -71,7 +71,11 @@ void read_recording(std::istream& input, recording::EventSink& sink, const Impor
     fail("it is a perf.data of version {}, and this CppBench reads PERFILE2", printable(head.substr(0, 8)));
   if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff"))
     fail("it is UTF-16 text. Have xperf write the dump with -o, or save it as UTF-8.");
+  if (head.starts_with("PK\3\4"))
+    fail("it is an archive or a spreadsheet's workbook. Import the recording as it was written.");
   if (head.find("BeginHeader") != std::string::npos) return read_xperf_dump(input, sink, options.process);
+  if (head.find("SampledProfile") != std::string::npos)
+    fail("it has rows of an xperf dump, but not the header that names their columns, from BeginHeader on");
   fail("it is neither a perf.data of perf or simpleperf nor the text of `xperf -a dumper`");
 }
 

@@ -28,7 +28,12 @@ class TextLines {
     if (input_.fail()) fail("line {} is longer than the limit of {}", number_, format_bytes(kLongestLine));
     std::string_view line(buffer_.data(), input_.gcount() - (input_.eof() ? 0 : 1));
     if (number_ == 1 && line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
-    return trim(line);
+    line = trim(line);
+    if (number_ == 1 && line.find('\0') != std::string_view::npos)
+      fail("it has zero bytes, as UTF-16 text does. Save it as UTF-8.");
+    if (number_ == 1 && line.find('\r') != std::string_view::npos)
+      fail("its lines end with a carriage return alone. Save it with the line ends of Unix or Windows.");
+    return line;
   }
 
   std::uint64_t number() const { return number_; }

@@ -41,7 +41,8 @@ CodeLog read_perf_map(std::istream& input) {
     const auto start = take_hex(*line);
     const auto size = take_hex(*line);
     // Some engines write names with line ends in them.
-    if ((!start || !size) && log.changes.empty()) fail("line {} is not \"START SIZE name\"", lines.number());
+    if ((!start || !size) && log.changes.empty())
+      fail("line {} is not \"START SIZE name\", with spaces between them and no quotes", lines.number());
     if (start && size && fits_in_memory(*start, *size))
       log.changes.push_back({.code = {*start, *size, std::string(*line)}});
   }

@@ -21,6 +21,22 @@ std::string_view spanning(std::string_view first, std::string_view last) {
   return {first.data(), static_cast<std::size_t>(last.data() + last.size() - first.data())};
 }
 
+/// The number behind a label such as "Events Lost:", or 0.
+std::uint64_t labelled_number(std::string_view line, std::string_view label) {
+  const std::size_t at = line.find(label);
+  if (at == std::string_view::npos) return 0;
+  line.remove_prefix(at + label.size());
+  return parse_number<std::uint64_t>(trim(line.substr(0, line.find(',')))).value_or(0);
+}
+
+/// A spreadsheet pads and quotes cells and may change their separator. It also rounds long numbers and takes
+/// function names apart at their commas, so what it has saved is not read.
+bool is_spreadsheets_header(std::string_view line) {
+  if (line.find("BeginHeader") != std::string_view::npos) return line != "BeginHeader";
+  return line.find("TimeStamp") != std::string_view::npos &&
+         (line.starts_with('"') || line.find(',') == std::string_view::npos);
+}
+
 }  // namespace
 
 XperfRows::XperfRows(std::istream& input) : lines_(input) {
@@ -30,6 +46,14 @@ XperfRows::XperfRows(std::istream& input) : lines_(input) {
         fail("its header lists no SampledProfile. Trace with the PROFILE flag.");
       return;
     }
+    // A row whose kind or columns are misspelt would be passed over with no word.
+    if (std::ranges::any_of(*line, [](unsigned char letter) { return letter == '\x1b' || letter > '~'; }))
+      fail("line {} has a character that xperf's header never has, such as a no-break space or a colour code",
+           lines_.number());
+    if (is_spreadsheets_header(*line))
+      fail(
+          "line {} has a spreadsheet's quotes, separators or empty cells. Import the dump as xperf wrote it.",
+          lines_.number());
     split_fields(*line);
     if (!is_row_that_we_read(kind())) continue;
     Columns& columns = header_[std::string(kind())] = {};
@@ -43,6 +67,8 @@ XperfRows::XperfRows(std::istream& input) : lines_(input) {
 
 bool XperfRows::next() {
   while (const auto line = lines_.next()) {
+    if (line->starts_with("OS Version:"))
+      losses_ = {labelled_number(*line, "Events Lost:"), labelled_number(*line, "Buffers lost:")};
     const auto columns = header_.find(trim(line->substr(0, line->find(','))));
     if (columns == header_.end()) continue;
     columns_ = &columns->second;

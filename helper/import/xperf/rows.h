@@ -13,6 +13,12 @@ struct XperfProcess {
   std::int32_t pid = 0;
 };
 
+/// What the trace could not keep, of all kinds of event and all processes.
+struct XperfLosses {
+  std::uint64_t events = 0;
+  std::uint64_t buffers = 0;
+};
+
 /// The rows of a dump, with their fields named by its header. It is not real CSV: function names hold bare
 /// commas.
 class XperfRows {
@@ -32,6 +38,9 @@ class XperfRows {
   std::uint64_t time_ns() const;
   XperfProcess process(std::string_view column) const;
 
+  /// As far as the rows have been read.
+  const XperfLosses& losses() const { return losses_; }
+
  private:
   using Columns = std::map<std::string, std::size_t, std::less<>>;
 
@@ -39,6 +48,7 @@ class XperfRows {
   void rejoin_names();
 
   TextLines lines_;
+  XperfLosses losses_;
   std::map<std::string, Columns, std::less<>> header_;
   const Columns* columns_ = nullptr;
   std::vector<std::string_view> fields_;

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "import/xperf/rows.h"
+#include "support/error.h"
+#include "support/text.h"
 #include "support/warnings/profile.h"
 
 namespace cppbench::import {
@@ -86,7 +88,8 @@ XperfSurvey survey_xperf_dump(std::istream& input, const std::string& wanted_pro
   std::map<std::int32_t, SampledProcess> by_pid;
   IntervalEstimate interval;
   std::pair<std::uint64_t, std::int32_t> last_switch{0, -1};
-  for (XperfRows rows(input); rows.next();) {
+  XperfRows rows(input);
+  while (rows.next()) {
     if (rows.kind() == "CSwitch") last_switch = {rows.time_ns(), rows.id("NewTID")};
     if (rows.kind() == "Stack")
       survey.has_switch_stacks |= last_switch == std::pair(rows.time_ns(), rows.id("ThreadID"));
@@ -107,6 +110,10 @@ XperfSurvey survey_xperf_dump(std::istream& input, const std::string& wanted_pro
   survey.notes.push_back(warnings::kIntervalAssumed(
       format_duration(static_cast<double>(survey.interval_ns)),
       interval.median() ? "the median gap between samples on a CPU" : "xperf's default"));
+  const auto [events, buffers] = rows.losses();
+  survey.lost_events = events;
+  if (events != 0 || buffers != 0)
+    survey.notes.push_back(warnings::kDumpLostEvents(format_count(events), format_count(buffers)));
   return survey;
 }
 

@@ -16,6 +16,7 @@ inline constexpr std::uint64_t kLargestXperfCount = 0xffff;
 struct XperfSurvey {
   std::int32_t pid = 0;
   std::uint64_t interval_ns = 0;  // between samples
+  std::uint64_t lost_events = 0;
   bool has_switch_stacks = false;
   Warnings notes;
 };

@@ -4,6 +4,7 @@
 
 #include "import/xperf/rows.h"
 #include "import/xperf/survey.h"
+#include "support/error.h"
 
 namespace cppbench::import {
 namespace {
@@ -126,6 +127,7 @@ void read_xperf_dump(std::istream& input, recording::EventSink& sink, const std:
   XperfReplay replay(survey, sink);
   for (XperfRows rows(input); rows.next();) replay.read(rows);
   replay.finish();
+  sink.lost(survey.lost_events);
 }
 
 }  // namespace cppbench::import

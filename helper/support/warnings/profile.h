@@ -16,6 +16,10 @@ inline constexpr WarningKind<double> kStacksCutShort{
     "{:.1f}% of the stacks were cut short, so their outer callers' totals may be too low."};
 inline constexpr WarningKind<std::uint64_t> kUnbalanced{
     "unbalanced", "The profile does not balance in {} places. This is a bug in CppBench."};
+inline constexpr WarningKind<double, std::string> kSampledButNotCounted{
+    "sampled-not-counted",
+    "{:.1f}% of the profile is in functions that have no count of calls, though others in their files have: "
+    "{}. Unless they are kept free of hooks, or did not run in the counted run, this is a bug in CppBench."};
 inline constexpr WarningKind<std::string> kPartialProfile{
     "partial-profile", "This profile is partial. It shows a run up to its failure: {}"};
 inline constexpr WarningKind<std::string, std::string> kPassFailed{"pass-failed", "The {} pass failed: {}"};
@@ -25,8 +29,8 @@ inline constexpr WarningKind<std::string> kTimerSamplerUsed{"timer-sampler-used"
                                                             "The timer sampler was used: {}."};
 inline constexpr WarningKind<std::string> kShortTasksMissed{
     "short-tasks-missed",
-    "The program starts many short threads or processes. perf missed about {} of the CPU time, at their "
-    "beginnings and ends."};
+    "The program starts many short threads or processes. perf may have missed up to {} of the CPU time, at "
+    "their beginnings and ends."};
 inline constexpr WarningKind<> kCoarseTicks{
     "coarse-ticks",
     "The program often ran between two of the kernel's ticks, as happens on a busy machine, so the timer "
@@ -38,6 +42,10 @@ inline constexpr WarningKind<std::string> kTimeNotSampled{
     "not be sampled."};
 inline constexpr WarningKind<> kSamplingThrottled{
     "sampling-throttled", "The kernel throttled the sampling, so some samples are missing."};
+inline constexpr WarningKind<std::string> kImpreciseAddresses{
+    "imprecise-addresses",
+    "The processor granted precision {} of 3 for this event, so a sample may land some instructions after "
+    "the one that caused it."};
 inline constexpr WarningKind<> kKernelNotSampled{
     "kernel-not-sampled",
     "This user may not sample the kernel, so time in system calls and page faults is shown as [kernel] and "
@@ -57,6 +65,10 @@ inline constexpr WarningKind<> kNothingCounted{
     "No calls were counted: the program ended before start-up, or could not write to the recording folder."};
 inline constexpr WarningKind<std::string, std::int64_t, std::string> kBusiestProcess{
     "busiest-process", "This is the busiest process in the dump, {} ({}). --process chooses among: {}."};
+inline constexpr WarningKind<std::string, std::string> kDumpLostEvents{
+    "dump-lost-events",
+    "The trace lost {} events and {} whole buffers. They may be of any kind and process, so times may be too "
+    "low. Record with larger or more buffers."};
 inline constexpr WarningKind<std::string, std::string> kIntervalAssumed{
     "interval-assumed", "The dump does not state its sampling interval. Times take a sample as {}, {}."};
 

@@ -1,5 +1,6 @@
 #include "import/jit/code_logs.h"
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <sstream>
@@ -23,6 +24,21 @@ TEST(PerfMap, ReadsTheSameAsWindowsSavesIt) {
   EXPECT_EQ(blocks_of_map("\xef\xbb\xbf"
                           "0x100 0x10 f a.js:1\r\n\r\n200\t8\tg"),
             expected);
+}
+
+TEST(PerfMap, NamesWhatAnEditorOrASpreadsheetHasChanged) {
+  const auto refusal = [](const std::string& saved) -> std::string {
+    try {
+      return blocks_of_map(saved);
+    } catch (const Error& error) {
+      return error.what();
+    }
+  };
+  std::string wide = "\xff\xfe";
+  for (const char letter : std::string("100 10 f\r\n")) wide += {letter, '\0'};
+  EXPECT_THAT(refusal(wide), testing::HasSubstr("UTF-16"));
+  EXPECT_THAT(refusal("100 10 f\r200 8 g\r"), testing::HasSubstr("carriage return"));
+  EXPECT_THAT(refusal("\"100 10 f<a, b>\"\n"), testing::HasSubstr("no quotes"));
 }
 
 TEST(PerfMap, AReusedAddressBelongsToNeitherBlock) {
