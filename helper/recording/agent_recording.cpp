@@ -42,6 +42,8 @@ Warning warning_of(format::Note note, const std::string& detail) {
       return warnings::kKernelNotSampled();
     case format::Note::switches_not_recorded:
       return warnings::kSwitchesNotRecorded(detail);
+    case format::Note::imprecise_addresses:
+      return warnings::kImpreciseAddresses(detail);
   }
   return warnings::kRelayed(detail);
 }

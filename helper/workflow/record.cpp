@@ -100,6 +100,20 @@ bool uses_simpleperf(device::Connection& connection, const RecordOptions& option
          connection.find_command("simpleperf");
 }
 
+/// Gradle builds the installed app's libraries itself, and keeps the unstripped ones beside its script.
+std::vector<fs::path> gradle_library_folders(fs::path source) {
+  std::vector<fs::path> folders;
+  for (; source.has_relative_path(); source = source.parent_path()) {
+    for (const fs::path& module : {source, source / "app", source / "android/app"}) {
+      for (const char* kind : {"cxx", "cmake", "merged_native_libs"}) {
+        if (fs::is_directory(module / "build/intermediates" / kind))
+          folders.push_back(module / "build/intermediates" / kind);
+      }
+    }
+  }
+  return folders;
+}
+
 }  // namespace
 
 void record(RecordOptions options) {
@@ -133,6 +147,7 @@ void profile_app(project::Project& project, const project::Benchmark& benchmark)
                         .duration_s = benchmark.runs.max_time_s,
                         .event = benchmark.profile.event,
                         .simpleperf_options = benchmark.android.simpleperf_options,
+                        .library_folders = gradle_library_folders(benchmark.directory),
                         .destination = destination_of(project, benchmark),
                         .name = benchmark.name};
   if (const auto& android = project.toolchain().android) options.ndk = android->ndk;

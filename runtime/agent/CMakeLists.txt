@@ -15,6 +15,10 @@ target_compile_options(cppbench-agent PRIVATE -fexceptions)
 if(CMAKE_CROSSCOMPILING AND NOT ANDROID)
   target_link_options(cppbench-agent PRIVATE -static-libstdc++ -static-libgcc)
 endif()
+# Some devices have pages of 16 KiB, which NDKs before r28 do not link for.
+if(ANDROID)
+  target_link_options(cppbench-agent PRIVATE LINKER:-z,max-page-size=16384)
+endif()
 
 # The names of the system calls come from the target's own headers. This "object" is their list of macros.
 add_library(cppbench-system-call-macros OBJECT trace/system_call_macros.cxx)

@@ -12,7 +12,8 @@ enum class Note : std::uint8_t {
   time_not_sampled,
   sampling_throttled,
   kernel_not_sampled,
-  switches_not_recorded
+  switches_not_recorded,
+  imprecise_addresses
 };
 
 }  // namespace cppbench::format

@@ -21,6 +21,15 @@ std::string simpleperf_architecture(const AndroidFacts& device) {
   return architecture == "aarch64" ? "arm64" : architecture;
 }
 
+/// simpleperf lacks perf's short names, and may sample the kernel only as root.
+std::string simpleperf_event(const std::string& event, bool with_kernel) {
+  std::string name = event.empty() ? "cpu-clock" : event;
+  if (name == "cycles") name = "cpu-cycles";
+  if (name == "branches") name = "branch-instructions";
+  const bool happens_in_kernel = name == "context-switches" || name == "cpu-migrations";
+  return with_kernel || happens_in_kernel || name.find(':') != std::string::npos ? name : name + ":u";
+}
+
 std::string remedy_in_log(const std::string& log) {
   const auto says = [&](const char* words) { return log.find(words) != std::string::npos; };
   if (says("debuggable") || says("profileable"))
@@ -58,9 +67,9 @@ std::vector<std::string> simpleperf_options(const SimpleperfRequest& request) {
   if (user_gave({"-o"})) fail("leave -o out of simpleperf's options: its file becomes the report.");
   std::vector<std::string> words = request.target;
   if (!request.event.empty() || !user_gave({"-e", "--group"})) {
-    // Only root may sample the kernel, and only root may record the whole system.
-    const char* cpu_time = request.target == std::vector<std::string>{"-a"} ? "cpu-clock" : "cpu-clock:u";
-    words.insert(words.end(), {"-e", request.event.empty() ? cpu_time : request.event});
+    // Only root may record the whole system.
+    const bool is_root = request.target == std::vector<std::string>{"-a"};
+    words.insert(words.end(), {"-e", simpleperf_event(request.event, is_root)});
   }
   if (!user_gave({"-g", "--call-graph"})) words.emplace_back("-g");
   if (request.duration_s && !user_gave({"--duration"}))
@@ -77,7 +86,7 @@ SimpleperfRecorder::SimpleperfRecorder(Connection& connection, const fs::path& s
   for (const char* property : {"security.perf_harden", "debug.perf_event_max_sample_rate",
                                "debug.perf_cpu_time_max_percent", "debug.perf_event_mlock_kb"})
     connection.preserve_property(property);
-  const std::string script = fmt::format("echo $$; exec {} {} </dev/null 2>&1",
+  const std::string script = fmt::format("cd /data/local/tmp && echo $$ && exec {} {} </dev/null 2>&1",
                                          shell_join({simpleperf, "record", "-o", output_file()}),
                                          shell_join(simpleperf_options(request)));
   process_.emplace(connection.adb().command({"shell", script}));

@@ -74,11 +74,22 @@ void read_event_descriptions(ByteReader reader, PerfHeader& header) {
   }
 }
 
+// A list such as "sample_record_count=500,kernelspace_lost_records=1,userspace_lost_samples=2".
+std::uint64_t losses_in_record_stat(std::string_view statistics) {
+  std::uint64_t lost = 0;
+  for (const std::string& item : split(statistics, ',')) {
+    if (starts_with_any(item, {"kernelspace_lost_records=", "userspace_lost_samples="}))
+      lost += parse_number<std::uint64_t>(item.substr(item.find('=') + 1)).value_or(0);
+  }
+  return lost;
+}
+
 // Pairs of strings. "event_type_info" has a line "name,type,config" for each event.
 void read_simpleperf_facts(ByteReader reader, PerfHeader& header) {
   while (reader.left() > 0) {
     const std::string_view key = reader.c_string();
     const std::string_view value = reader.c_string();
+    if (key == "record_stat") header.lost_samples = losses_in_record_stat(value);
     if (key != "event_type_info") continue;
     for (const std::string& line : split(value, '\n')) {
       const std::string name = line.substr(0, line.find(','));

@@ -25,6 +25,7 @@ struct PerfHeader {
   std::vector<recording::EmbeddedSymbols> symbols;
   recording::Architecture architecture = recording::Architecture::unknown;
   std::string kernel_release;
+  std::uint64_t lost_samples = 0;  // by simpleperf's own account
   bool from_simpleperf = false;
 
   void add_event(std::string_view attributes, std::string_view ids);

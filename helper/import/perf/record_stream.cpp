@@ -27,7 +27,8 @@ perf_event_header record_header(std::string_view bytes) {
 // Data that follows a record without being part of it.
 std::uint64_t trailing_size(const PerfRecord& record) {
   ByteReader reader(record.body, "a record");
-  if (record.type == kRecordTracingData) return reader.u32();
+  // The simpleperf of Android 8 and 9 has this record too, but with the data inside it.
+  if (record.type == kRecordTracingData) return record.body.size() > sizeof(std::uint64_t) ? 0 : reader.u32();
   return record.type == kRecordAuxiliaryData ? reader.u64() : 0;
 }
 

@@ -13,6 +13,17 @@ namespace cppbench::import {
 namespace {
 
 constexpr std::uint16_t kMappingHasBuildId = 1 << 14;
+/// simpleperf's bit among a mapping's protections, for code that Android's runtime compiled.
+constexpr std::uint32_t kMappingIsCompiledJava = 0x4000;
+
+/// On a processor with several kinds of core, perf records cycles as cpu_core/cycles/ and cpu_atom/cycles/.
+std::string name_on_all_cores(const std::string& name) {
+  const std::size_t first = name.find('/');
+  const std::size_t last = name.rfind('/');
+  if (!name.starts_with("cpu_") || first == last) return name;
+  const std::string modifiers = name.substr(last + 1);
+  return name.substr(first + 1, last - first - 1) + (modifiers.empty() ? "" : ':' + modifiers);
+}
 
 bool is_software(const perf_event_attr& attributes, std::uint64_t config) {
   return attributes.type == PERF_TYPE_SOFTWARE && attributes.config == config;
@@ -85,12 +96,17 @@ recording::RecordingFacts PerfTranslator::list_events() {
     if (samples_every_switch(event)) switch_event_ = listed_as_.size();
     listed_as_.emplace_back();
     if (is_software(attributes, PERF_COUNT_SW_DUMMY)) continue;
-    listed_as_.back() = facts.events.size();
+    samples_kernel_ |= !attributes.exclude_kernel;
+    const std::string name = name_on_all_cores(event.name);
+    const auto same = std::find_if(facts.events.begin(), facts.events.end(), [&](const auto& listed) {
+      return name != event.name && listed.name == name;
+    });
+    listed_as_.back() = same - facts.events.begin();
+    if (same != facts.events.end()) continue;
     const bool is_clock =
         is_software(attributes, PERF_COUNT_SW_CPU_CLOCK) || is_software(attributes, PERF_COUNT_SW_TASK_CLOCK);
     const bool has_weights = (attributes.sample_type & PERF_SAMPLE_PERIOD) != 0 || !attributes.freq;
-    facts.events.push_back({event.name, is_clock && has_weights});
-    samples_kernel_ |= !attributes.exclude_kernel;
+    facts.events.push_back({name, is_clock && has_weights});
   }
   if (facts.events.empty()) fail("it has no event that was sampled");
   if (!has_switches) switch_event_.reset();
@@ -138,9 +154,10 @@ void PerfTranslator::translate(const PerfRecord& record, std::size_t event, reco
 }
 
 // perf closes a file with each event's total of lost samples, which repeats the losses reported on the way.
+// simpleperf has such a total in its header.
 void PerfTranslator::finish(std::uint64_t end_ns) {
   waits_.end_all(end_ns, sink_);
-  sink_.lost(std::max(lost_records_, lost_samples_));
+  sink_.lost(std::max({lost_records_, lost_samples_, header_.lost_samples}));
 }
 
 void PerfTranslator::sample(const PerfRecord& record, std::size_t event, const recording::Moment& at) {
@@ -177,15 +194,19 @@ void PerfTranslator::mapping(const PerfRecord& record, recording::Moment at) {
   mapping.end = mapping.start + std::min(reader.u64(), ~mapping.start);
   mapping.file_offset = reader.u64();
   bool executable = (record.misc & PERF_RECORD_MISC_MMAP_DATA) == 0;
+  std::uint32_t protections = 0;
   if (record.type == PERF_RECORD_MMAP2) {
     const std::string_view identity = reader.take(24);
     if ((record.misc & kMappingHasBuildId) != 0)
       mapping.build_id = to_hex(identity.substr(4, static_cast<std::uint8_t>(identity.front())));
-    executable = (reader.u32() & PROT_EXEC) != 0 || in_kernel_mode(record.misc);
+    protections = reader.u32();
+    executable = (protections & PROT_EXEC) != 0 || in_kernel_mode(record.misc);
     reader.u32();
   }
   const std::string_view path = reader.c_string();
   mapping.path = path;
+  if (header_.from_simpleperf && (protections & kMappingIsCompiledJava) != 0)
+    return compiled_java(at, mapping);
   // Interpreted Java runs from files that are mapped as data.
   const auto has_symbols = [&](const recording::EmbeddedSymbols& file) { return file.path == path; };
   if (!executable &&
@@ -199,6 +220,21 @@ void PerfTranslator::mapping(const PerfRecord& record, recording::Moment at) {
   const auto build_id = header_.build_ids.find(mapping.path);
   if (mapping.build_id.empty() && build_id != header_.build_ids.end()) mapping.build_id = build_id->second;
   if (mapping.start < mapping.end) sink_.mapped(at, mapping);
+}
+
+// The file's symbols have the addresses at which the code runs.
+void PerfTranslator::compiled_java(const recording::Moment& at, const recording::Mapping& mapping) {
+  if (compiled_java_.empty()) {
+    for (const recording::EmbeddedSymbols& file : header_.symbols) {
+      for (const auto& symbol : file.symbols)
+        compiled_java_.try_emplace({file.path, symbol.address}, &symbol);
+    }
+  }
+  // simpleperf gives the kernel every address that no process has mapped.
+  sink_.mapped(at, {.start = mapping.start, .end = mapping.end});
+  const auto end = compiled_java_.lower_bound({mapping.path, mapping.end});
+  for (auto entry = compiled_java_.lower_bound({mapping.path, mapping.start}); entry != end; ++entry)
+    sink_.code_loaded(at, {entry->second->address, entry->second->size, entry->second->name});
 }
 
 // Its path ends with the name of a symbol, and its file offset is that symbol's address.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "agent/perf/event.h"
 #include "agent/watcher.h"
@@ -13,7 +14,8 @@ class RunCounter final : public Watcher {
  public:
   explicit RunCounter(const std::string& event);
 
-  void run_starting() override { before_ = read_totals(); }
+  void setup_started(pid_t /*pid*/) override { setup_has_inherited_ = true; }
+  void run_starting() override;
 
   /// Adds the last run's count, with the time for which it was wanted and the time for which it had a
   /// counter. Adds nothing if the machine did not count.
@@ -25,12 +27,14 @@ class RunCounter final : public Watcher {
     std::uint64_t enabled_ns = 0;
     std::uint64_t running_ns = 0;
   };
+  void open_counters();
   Totals read_totals() const;
 
   std::string name_;
-  Descriptor counter_;
+  std::vector<Descriptor> counters_;  // one for each kind of core
   Descriptor anchor_;
   Totals before_;
+  bool setup_has_inherited_ = false;
 };
 
 }  // namespace cppbench::agent

@@ -6,6 +6,8 @@
 #include <cerrno>
 #include <cstring>
 
+#include "agent/procfs.h"
+
 namespace cppbench::agent {
 namespace {
 
@@ -71,6 +73,18 @@ perf_event_attr user_mode_attributes(std::uint32_t type, std::uint64_t config) {
   return attributes;
 }
 
+std::vector<perf_event_attr> for_each_kind_of_core(const perf_event_attr& attributes) {
+  if (attributes.type != PERF_TYPE_HARDWARE && attributes.type != PERF_TYPE_HW_CACHE) return {attributes};
+  std::vector<perf_event_attr> all;
+  for (const std::string kind : {"cpu_core", "cpu_atom", "cpu_lowpower"}) {
+    // The upper half of a generic event's number chooses the counters.
+    const std::uint64_t type = leading_number(read_text("/sys/bus/event_source/devices/" + kind + "/type"));
+    if (type != 0) all.emplace_back(attributes).config |= type << 32;
+  }
+  if (all.empty()) all.push_back(attributes);
+  return all;
+}
+
 Descriptor open_perf_event(const perf_event_attr& attributes, pid_t pid, int cpu) {
   perf_event_attr copy = attributes;  // the kernel may write to it
   return Descriptor(
@@ -100,7 +114,8 @@ std::string explain_perf_refusal(int error) {
   return cause + "; `adb shell setprop security.perf_harden 0` allows it";
 #else
   return cause + " because kernel.perf_event_paranoid is " + std::to_string(level) +
-         "; `sudo sysctl kernel.perf_event_paranoid=1` allows it";
+         "; `sudo sysctl kernel.perf_event_paranoid=1` allows it" +
+         (level > 3 ? ", and at this level CAP_PERFMON does not" : "");
 #endif
 }
 

@@ -3,6 +3,7 @@
 #include <linux/perf_event.h>
 
 #include <string>
+#include <vector>
 
 #include "agent/system.h"
 
@@ -23,6 +24,10 @@ PerfEvent find_perf_event(const std::string& name);
 
 /// Attributes that an unprivileged user may ask for.
 perf_event_attr user_mode_attributes(std::uint32_t type, std::uint64_t config);
+
+/// A processor with several kinds of core, such as Intel's hybrid ones, has counters for each kind, and an
+/// event counts on one kind only. This gives the attributes for each, or else those that it was given.
+std::vector<perf_event_attr> for_each_kind_of_core(const perf_event_attr& attributes);
 
 /// False on failure, with errno set.
 Descriptor open_perf_event(const perf_event_attr& attributes, pid_t pid, int cpu);

@@ -59,6 +59,9 @@ void PerfSource::describe() const {
       .add("is_time", event_->is_time() ? 1 : 0)
       .add("samples_kernel", streams_.sees_kernel() ? 1 : 0)
       .add_each("kernel_symbol", kernel_symbols_for(kernel_addresses_));
+  // From precision 2 on, the address is that of the instruction itself.
+  if (const unsigned precision = streams_.attributes().precise_ip; event_->is_hardware() && precision < 2)
+    recording_.note(format::Note::imprecise_addresses, std::to_string(precision));
   if (throttled_) recording_.note(format::Note::sampling_throttled);
   const Nanoseconds kernel_time = findings().kernel_time;
   if (kernel_time * 50 > on_cpu_.total()[recording_.measured_phase()]) {

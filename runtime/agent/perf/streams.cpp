@@ -87,6 +87,14 @@ perf_event_attr wait_stack_attributes() {
   throw PerfRefused(explain_perf_refusal(error));
 }
 
+/// The kernel refuses the counters of another kind of core, so each kind is tried.
+Descriptor open_on_cpu(const perf_event_attr& attributes, pid_t thread, int cpu) {
+  for (const perf_event_attr& on_one_kind : for_each_kind_of_core(attributes)) {
+    if (Descriptor event = open_perf_event(on_one_kind, thread, cpu)) return event;
+  }
+  return {};
+}
+
 /// False if the rings do not fit into the memory that we may lock.
 bool add_ring_for_each_cpu(std::vector<PerfRing>& rings, std::size_t size) {
   for (int cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); ++cpu) {
@@ -120,7 +128,15 @@ PerfStreams::PerfStreams(const PerfPlan& plan, const PerfTarget& target)
                   "Run as root, or after `sudo sysctl kernel.perf_event_paranoid=1`.");
   }
   open_rings(plan.event ? kLargestSampleRing : kLargestSwitchRing, plan.wait_stacks && sees_kernel_);
-  if (const int error = connect(attributes_, target, rings_, events_)) fail_to_open(plan, target, error);
+  // A counter's interrupt comes some instructions late, unless the processor notes the address itself. Only
+  // trying tells how well it can do that.
+  constexpr int kHighestPrecision = 3;
+  attributes_.precise_ip = plan.event && plan.event->is_hardware() ? kHighestPrecision : 0;
+  while (const int error = connect(attributes_, target, rings_, events_)) {
+    if (attributes_.precise_ip == 0) fail_to_open(plan, target, error);
+    --attributes_.precise_ip;
+    events_.clear();
+  }
   if (!wait_rings_.empty() && connect(wait_stack_attributes(), target, wait_rings_, wait_events_) != 0)
     stop_wait_stacks();
   anchor_ = open_anchor(attributes_);
@@ -158,7 +174,7 @@ int PerfStreams::connect(perf_event_attr attributes, const PerfTarget& target,
 
   for (const pid_t thread : threads) {
     for (const PerfRing& ring : rings) {
-      Descriptor event = open_perf_event(attributes, thread, ring.cpu());
+      Descriptor event = open_on_cpu(attributes, thread, ring.cpu());
       if (!event && errno == ESRCH) break;
       if (!event || ioctl(event.get(), PERF_EVENT_IOC_SET_OUTPUT, ring.descriptor()) != 0) return errno;
       if (!for_our_programs) ioctl(event.get(), PERF_EVENT_IOC_ENABLE, 0);

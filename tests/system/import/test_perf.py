@@ -121,3 +121,15 @@ def test_nodes_generated_code_gets_its_names(tmp_path, node_option):
     for dump in tmp_path.glob("jit-*.dump"):
         dump.unlink()
         assert dump.name in "".join(imported(data, tmp_path / "report")["quality"]["warnings"])
+
+
+def test_an_event_on_two_kinds_of_core_is_one(phases, tmp_path):
+    """No test machine has such cores, so two software events get the names that theirs would have."""
+    stand_ins = {b"a" * 16: b"cpu_atom/cycles/", b"c" * 16: b"cpu_core/cycles/"}
+    events = ",".join(f"cpu-clock/name={name.decode()}/u" for name in stand_ins)
+    data = perf_record(tmp_path / "perf.data", "-e", events, "-F", "2000", phases, "1")
+    apart = [imported(data, tmp_path / "apart", "--event", name.decode())["quality"]["samples"] for name in stand_ins]
+    for name, real in stand_ins.items():
+        data.write_bytes(data.read_bytes().replace(name, real))
+    profile = imported(data, tmp_path / "report")
+    assert (profile["event"], profile["quality"]["samples"]) == ("cycles", sum(apart)) and min(apart) > 0

@@ -2,6 +2,7 @@
 
 import os
 import re
+import struct
 from collections import Counter
 from pathlib import Path
 
@@ -58,3 +59,32 @@ def test_one_process_can_be_chosen(tmp_path):
 
 def test_the_invalid_recording_is_refused(tmp_path):
     assert "cannot import" in cppbench("import", DATA / "invalid_perf.data", "-o", tmp_path, status=2).stdout
+
+
+def test_compiled_java_has_its_names(tmp_path):
+    assert function(imported(DATA / "perf_with_jit_symbol.data", tmp_path), "java.lang.Thread.sleep")["total"] > 0
+
+
+def test_tracing_data_inside_its_record_is_passed_over(tmp_path):
+    """Android 8 and 9 gave that record Linux's number, 66. The recording is made like theirs."""
+    data = (DATA / "perf_with_tracepoint_event.data").read_bytes()
+    at, size = struct.unpack_from("=2Q", data, 40)
+    end, changed = at + size, bytearray(data)
+    while at < end:
+        kind, _, length = struct.unpack_from("=I2H", data, at)
+        if kind in (66, 32777):
+            struct.pack_into("=I", changed, at, 66)
+            break
+        at += length
+    assert at < end
+    (tmp_path / "old.data").write_bytes(changed)
+    assert imported(tmp_path / "old.data", tmp_path / "report")["quality"]["samples"] > 0
+
+
+def test_the_losses_in_its_own_statistics_are_counted(tmp_path):
+    """An entry of the recording's header makes way for one as newer versions write it."""
+    data = (DATA / "perf_with_meta_info.data").read_bytes()
+    (entry,) = re.findall(rb"simpleperf_version\0[^\0]+", data)
+    statistics = b"record_stat\0userspace_lost_samples=7,"
+    (tmp_path / "lossy.data").write_bytes(data.replace(entry, statistics.ljust(len(entry), b"x")))
+    assert imported(tmp_path / "lossy.data", tmp_path / "report")["quality"]["lost_samples"] == 7

@@ -60,6 +60,7 @@ TEST(DeviceFit, NamesTheOptionThatMendsIt) {
 TEST(SimpleperfOptions, TheUsersReplaceOurs) {
   EXPECT_THAT(simpleperf_options({.target = {"--app", "a.b"}, .duration_s = 1.5}),
               ElementsAre("--app", "a.b", "-e", "cpu-clock:u", "-g", "--duration", "1.5"));
+  EXPECT_THAT(simpleperf_options({.event = "cycles"}), ElementsAre("-e", "cpu-cycles:u", "-g"));
   EXPECT_THAT(simpleperf_options({.command = {"ls"}, .options = {"--call-graph", "fp", "-e", "cpu-cycles"}}),
               ElementsAre("--call-graph", "fp", "-e", "cpu-cycles", "ls"));
   EXPECT_THROW(simpleperf_options({.options = {"-o", "x"}}), Error);
