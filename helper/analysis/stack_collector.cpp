@@ -89,11 +89,26 @@ Observations StackCollector::finish() && {
 // Around main(), the loader's work is left out, but the user's static constructors and destructors are not:
 // their calls are counted, and they must not look free.
 bool StackCollector::is_measured(recording::Phase phase, const symbols::ResolvedStack& stack) {
-  if (phase == recording::Phase::measured) return true;
+  if (phase == recording::Phase::measured) return !is_probes_own_work(stack);
   if (phase == recording::Phase::excluded) return false;
   for (const symbols::LocationId location : stack.locations) {
     for (const symbols::FunctionId function : symbolizer_.functions_at(location))
       if (symbolizer_.function(function).origin == symbols::Origin::user) return true;
+  }
+  return false;
+}
+
+// The probe works inside some of the program's calls, such as fork. What it does there, with the C library
+// and the kernel below it, is no part of the program. Its functions that only pass a call on lie outside its
+// namespace.
+bool StackCollector::is_probes_own_work(const symbols::ResolvedStack& stack) {
+  for (const symbols::LocationId location : stack.locations) {
+    const auto functions = symbolizer_.functions_at(location);
+    for (auto inner = functions.rbegin(); inner != functions.rend(); ++inner) {
+      const symbols::Function& function = symbolizer_.function(*inner);
+      if (function.origin == symbols::Origin::system) continue;
+      return function.origin == symbols::Origin::harness && function.name.starts_with("cppbench::probe::");
+    }
   }
   return false;
 }

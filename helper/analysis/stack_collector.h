@@ -34,6 +34,7 @@ class StackCollector final : public symbols::StackResolver {
   using Index = std::unordered_map<std::string, std::size_t>;
 
   bool is_measured(recording::Phase phase, const symbols::ResolvedStack& stack);
+  bool is_probes_own_work(const symbols::ResolvedStack& stack);
 
   template <typename Entry>
   Entry& entry_for(std::vector<Entry>& entries, Index& index, const symbols::ResolvedStack& stack,

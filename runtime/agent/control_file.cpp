@@ -11,11 +11,11 @@
 namespace cppbench::agent {
 
 ControlFile::ControlFile(const std::string& folder, format::Pass pass,
-                         const std::vector<std::string>& settings, bool with_ring)
+                         const std::vector<std::string>& settings, RingSize ring)
     : folder_(folder),
       path_(folder + "/" + format::kControlFile),
       environment_entry_(format::kControlVariable + ("=" + path_)),
-      ring_size_(with_ring ? 4 * format::kDeepestStack : 0) {
+      ring_size_(static_cast<std::uint32_t>(ring)) {
   std::string bytes(sizeof(format::Control), '\0');
   bytes.append(folder).push_back('\0');
   for (const std::string& setting : settings) bytes.append(setting).push_back('\0');

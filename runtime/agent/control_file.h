@@ -5,15 +5,23 @@
 
 #include "agent/system.h"
 #include "format/control.h"
+#include "format/probe_ring.h"
 
 namespace cppbench::agent {
+
+/// The size of the ring. It is mapped into the program, and counts against its limit if it locks its memory.
+enum class RingSize : std::uint32_t {
+  none = 0,
+  for_messages = 256 << 10,
+  for_stacks = 4 * format::kDeepestStack
+};
 
 /// The agent's side of format/control.h. The file outlives this object, without its ring.
 class ControlFile {
  public:
   /// Empties the folder first.
   ControlFile(const std::string& folder, format::Pass pass, const std::vector<std::string>& settings,
-              bool with_ring);
+              RingSize ring);
   ControlFile(const ControlFile&) = delete;
   ~ControlFile();
 

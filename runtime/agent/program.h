@@ -19,7 +19,8 @@ struct Program {
   explicit Program(const format::Message& definition);
 
   std::string executable;
-  bool emulated;  // the command starts an emulator, which runs the executable
+  bool emulated;              // the command starts an emulator, which runs the executable
+  bool forbids_peak = false;  // see Control::omits_peak
   std::vector<std::string> environment;
   CommandLine command;
   CommandLine setup;  // no arguments: none

@@ -16,6 +16,9 @@ inline constexpr uint32_t kControlMagic = 0x43424302;  // the low byte is the ve
 /// The clock of the probe's own sampler.
 enum class TimerClock : uint8_t { off, user_and_system, user };
 
+/// In RunState::peak_kib while the probe asks the kernel for it.
+inline constexpr uint32_t kAskingForPeak = UINT32_MAX;
+
 /// What the probe tells the agent about one run. The agent zeroes it before each.
 struct alignas(8) RunState {
   int32_t owner;         // the process that is timed: the first to attach
@@ -41,7 +44,7 @@ struct alignas(8) Control {
   Pass pass;
   TimerClock timer;
   uint8_t staggers_threads;
-  uint8_t unused;
+  uint8_t omits_peak;    // the program does not survive the system calls that find it
   uint32_t staggers;     // how many there have been, over all runs
   uint32_t case_orders;  // how many the next run has; with none, it measures the whole program
   uint32_t unused_too;

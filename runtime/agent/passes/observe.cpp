@@ -77,7 +77,8 @@ class Observation {
       : job_(job),
         has_command_(job.request.has("program")),
         subjects_(job.request),
-        control_(job.folder(), format::Pass::samples, {}, has_command_),
+        control_(job.folder(), format::Pass::samples, {},
+                 has_command_ ? RingSize::for_messages : RingSize::none),
         recording_(job.folder(), has_command_ ? job.program().command.path : executable_of_first()),
         probe_(control_, recording_, true),
         log_(recording_) {
@@ -108,7 +109,11 @@ class Observation {
  private:
   std::string executable_of_first() const {
     const std::vector<TaskId> tasks = subjects_.whole_system ? std::vector<TaskId>() : subjects_.tasks();
-    return tasks.empty() ? "" : task_file(tasks.front(), "exe");
+    // A process goes on without its first thread, whose entry then leads nowhere.
+    for (const TaskId task : tasks) {
+      if (access(task_file(task, "exe").c_str(), F_OK) == 0) return task_file(task, "exe");
+    }
+    return "";
   }
 
   void choose_sampler() {

@@ -43,7 +43,8 @@ class SampledRuns {
       : job_(job),
         program_(job.program()),
         plan_(plan),
-        control_(job.folder(), format::Pass::samples, job.request.texts("setting"), true),
+        control_(job.folder(), format::Pass::samples, job.request.texts("setting"),
+                 plan.uses_probes_timers() ? RingSize::for_stacks : RingSize::for_messages),
         recording_(job.folder(), program_.executable),
         probe_(control_, recording_, !plan.perf),
         runner_(job.conversation) {
@@ -53,7 +54,7 @@ class SampledRuns {
       had_wait_stacks_ = perf_->has_waits();
       if (plan.perf->event->is_time()) control_.shared().stagger_period_ns = plan.perf->period;
       control_.shared().staggers_threads = plan.staggers_threads ? 1 : 0;
-    } else {
+    } else if (plan.uses_probes_timers()) {
       control_.shared().timer = safe_timer_clock();
     }
     watchers_.push_back(&probe_);
@@ -67,6 +68,12 @@ class SampledRuns {
   }
 
   std::optional<SamplingPlan> better_plan() const {
+    // The timers take a signal, system calls and memory, any of which a program may have forbidden itself.
+    if (plan_.uses_probes_timers() && failed_ && !timed_out_ && strays_) {
+      return SamplingPlan{std::nullopt,
+                          "the program failed with timers of its own, so it was sampled through ptrace",
+                          false, true};
+    }
     if (!perf_ || failed_) return std::nullopt;
     return agent::better_plan(plan_, trial(), sampler_wish(job_.request));
   }
@@ -100,6 +107,7 @@ class SampledRuns {
   /// program that ours runs, and those that were not started by pthread_create. For such a thread it returns
   /// the CPU time that timer samples account for already.
   std::optional<Nanoseconds> choose_stray(const PolledTask& task) {
+    if (plan_.through_ptrace) return 0;
     ProbeFeed::Thread* thread = probe_.find_thread(task.id.tid);
     // A new thread needs a moment to announce itself, so it counts as a stray only after some CPU time.
     if (thread == nullptr)
@@ -117,6 +125,7 @@ class SampledRuns {
     const Run run = runner_.run(program_, control_, watchers_);
     replies_.push_back(run.to_message());
     failed_ = run.failure.has_value();
+    timed_out_ = run.end.time - run.began >= program_.timeout;
     cpu_time_ += run.cpu_time();
     if (run.probe.main_ended_ns != 0)
       time_after_main_ += run.end.time - static_cast<Nanoseconds>(run.probe.main_ended_ns);
@@ -143,7 +152,7 @@ class SampledRuns {
   }
 
   void describe_timer() {
-    const bool sees_kernel = control_.shared().timer == format::TimerClock::user_and_system;
+    const bool sees_kernel = control_.shared().timer != format::TimerClock::user;
     recording_.describe_timer_sampler(sees_kernel);
     if (!plan_.why_timer.empty()) recording_.note(format::Note::timer_sampler_used, plan_.why_timer);
 
@@ -185,6 +194,7 @@ class SampledRuns {
   Nanoseconds began_ = now_ns();
   std::vector<format::Message> replies_;
   bool failed_ = false;
+  bool timed_out_ = false;
   Nanoseconds cpu_time_ = 0;
   Nanoseconds time_after_main_ = 0;
 };

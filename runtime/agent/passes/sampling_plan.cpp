@@ -24,6 +24,9 @@ std::optional<std::string> reason_for_timer(const PerfPlan& plan, const Sampling
     return "perf may not sample the kernel here, and the program spends time in it";
   if (findings.stacks_cut_short >= 3 && share_of(findings.stacks_cut_short, trial.samples) > 0.03)
     return "perf could not copy the program's stacks whole";
+  const std::uint64_t shortest = std::max(kPeriodForShortTasks, shortest_perf_period());
+  if (share_of(findings.threads_started * shortest / 2, trial.cpu_time) > 0.03)
+    return "the program has many short threads, whose first moments perf does not sample";
   return std::nullopt;
 }
 
@@ -52,8 +55,8 @@ PerfPlan first_perf_plan(const PerfEvent& event) {
 }
 
 double share_missed_in_short_tasks(const SamplingPlan& plan, const SamplingTrial& trial) {
-  const std::uint64_t threads = plan.staggers_threads ? 0 : trial.findings.threads_started;
-  return share_of((threads + trial.findings.processes_started) * plan.perf->period / 2, trial.cpu_time);
+  return share_of((trial.findings.threads_started + trial.findings.processes_started) * plan.perf->period / 2,
+                  trial.cpu_time);
 }
 
 std::optional<SamplingPlan> better_plan(const SamplingPlan& plan, const SamplingTrial& trial,
@@ -66,7 +69,7 @@ std::optional<SamplingPlan> better_plan(const SamplingPlan& plan, const Sampling
   const double missed = perf.event->is_time() ? share_missed_in_short_tasks(plan, trial) : 0;
   if (perf.period != 0 && share_of(trial.lost_samples, trial.samples + trial.lost_samples) > 0.02) {
     better.perf->period = period_without_losses(perf, trial);
-  } else if (missed > 0.05 && perf.period == kUsualPeriod) {
+  } else if (missed > 0.03 && perf.period == kUsualPeriod) {
     better.perf->period = std::max(kPeriodForShortTasks, shortest_perf_period());
   }
   better.staggers_threads = plan.staggers_threads || (missed > 0.01 && trial.findings.threads_started > 0);

@@ -20,6 +20,9 @@ struct SamplingPlan {
   std::optional<PerfPlan> perf;   // otherwise the timer sampler
   std::string why_timer;          // for the report
   bool staggers_threads = false;  // see probe/common/stagger.h
+  bool through_ptrace = false;    // the timer sampler stops each thread from outside
+
+  bool uses_probes_timers() const { return !perf && !through_ptrace; }
 };
 
 /// The runs so far, under a plan that uses perf.
@@ -34,8 +37,9 @@ struct SamplingTrial {
 
 PerfPlan first_perf_plan(const PerfEvent& event);
 
-/// perf takes its first sample of a thread after a whole period, and so misses half a period of each that
-/// is not staggered.
+/// perf takes its first sample of a thread after a whole period, and so misses half a period of each.
+/// Staggering mends that only until the thread first waits, after which the kernel may start its period
+/// afresh.
 double share_missed_in_short_tasks(const SamplingPlan& plan, const SamplingTrial& trial);
 
 /// Nothing if the plan is good, or cannot be bettered.

@@ -9,7 +9,8 @@ void record_system_calls(const Job& job) {
   if (program.emulated) throw Failure("under an emulator, ptrace would see the emulator's system calls");
   if (const auto refusal = ptrace_refusal()) throw Failure(*refusal);
 
-  const ControlFile control(job.folder(), format::Pass::syscalls, job.request.texts("setting"), true);
+  const ControlFile control(job.folder(), format::Pass::syscalls, job.request.texts("setting"),
+                            RingSize::for_messages);
   Recording recording(job.folder(), program.executable);
   recording.add_vdso();
   ProbeFeed probe(control, recording, true);

@@ -7,7 +7,8 @@ namespace cppbench::agent {
 
 void record_timeline(const Job& job) {
   const Program& program = job.program();
-  const ControlFile control(job.folder(), format::Pass::timeline, job.request.texts("setting"), false);
+  const ControlFile control(job.folder(), format::Pass::timeline, job.request.texts("setting"),
+                            RingSize::none);
   Recording recording(job.folder(), program.executable);
   ProbeFeed probe(control, recording, false);
 

@@ -7,7 +7,7 @@
 namespace cppbench::agent {
 
 void time_programs(const Job& job) {
-  const ControlFile control(job.folder(), format::Pass::timing, {}, false);
+  const ControlFile control(job.folder(), format::Pass::timing, {}, RingSize::none);
   Runner runner(job.conversation);
   std::list<RunCounter> counters;
   Watchers watchers;
@@ -21,7 +21,14 @@ void time_programs(const Job& job) {
     Program& program = job.program(ids[index]);
     program.case_orders = std::move(orders[index]);
     program.copies.renew();
-    const Run run = runner.run(program, control, watchers);
+    control.shared().omits_peak = program.forbids_peak ? 1 : 0;
+    Run run = runner.run(program, control, watchers);
+    // The program has confined itself, and the probe's question ran into its filter.
+    if (run.probe.peak_kib == format::kAskingForPeak) {
+      program.forbids_peak = true;
+      control.shared().omits_peak = 1;
+      run = runner.run(program, control, watchers);
+    }
     format::Message reply = run.to_message();
     for (const RunCounter& counter : counters) {
       if (!program.emulated) counter.add_to(reply);

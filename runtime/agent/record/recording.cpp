@@ -106,7 +106,7 @@ void Recording::ended(const Moment& at) {
 
 void Recording::mapped(const Moment& at, const MappedRange& range) {
   const bool anonymous = range.path == "//anon" || range.path.rfind("[anon:", 0) == 0;
-  const std::string_view id = range.inode != 0 ? std::string_view(build_id(at.task.pid, range)) : "";
+  const std::string_view id = range.inode != 0 ? std::string_view(build_id(at.task.tid, range)) : "";
   file_.begin(format::EventKind::mapped, at)
       .number(range.start)
       .number(range.end)
@@ -115,11 +115,11 @@ void Recording::mapped(const Moment& at, const MappedRange& range) {
       .text(id);
 }
 
-const std::string& Recording::build_id(pid_t pid, const MappedRange& range) {
+const std::string& Recording::build_id(pid_t tid, const MappedRange& range) {
   const std::string path(range.path);
   const auto [entry, is_new] = build_ids_.try_emplace({range.inode, path});
   // A process in a container has files of its own, for as long as it lives.
-  if (is_new) entry->second = build_id_of(process_file(pid, "root" + path));
+  if (is_new) entry->second = build_id_of(process_file(tid, "root" + path));
   if (is_new && entry->second.empty()) entry->second = build_id_of(path);
   return entry->second;
 }

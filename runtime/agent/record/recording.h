@@ -81,7 +81,7 @@ class Recording {
   };
 
   format::RunPhase phase_of(pid_t tid, format::RunPhase phase) const;
-  const std::string& build_id(pid_t pid, const MappedRange& range);
+  const std::string& build_id(pid_t tid, const MappedRange& range);
 
   std::string folder_;
   EventFile file_;

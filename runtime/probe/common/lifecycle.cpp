@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "probe/cases/entry_points.h"
+#include "probe/common/identity.h"
 #include "probe/common/peak_memory.h"
 #include "probe/common/ring_writer.h"
 #include "probe/common/session.h"
@@ -44,38 +45,50 @@ int process_in_main;
 
 int (*stand_in_for_main)(int, char**);
 
-bool is_timed_process() { return control().run.owner == process_id(); }
+bool is_timed_process() { return control().run.owner == remembered_process_id(); }
 
 // Bionic hands constructors no arguments, so the environment comes from its global.
 [[gnu::constructor(101)]] void start_probe() {
   attach(environ);
   if (pass() == Pass::none) return;
   format::RunState& run = control().run;
+  remember_process();
   int32_t nobody = 0;
   __atomic_compare_exchange_n(&run.owner, &nobody, process_id(), false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
   if (pass() == Pass::samples) start_sampling(environ);
 }
 
-void end_main(void* /*unused*/ = nullptr) {
+/// The one thing that we ask of the kernel after start-up. If that kills the program, the agent finds the
+/// mark, and runs it again without the question.
+void report_peak_memory() {
+  if (pass() != Pass::timing || control().omits_peak != 0) return;
+  __atomic_store_n(&control().run.peak_kib, format::kAskingForPeak, __ATOMIC_SEQ_CST);
+  control().run.peak_kib = peak_memory_kib();
+}
+
+void end_main(int (*identify)()) {
   if (pass() == Pass::none) return;
   const uint64_t now = now_ns();
   report_thread_end();
-  int process = process_id();
+  if (__atomic_load_n(&process_in_main, __ATOMIC_RELAXED) == 0) return;
+  int process = identify();
   if (!__atomic_compare_exchange_n(&process_in_main, &process, 0, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     return;
   if (control().run.owner == process) {
     control().run.main_ended_ns = now;
     RingEntry(0).send(EntryKind::main_ends, now);
-    if (pass() == Pass::timing) control().run.peak_kib = peak_memory_kib();
+    report_peak_memory();
   }
   on_main_ends();
 }
 
+void end_main_by_exit(void* /*unused*/ = nullptr) { end_main(exiting_process_id); }
+
 void begin_main() {
   if (pass() == Pass::none) return;
-  process_in_main = process_id();
+  process_in_main = remembered_process_id();
   // The linker cannot redirect a shared library's call of exit.
-  __cxa_atexit(end_main, nullptr, nullptr);
+  __cxa_atexit(end_main_by_exit, nullptr, nullptr);
   on_main_begins();
 
   format::RunState& run = control().run;
@@ -140,28 +153,28 @@ int __wrap_main(int argc, char** argv, char** environment) {
   const auto stand_in = cppbench::probe::stand_in_for_main;
   int status = stand_in != nullptr ? stand_in(argc, argv) : -1;
   if (status < 0) status = __real_main(argc, argv, environment);
-  cppbench::probe::end_main();
+  cppbench::probe::end_main(cppbench::probe::remembered_process_id);
   return status;
 }
 
 // These are weak, because a program's tests may wrap the same functions.
 [[gnu::weak]] void __wrap_exit(int status) {
-  cppbench::probe::end_main();
+  cppbench::probe::end_main_by_exit();
   __real_exit(status);
 }
 
 [[gnu::weak]] void __wrap__exit(int status) {
-  cppbench::probe::end_main();
+  cppbench::probe::end_main_by_exit();
   __real__exit(status);
 }
 
 [[gnu::weak]] void __wrap__Exit(int status) {
-  cppbench::probe::end_main();
+  cppbench::probe::end_main_by_exit();
   __real__Exit(status);
 }
 
 [[gnu::weak]] void __wrap_quick_exit(int status) {
-  cppbench::probe::end_main();
+  cppbench::probe::end_main_by_exit();
   __real_quick_exit(status);
 }
 }

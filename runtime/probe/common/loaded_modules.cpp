@@ -4,6 +4,7 @@
 #include <link.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "probe/common/ring_writer.h"
 #include "probe/common/system_call.h"
@@ -51,7 +52,11 @@ uintptr_t fingerprint_of_modules() {
 }
 
 void send_maps() {
-  const long file = system_call(SYS_openat, AT_FDCWD, "/proc/self/maps", O_RDONLY | O_CLOEXEC);
+  // /proc/self is the first thread's, and has no mappings once that has ended. It is still preferred, since
+  // it is the only name that an emulator answers for its guest.
+  const bool first_has_ended = failed(system_call(SYS_faccessat, AT_FDCWD, "/proc/self/exe", F_OK));
+  const char* maps = first_has_ended ? "/proc/thread-self/maps" : "/proc/self/maps";
+  const long file = system_call(SYS_openat, AT_FDCWD, maps, O_RDONLY | O_CLOEXEC);
   if (failed(file)) return;
   char piece[1024];
   long size = 0;

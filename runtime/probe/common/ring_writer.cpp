@@ -1,5 +1,6 @@
 #include "probe/common/ring_writer.h"
 
+#include "probe/common/identity.h"
 #include "probe/common/lifecycle.h"
 #include "probe/common/session.h"
 #include "probe/common/system_call.h"
@@ -60,8 +61,8 @@ RingEntry::RingEntry(size_t payload_size) {
 
 void RingEntry::send_from_thread(format::EntryKind kind) const {
   if (header_ == nullptr) return;
-  header_->pid = process_id();
-  header_->tid = thread_id();
+  header_->pid = remembered_process_id();
+  header_->tid = remembered_thread_id();
   send(kind, now_ns());
 }
 

@@ -1,11 +1,10 @@
 #include "probe/common/thread_starts.h"
 
-#include <link.h>
 #include <pthread.h>
-#include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 
+#include "probe/common/imports.h"
 #include "probe/common/memory.h"
 #include "probe/common/session.h"
 #include "probe/common/stagger.h"
@@ -40,7 +39,12 @@ ThreadStart* claim_start_slot(void* (*routine)(void*)) {
 
 void release_start_slot(ThreadStart* slot) { __atomic_store_n(&slot->routine, nullptr, __ATOMIC_RELEASE); }
 
-void* run_sampled_thread(void* slot) {
+}  // namespace
+
+// These two have names from C, so that what they pass on counts as the program's work and not as the probe's.
+extern "C" {
+
+[[gnu::visibility("hidden")]] void* cppbench_run_thread(void* slot) {
   const ThreadStart start = *static_cast<ThreadStart*>(slot);
   release_start_slot(static_cast<ThreadStart*>(slot));
   claim_timer_signal();
@@ -50,94 +54,38 @@ void* run_sampled_thread(void* slot) {
   return start.routine(start.argument);
 }
 
-int create_thread(pthread_t* thread, const pthread_attr_t* attributes, void* (*routine)(void*),
-                  void* argument) {
+[[gnu::visibility("hidden")]] int cppbench_create_thread(pthread_t* thread, const pthread_attr_t* attributes,
+                                                         void* (*routine)(void*), void* argument) {
   ThreadStart* slot = following_threads ? claim_start_slot(routine) : nullptr;
   if (slot == nullptr) return __real_pthread_create(thread, attributes, routine, argument);
   slot->argument = argument;
-  const int error = __real_pthread_create(thread, attributes, run_sampled_thread, slot);
+  const int error = __real_pthread_create(thread, attributes, cppbench_run_thread, slot);
   if (error != 0) release_start_slot(slot);
   claim_timer_signal();
   return error;
 }
+}
 
-#if defined(__LP64__)
-using Relocation = ElfW(Rela);
-constexpr int kRelocationsTag = DT_RELA;
-constexpr int kRelocationsSizeTag = DT_RELASZ;
-constexpr int kSymbolShift = 32;
-#else
-using Relocation = ElfW(Rel);
-constexpr int kRelocationsTag = DT_REL;
-constexpr int kRelocationsSizeTag = DT_RELSZ;
-constexpr int kSymbolShift = 8;
-#endif
+namespace {
 
-/// The table of addresses through which one shared library calls the others.
-class Imports {
- public:
-  explicit Imports(const dl_phdr_info& module) : module_(module) {}
-
-  void redirect_thread_creation() const {
-    redirect_in(address_of(DT_JMPREL), value_of(DT_PLTRELSZ));
-    redirect_in(address_of(kRelocationsTag), value_of(kRelocationsSizeTag));
-  }
-
- private:
-  const ElfW(Phdr) * segment(uint32_t type) const {
-    for (int index = 0; index < module_.dlpi_phnum; ++index) {
-      if (module_.dlpi_phdr[index].p_type == type) return &module_.dlpi_phdr[index];
-    }
-    return nullptr;
-  }
-
-  uintptr_t value_of(int wanted) const {
-    const ElfW(Phdr)* dynamic = segment(PT_DYNAMIC);
-    if (dynamic == nullptr) return 0;
-    const auto* tag = reinterpret_cast<const ElfW(Dyn)*>(module_.dlpi_addr + dynamic->p_vaddr);
-    while (tag->d_tag != DT_NULL && tag->d_tag != wanted) ++tag;
-    return tag->d_tag == wanted ? tag->d_un.d_val : 0;
-  }
-
-  /// Glibc has added the module's base to these, and bionic has not.
-  uintptr_t address_of(int tag) const {
-    const uintptr_t value = value_of(tag);
-    return value != 0 && value < module_.dlpi_addr ? value + module_.dlpi_addr : value;
-  }
-
-  void redirect_in(uintptr_t table, size_t size) const {
-    const auto* symbols = reinterpret_cast<const ElfW(Sym)*>(address_of(DT_SYMTAB));
-    const auto* names = reinterpret_cast<const char*>(address_of(DT_STRTAB));
-    const auto* relocations = reinterpret_cast<const Relocation*>(table);
-    for (size_t index = 0; index < size / sizeof(Relocation); ++index) {
-      const size_t number = relocations[index].r_info >> kSymbolShift;
-      if (number != 0 && symbols[number].st_shndx == SHN_UNDEF &&
-          strcmp(names + symbols[number].st_name, "pthread_create") == 0) {
-        overwrite(module_.dlpi_addr + relocations[index].r_offset);
-      }
-    }
-  }
-
-  void overwrite(uintptr_t slot) const {
-    const uintptr_t page_size = getauxval(AT_PAGESZ);
-    const uintptr_t page = slot & ~(page_size - 1);
-    if (failed(system_call(SYS_mprotect, page, page_size, PROT_READ | PROT_WRITE))) return;
-    *reinterpret_cast<uintptr_t*>(slot) = reinterpret_cast<uintptr_t>(create_thread);
-    // The loader protects only the pages that lie wholly in this segment.
-    const ElfW(Phdr)* sealed = segment(PT_GNU_RELRO);
-    if (sealed == nullptr) return;
-    const uintptr_t begin = module_.dlpi_addr + sealed->p_vaddr;
-    if (slot >= begin && page + page_size <= begin + sealed->p_memsz)
-      system_call(SYS_mprotect, page, page_size, PROT_READ);
-  }
-
-  const dl_phdr_info& module_;
-};
+void redirect_slot(const dl_phdr_info& module, uintptr_t slot) {
+  const uintptr_t page_size = getauxval(AT_PAGESZ);
+  const uintptr_t page = slot & ~(page_size - 1);
+  if (failed(system_call(SYS_mprotect, page, page_size, PROT_READ | PROT_WRITE))) return;
+  *reinterpret_cast<uintptr_t*>(slot) = reinterpret_cast<uintptr_t>(cppbench_create_thread);
+  // The loader protects only the pages that lie wholly in this segment.
+  const ElfW(Phdr)* sealed = Imports(module).segment(PT_GNU_RELRO);
+  if (sealed == nullptr) return;
+  const uintptr_t begin = module.dlpi_addr + sealed->p_vaddr;
+  if (slot >= begin && page + page_size <= begin + sealed->p_memsz)
+    system_call(SYS_mprotect, page, page_size, PROT_READ);
+}
 
 int redirect_library(dl_phdr_info* module, size_t /*size*/, void* /*unused*/) {
   // The executable's own import is the way to the real function.
-  if (reinterpret_cast<uintptr_t>(module->dlpi_phdr) != getauxval(AT_PHDR))
-    Imports(*module).redirect_thread_creation();
+  if (reinterpret_cast<uintptr_t>(module->dlpi_phdr) == getauxval(AT_PHDR)) return 0;
+  Imports(*module).for_each_slot("pthread_create",
+                                 [&](uintptr_t slot, bool /*is_weak*/) { redirect_slot(*module, slot); });
   return 0;
 }
 
@@ -153,5 +101,5 @@ void follow_new_threads() {
 
 extern "C" [[gnu::weak]] int __wrap_pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
                                                    void* (*routine)(void*), void* argument) {
-  return cppbench::probe::create_thread(thread, attributes, routine, argument);
+  return cppbench::probe::cppbench_create_thread(thread, attributes, routine, argument);
 }

@@ -68,6 +68,8 @@ int tick_clock_of_this_thread() {
 }
 
 format::ThreadEntry describe_this_thread(uintptr_t stack_top) {
+  // perf needs only the stack, and so no system call that a seccomp filter could object to.
+  if (control().timer == format::TimerClock::off) return {0, 0, stack_top, {}};
   format::ThreadEntry thread{
       read_clock_ns(tick_clock_of_this_thread()), read_clock_ns(CLOCK_THREAD_CPUTIME_ID), stack_top, {}};
   system_call(SYS_prctl, PR_GET_NAME, thread.name);

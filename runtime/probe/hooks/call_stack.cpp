@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/resource.h>
 
 #include "probe/common/memory.h"
 #include "probe/hooks/blocked_signals.h"
@@ -26,6 +27,20 @@ bool is_readable(uintptr_t address) {
   return system_call(SYS_rt_sigprocmask, -1, address, nullptr, sizeof(uint64_t)) != -EFAULT;
 }
 
+/// Hooks make frames larger and turn tail calls into nested ones, so a stack that sufficed without them may
+/// not now. The first thread's can still grow, if its limit rises.
+void make_room_on_stack(size_t frames) {
+  constexpr uint64_t kBytesForFrame = 1024;
+  constexpr uint64_t kLargestStack = uint64_t{1} << 28;
+  uint64_t limits[2] = {};  // the soft one and the hard one
+  if (failed(system_call(SYS_prlimit64, 0, RLIMIT_STACK, nullptr, limits))) return;
+  uint64_t wanted = frames * kBytesForFrame < kLargestStack ? frames * kBytesForFrame : kLargestStack;
+  if (wanted > limits[1]) wanted = limits[1];
+  if (wanted <= limits[0]) return;
+  limits[0] = wanted;
+  system_call(SYS_prlimit64, 0, RLIMIT_STACK, limits, nullptr);
+}
+
 }  // namespace
 
 bool CallStack::reset() {
@@ -45,6 +60,7 @@ bool CallStack::grow() {
   const size_t frames = last_ - bottom_ + 1;
   note_depth(frames);
   if (frames >= format::counts::kMostFrames) return false;
+  make_room_on_stack(2 * frames);
   const BlockedSignals blocked;
   auto* larger = static_cast<Frame*>(map_memory(2 * frames * sizeof(Frame)));
   if (larger == nullptr) return false;

@@ -16,9 +16,11 @@ struct KnownFunction {
 
 constexpr uint32_t kBucketBits = 14;
 constexpr uint32_t kMostFunctions = 1 << 20;
+/// Memory is taken in blocks, since a program that calls mlockall pays for all that is mapped.
+constexpr uint32_t kBlockFunctions = 2048;
 
 KnownFunction* buckets[1 << kBucketBits];
-KnownFunction* functions;
+KnownFunction* blocks[kMostFunctions / kBlockFunctions];
 uint32_t function_count;
 
 KnownFunction*& bucket_of(uintptr_t function) {
@@ -52,12 +54,24 @@ bool define(KnownFunction& known, trace::Writer* writer) {
   return true;
 }
 
-}  // namespace
-
-bool reserve_function_table() {
-  functions = static_cast<KnownFunction*>(map_memory(kMostFunctions * sizeof(KnownFunction)));
-  return functions != nullptr;
+/// Null without memory.
+KnownFunction* place_of_function(uint32_t index) {
+  KnownFunction*& block = blocks[index / kBlockFunctions];
+  KnownFunction* known = __atomic_load_n(&block, __ATOMIC_ACQUIRE);
+  if (known == nullptr) {
+    constexpr size_t kSize = kBlockFunctions * sizeof(KnownFunction);
+    auto* fresh = static_cast<KnownFunction*>(map_memory(kSize));
+    if (fresh == nullptr) return nullptr;
+    if (__atomic_compare_exchange_n(&block, &known, fresh, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
+      known = fresh;
+    } else {
+      unmap(fresh, kSize);
+    }
+  }
+  return known + index % kBlockFunctions;
 }
+
+}  // namespace
 
 const uint32_t* known_function_id(uintptr_t function) {
   return find_from(__atomic_load_n(&bucket_of(function), __ATOMIC_ACQUIRE), function);
@@ -72,8 +86,9 @@ const uint32_t* function_id(uintptr_t function, trace::Writer* writer) {
   if (__atomic_load_n(&function_count, __ATOMIC_RELAXED) >= kMostFunctions || !define(fresh, writer))
     return nullptr;
   const uint32_t index = __atomic_fetch_add(&function_count, 1, __ATOMIC_RELAXED);
-  if (index >= kMostFunctions) return nullptr;
-  KnownFunction& known = functions[index] = fresh;
+  KnownFunction* place = index < kMostFunctions ? place_of_function(index) : nullptr;
+  if (place == nullptr) return nullptr;
+  KnownFunction& known = *place = fresh;
   for (;;) {
     known.next = newest;
     if (__atomic_compare_exchange_n(&bucket, &newest, &known, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))

@@ -9,9 +9,6 @@
 #pragma GCC visibility push(hidden)
 namespace cppbench::probe::hooks {
 
-/// Before all else.
-bool reserve_function_table();
-
 /// Null if the address is new, or its module was replaced.
 const uint32_t* known_function_id(uintptr_t function);
 

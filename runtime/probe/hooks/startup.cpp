@@ -3,7 +3,6 @@
 #include "probe/common/session.h"
 #include "probe/hooks/counts_file.h"
 #include "probe/hooks/entry_points.h"
-#include "probe/hooks/functions.h"
 #include "probe/hooks/modules.h"
 #include "probe/hooks/threads.h"
 
@@ -38,7 +37,7 @@ void record_early_calls() {
 
 bool prepare() {
   if (pass() != Pass::timeline && (pass() != Pass::counts || !open_counts_file())) return false;
-  if (!reserve_function_table() || !prepare_threads()) return false;
+  if (!prepare_threads()) return false;
   find_new_modules();
   return true;
 }
