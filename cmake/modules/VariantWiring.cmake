@@ -31,6 +31,7 @@ function(_cppbench_set_variant_flags target)
   # Warnings are the business of the user's own build, and other flags bring out other warnings.
   set(flags -g -w)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:Fortran>:-g>")
   string(TOUPPER "CPPBENCH_${_CPPBENCH_VARIANT}" definition)
   target_compile_definitions(${target} PRIVATE ${definition})
   target_link_options(${target} PRIVATE "LINKER:--build-id=sha1")

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/balance.h"
+#include "analysis/join_check.h"
 #include "analysis/ledger.h"
 #include "support/text.h"
 #include "support/warnings/profile.h"
@@ -37,6 +38,7 @@ class PassJoiner {
     if (profile_.system_calls) finish_system_calls(*profile_.system_calls);
     profile_.quality.balance_breaches = count_balance_breaches(profile_);
     judge_quality();
+    check_join(profile_);
     return std::move(profile_);
   }
 

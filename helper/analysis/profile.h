@@ -96,6 +96,7 @@ struct Quality {
   std::uint64_t runs = 0;
   bool partial = false;
   Warnings warnings;
+  std::optional<double> uncounted_share;  // see join_check.h; nothing without both samples and counts
 };
 
 struct PassOutcome {

@@ -71,6 +71,7 @@ class ProfileJsonWriter {
             {"truncated_stacks", quality.truncated_stacks},
             {"unmeasured_samples", quality.unmeasured_samples},
             {"balance_breaches", quality.balance_breaches},
+            {"uncounted_share", quality.uncounted_share ? Json(*quality.uncounted_share) : Json()},
             {"runs", quality.runs},
             {"partial", quality.partial},
             {"warnings", texts_of(quality.warnings)}};

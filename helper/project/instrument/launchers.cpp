@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "project/instrument/clang_ir.h"
+#include "project/instrument/naked_functions.h"
 #include "project/instrument/object_symbols.h"
 #include "project/steps/compile_command.h"
 #include "support/error.h"
@@ -21,12 +22,38 @@ std::optional<CompileStep> hooked_compile_step(const ToolWords& command) {
   return step;
 }
 
-void run_compiler_step(const ToolWords& command) {
-  // A cache would neither bring our side files back nor keep the paths as they are spelled.
-  const CommandResult result =
-      run_command({.arguments = command, .environment = {"CCACHE_DISABLE=1"}, .merge_errors = true});
+/// A compiler cache would neither bring our side files back nor keep the paths as they are spelled.
+CommandResult try_compiler_step(const ToolWords& command, bool may_be_cached = false) {
+  return run_command({.arguments = command,
+                      .environment = may_be_cached ? ToolWords{} : ToolWords{"CCACHE_DISABLE=1"},
+                      .merge_errors = true});
+}
+
+void require_success(const CommandResult& result) {
   std::fwrite(result.output.data(), 1, result.output.size(), stderr);
   if (result.status != 0) fail("the compiler ended with status {}", result.status);
+}
+
+void run_compiler_step(const ToolWords& command) { require_success(try_compiler_step(command)); }
+
+/// Compiles, and does so again with more flags where GCC's hooks break the code. Returns those flags.
+ToolWords compile_around_gcc_faults(const ToolWords& command, const CompileStep& step, bool may_be_cached) {
+  ToolWords remedies;
+  CommandResult result = try_compiler_step(command, may_be_cached);
+  // A coroutine resumes another by a tail call, and GCC 12 crashes when a hook is to follow that. Other files
+  // do without the flag, since excluded code must keep its tail calls.
+  if (result.status != 0 && result.output.find("internal compiler error") != std::string::npos) {
+    remedies = {"-fno-optimize-sibling-calls"};
+    result = try_compiler_step(command + remedies, may_be_cached);
+  }
+  require_success(result);
+
+  const ToolWords naked = definitions_for_naked_functions(step);
+  if (naked.empty()) return remedies;
+  if (try_compiler_step(command + remedies + naked, may_be_cached).status == 0) return remedies + naked;
+  // The word was a name and no attribute. The failure has removed the object.
+  require_success(try_compiler_step(command + remedies, may_be_cached));
+  return remedies;
 }
 
 std::string gcc_exclusion(std::string_view text) {
@@ -34,10 +61,11 @@ std::string gcc_exclusion(std::string_view text) {
 }
 
 /// GCC looks for a text in a file's name as it was included, so we ask the preprocessor for those names.
-void translate_exclusions_for_gcc(ToolWords& command) {
+/// Returns whether there are exclusions.
+bool translate_exclusions_for_gcc(ToolWords& command) {
   const ExcludedPaths excluded(command);
   const std::optional<CompileStep> step = hooked_compile_step(command);
-  if (excluded.paths().empty() || !step) return;
+  if (excluded.paths().empty() || !step) return false;
 
   std::set<std::string> files{step->source};
   const Command listing{.arguments = step->compiler + ToolWords{"-E", "-H", "-o", "/dev/null", step->source}};
@@ -57,6 +85,7 @@ void translate_exclusions_for_gcc(ToolWords& command) {
     options.insert(gcc_exclusion(folder != excluded.paths().end() ? folder->native() + '/' : file));
   }
   command.insert(command.end() - 2, options.begin(), options.end());
+  return true;
 }
 
 /// Those of `names` that GCC's -aux-info lists with a body, in lines like "/* a.c:5:NF */ extern int f
@@ -94,8 +123,10 @@ void compile_with_clang(std::vector<std::string> command) {
 }
 
 void compile_cxx_with_gcc(std::vector<std::string> command) {
-  translate_exclusions_for_gcc(command);
-  run_compiler_step(command);
+  const bool may_be_cached = !translate_exclusions_for_gcc(command);
+  const std::optional<CompileStep> step = hooked_compile_step(command);
+  if (!step) return run_compiler_step(command);
+  compile_around_gcc_faults(command, *step, may_be_cached);
 }
 
 void compile_c_with_gcc(std::vector<std::string> command) {
@@ -105,7 +136,8 @@ void compile_c_with_gcc(std::vector<std::string> command) {
 
   const ScratchFolder scratch(step->object + ".hooks");
   const std::string listing = scratch.path() / "functions";
-  run_compiler_step(command + ToolWords{"-aux-info", listing});
+  const ToolWords remedies =
+      compile_around_gcc_faults(command + ToolWords{"-aux-info", listing}, *step, false);
   if (!fs::exists(listing)) return;  // a remote compiler keeps it
   const std::set<std::string> inline_only =
       functions_with_bodies(read_file(listing), undefined_symbols(step->object));
@@ -117,7 +149,8 @@ void compile_c_with_gcc(std::vector<std::string> command) {
     declarations += fmt::format("#undef {0}\nextern __typeof__({0}) {0};\n", name);
   const std::string tail = scratch.path() / fs::path(step->source).filename();
   write_file(tail, declarations);
-  run_compiler_step(step->compiler + ToolWords{"-include", step->source, "-o", step->object, "-c", tail});
+  run_compiler_step(step->compiler + remedies +
+                    ToolWords{"-include", step->source, "-o", step->object, "-c", tail});
   weaken_definitions(step->object, inline_only);
 }
 

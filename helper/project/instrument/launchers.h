@@ -10,7 +10,7 @@ namespace cppbench::project {
 /// Compiles through textual IR; see clang_ir.h.
 void compile_with_clang(std::vector<std::string> command);
 
-/// Names the excluded files to GCC.
+/// Names the excluded files to GCC, keeps hooks out of naked functions, and gets coroutines compiled.
 void compile_cxx_with_gcc(std::vector<std::string> command);
 
 /// The same, and gives a weak body to each C99 inline function that the hooks would leave undefined.

@@ -22,16 +22,18 @@ Symbol::Binding binding_of(const GElf_Sym& symbol) {
 }  // namespace
 
 SymbolTable::SymbolTable(std::span<const ElfFile* const> files, const recording::EmbeddedSymbols* embedded) {
+  std::vector<Symbol> labels;
   for (const ElfFile* file : files) {
     const ElfFile::Section* table = file->section(".symtab");
     if (!table) table = file->section(".dynsym");
-    if (table) add_symbols(*file, *table);
+    if (table) add_symbols(*file, *table, labels);
   }
   if (embedded) {
     for (const auto& symbol : embedded->symbols) {
       symbols_.push_back({{symbol.address, symbol.address + symbol.size}, symbol.name});
     }
   }
+  add_labels(std::move(labels));
   sort();
   for (const ElfFile* file : files) {
     if (file->has_code()) add_stubs(*file);
@@ -41,7 +43,8 @@ SymbolTable::SymbolTable(std::span<const ElfFile* const> files, const recording:
   index_.seal();
 }
 
-void SymbolTable::add_symbols(const ElfFile& file, const ElfFile::Section& table) {
+void SymbolTable::add_symbols(const ElfFile& file, const ElfFile::Section& table,
+                              std::vector<Symbol>& labels) {
   Elf_Data* data = elf_getdata(table.handle, nullptr);
   const std::uint64_t thumb_bit = file.architecture() == recording::Architecture::arm ? 1 : 0;
   std::string_view unit;
@@ -51,20 +54,51 @@ void SymbolTable::add_symbols(const ElfFile& file, const ElfFile::Section& table
     const std::string_view name = text ? text : "";
     const int type = GELF_ST_TYPE(entry.st_info);
     if (type == STT_FILE) unit = name;
-    // Assembly often leaves the type out, but so do its inner labels, which have no size.
+    // Assembly often leaves the type out. On Arm, names such as $x only say that code follows.
     const bool is_function =
-        type == STT_FUNC || type == STT_GNU_IFUNC || (type == STT_NOTYPE && entry.st_size);
+        type == STT_FUNC || type == STT_GNU_IFUNC || (type == STT_NOTYPE && !name.starts_with('$'));
     const std::uint64_t address = entry.st_value & ~thumb_bit;
     if (!is_function || name.empty() || entry.st_shndx == SHN_UNDEF) continue;
     const ElfFile::Section* section = file.code_section_at(address);
     if (!section || section->is_plt()) continue;
+    // Among exported symbols alone, a label would get all the nameless code behind it.
+    if (type == STT_NOTYPE && entry.st_size == 0 && table.name != ".symtab") continue;
     const Symbol::Binding binding = binding_of(entry);
-    symbols_.push_back({{address, address + entry.st_size},
-                        name.substr(0, name.find('@')),
-                        binding == Symbol::Binding::local ? unit : "",
-                        binding,
-                        type == STT_GNU_IFUNC});
+    const bool is_label = type == STT_NOTYPE && entry.st_size == 0;
+    (is_label ? labels : symbols_)
+        .push_back({{address, is_label ? section->range().end : address + entry.st_size},
+                    name.substr(0, name.find('@')),
+                    binding == Symbol::Binding::local ? unit : "",
+                    binding,
+                    type == STT_GNU_IFUNC});
   }
+}
+
+// A label has no size. It names the code up to the next function, unless it lies inside one. A local label
+// behind another label is taken for a branch target, since nothing in the table tells it from a function.
+void SymbolTable::add_labels(std::vector<Symbol> labels) {
+  if (labels.empty()) return;
+  for (Symbol& label : labels) label.is_label = true;
+  symbols_.insert(symbols_.end(), labels.begin(), labels.end());
+  std::sort(symbols_.begin(), symbols_.end(), [](const Symbol& a, const Symbol& b) {
+    return std::tie(a.range.begin, a.is_label, a.binding) < std::tie(b.range.begin, b.is_label, b.binding);
+  });
+  std::vector<Symbol> kept;
+  std::uint64_t functions_end = 0;
+  for (const Symbol& symbol : symbols_) {
+    const bool follows_label =
+        !kept.empty() && kept.back().is_label && kept.back().range.contains(symbol.range.begin);
+    if (symbol.is_label) {
+      const bool is_inner = follows_label && (symbol.binding == Symbol::Binding::local ||
+                                              symbol.range.begin == kept.back().range.begin);
+      if (is_inner || symbol.range.begin < functions_end) continue;
+    } else {
+      functions_end = std::max({functions_end, symbol.range.end, symbol.range.begin + 1});
+    }
+    if (follows_label) kept.back().range.end = symbol.range.begin;
+    kept.push_back(symbol);
+  }
+  symbols_ = std::move(kept);
 }
 
 void SymbolTable::add_stubs(const ElfFile& file) {

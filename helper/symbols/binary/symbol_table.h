@@ -19,6 +19,7 @@ struct Symbol {
   std::string_view unit;  // of a local symbol, the name of its source file
   Binding binding = Binding::global;
   bool is_ifunc = false;  // the code is a resolver, which only chooses the function
+  bool is_label = false;  // from assembly, with neither a type nor a size
 };
 
 /// A binary's function symbols. The files and embedded symbols must outlive it.
@@ -38,7 +39,8 @@ class SymbolTable {
   std::vector<AddressRange> parts_of(const Symbol& symbol);
 
  private:
-  void add_symbols(const ElfFile& file, const ElfFile::Section& table);
+  void add_symbols(const ElfFile& file, const ElfFile::Section& table, std::vector<Symbol>& labels);
+  void add_labels(std::vector<Symbol> labels);
   void add_stubs(const ElfFile& file);
   void sort();
 

@@ -75,8 +75,10 @@ FunctionId FunctionNamer::at(Module& module, std::uint64_t address) {
   const InlineTree* function = module.function_at(address);
   const Die entry = function ? names_in(module).source_function(function->nodes()[0].die) : Die();
   // The entries of assembly code and of -gline-tables-only say less than the symbol.
-  const bool says_more = entry.holder_of(DW_AT_decl_line) || !mangled_name_of(entry).empty() ||
-                         (entry.origin() && entry.holder_of(DW_AT_artificial));
+  // GCC gives a lambda's body no line, and marks it as the compiler's own work, whether it is inlined or not.
+  const bool says_more =
+      entry.holder_of(DW_AT_decl_line) || !mangled_name_of(entry).empty() ||
+      (entry.holder_of(DW_AT_artificial) && (entry.origin() || names_in(module).scope_of(entry).is_class()));
   if (symbol && !says_more) return of_symbol(module, *symbol);
   return says_more || !entry.name().empty() ? of_entry(module, entry) : unnamed_in(module.name());
 }
