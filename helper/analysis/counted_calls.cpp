@@ -6,14 +6,31 @@ namespace cppbench::analysis {
 
 using symbols::FunctionId;
 
+namespace {
+
+/// Which contexts belong to a case's iterations, or lead to one that does. The rest is set-up.
+std::vector<bool> contexts_that_matter(const recording::Counts& counts) {
+  std::vector<bool> matters(counts.contexts.size(), !counts.iterations);
+  for (std::size_t index = matters.size(); index-- > 0;) {
+    const recording::CountedContext& counted = counts.contexts[index];
+    if (counted.calls != 0) matters[index] = true;
+    if (matters[index] && counted.parent != counted.kNone) matters[counted.parent] = true;
+  }
+  return matters;
+}
+
+}  // namespace
+
 CountedCalls::CountedCalls(const recording::Counts& counts,
                            std::span<const std::optional<FunctionId>> identities)
     : lacks_contexts_(counts.lacks_contexts) {
+  const std::vector<bool> matters = contexts_that_matter(counts);
   std::vector<ContextId> merged;
   merged.reserve(counts.contexts.size());
   for (const recording::CountedContext& counted : counts.contexts) {
     const ContextId caller = counted.parent == counted.kNone ? ContextTree::kRoot : merged[counted.parent];
-    const std::optional<FunctionId> function = identities[counted.function];
+    const std::optional<FunctionId> function =
+        matters[merged.size()] ? identities[counted.function] : std::nullopt;
     merged.push_back(function && !counted.context_unknown ? tree_.enter(caller, *function) : caller);
     if (!function) continue;
     calls_[*function] += counted.calls;

@@ -6,6 +6,7 @@
 #include "analysis/balance.h"
 #include "analysis/join_check.h"
 #include "analysis/ledger.h"
+#include "analysis/varying_work.h"
 #include "support/text.h"
 #include "support/warnings/profile.h"
 
@@ -31,19 +32,40 @@ class PassJoiner {
     // waits.
     for (const auto* source : {&evidence_.sampled, &evidence_.system_calls})
       if (!profile_.has_waits && *source && (*source)->facts.has_waits) add_waits(**source);
-    for (const auto& [function, durations] : evidence_.traced) ledger_.add_durations(function, durations);
-    ledger_.add_counts(counted_);
+    for (const auto& [function, durations] : evidence_.traced)
+      if (is_measured(function)) ledger_.add_durations(function, durations);
+    ledger_.add_counts(counted_, evidence_.counts ? evidence_.counts->iterations.value_or(1) : 1);
 
     std::move(ledger_).write([&](FunctionId id) { return symbolizer_.function(id); }, profile_);
     if (profile_.system_calls) finish_system_calls(*profile_.system_calls);
     profile_.quality.balance_breaches = count_balance_breaches(profile_);
     judge_quality();
     check_join(profile_);
+    if (evidence_.recount) judge_work(*evidence_.recount);
     return std::move(profile_);
   }
 
  private:
   void read_counts(const recording::Counts& counts) {
+    counted_ = identify(counts);
+    profile_.quality.partial = counts.partial;
+    warn(counts.notes);
+  }
+
+  /// A timeline goes on while any thread is in a case's loop, and so has what the others do in their pauses.
+  bool is_measured(FunctionId function) const {
+    const bool is_case = evidence_.counts && evidence_.counts->iterations;
+    return origin(function) != Origin::harness && (!is_case || counted_.calls().contains(function));
+  }
+
+  void judge_work(const Recount& recount) {
+    const auto variation = find_varying_work(profile_, identify(recount.counts),
+                                             recount.counts.iterations.value_or(1), recount.slowdown);
+    profile_.same_work = !variation;
+    if (variation) warn({*variation});
+  }
+
+  CountedCalls identify(const recording::Counts& counts) {
     std::vector<std::optional<FunctionId>> identities;
     identities.reserve(counts.functions.size());
     std::set<std::optional<FunctionId>> partly_counted;  // a count that is too low is worse than none
@@ -52,10 +74,8 @@ class PassJoiner {
       if (!hooked.fully_counted) partly_counted.insert(identities.back());
     }
     for (std::optional<FunctionId>& identity : identities)
-      if (partly_counted.contains(identity)) identity.reset();
-    counted_ = CountedCalls(counts, identities);
-    profile_.quality.partial = counts.partial;
-    warn(counts.notes);
+      if (partly_counted.contains(identity) || origin(*identity) == Origin::harness) identity.reset();
+    return {counts, identities};
   }
 
   void add_samples(const Observations& sampled) {
@@ -139,6 +159,11 @@ class PassJoiner {
       return origin(function) != Origin::system && origin(function) != Origin::harness;
     });
     if (first != path.functions.end() && !path.truncated) path.functions.erase(path.functions.begin(), first);
+    // Nor do those through which a harness calls the user's code.
+    const auto is_users = [&](FunctionId function) { return origin(function) == Origin::user; };
+    const auto after_users = std::find_if(path.functions.rbegin(), path.functions.rend(), is_users).base();
+    const auto is_harness = [&](FunctionId function) { return origin(function) == Origin::harness; };
+    path.functions.erase(std::remove_if(path.functions.begin(), after_users, is_harness), after_users);
     counted_.complete(path);
     return path;
   }

@@ -10,10 +10,17 @@
 
 namespace cppbench::analysis {
 
+/// A second counted run, to see whether the program does the same work each time.
+struct Recount {
+  recording::Counts counts;
+  double slowdown = 1;  // the CPU time of the first, over that of a plain run
+};
+
 /// What the passes found. Any of them may be missing.
 struct Evidence {
   std::optional<Observations> sampled;
   std::optional<recording::Counts> counts;
+  std::optional<Recount> recount;
   std::optional<Observations> system_calls;
   std::map<symbols::FunctionId, CallDurations> traced;
 };

@@ -35,8 +35,9 @@ struct RecordRequest {
 };
 
 struct Recorded {
-  fs::path folder;              // on the host, until the next recording
-  std::vector<RunResult> runs;  // recording stops at the first that fails
+  fs::path folder;                   // on the host, until the next recording
+  std::vector<RunResult> runs;       // recording stops at the first that fails
+  std::optional<double> iterations;  // of a case, over all the runs; whoever gave the orders adds them up
 };
 
 /// Processes that were not built with the probe. Exactly one of the first four is set.

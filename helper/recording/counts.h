@@ -35,8 +35,9 @@ struct CountedContext {
 struct Counts {
   std::vector<HookedFunction> functions;
   std::vector<CountedContext> contexts;
-  bool partial = false;         // the program was cut short, or calls were lost
-  bool lacks_contexts = false;  // a limit of the probe was reached
+  std::optional<double> iterations;  // of the case that the calls are of
+  bool partial = false;              // the program was cut short, or calls were lost
+  bool lacks_contexts = false;       // a limit of the probe was reached
   Warnings notes;
 };
 

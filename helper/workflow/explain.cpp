@@ -50,7 +50,11 @@ void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchR
   plan.passes = {format::Pass::samples, format::Pass::counts};
   plan.event.clear();
   store::Update update(destination);
-  PassSession candidate(workbench, project::Side::candidate, plan, plain_runs_of(result.candidate), update);
+  const auto session_of = [&](project::Side side, const analysis::SideResult& runs) {
+    return PassSession(workbench, side, plan, plain_runs_of(runs), timing.cases().focus_on(result.name, side),
+                       update);
+  };
+  PassSession candidate = session_of(project::Side::candidate, result.candidate);
   if (!result.comparison) {
     candidate.run_all();
     const analysis::Profile profile = candidate.finish(timing.subject());
@@ -63,8 +67,7 @@ void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchR
   }
 
   // Samples need no further build, so what they show is said before the wait for the counts.
-  PassSession baseline(workbench, project::Side::baseline, plan, plain_runs_of(result.comparison->baseline),
-                       update);
+  PassSession baseline = session_of(project::Side::baseline, result.comparison->baseline);
   for (PassSession* side : {&candidate, &baseline}) side->run(format::Pass::samples);
   presentation.say(
       report::diff_for_terminal(difference(baseline.joined(), candidate.joined(), result), true));

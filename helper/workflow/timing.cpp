@@ -1,10 +1,6 @@
 #include "workflow/timing.h"
 
-#include "support/pattern.h"
 #include "support/text.h"
-#include "support/timestamps.h"
-#include "workflow/bench_measure.h"
-#include "workflow/bench_rounds.h"
 #include "workflow/command.h"
 
 namespace cppbench::workflow {
@@ -22,28 +18,6 @@ std::string selection_of(const project::Benchmark& benchmark) {
 }
 
 }  // namespace
-
-std::vector<const project::ParameterCase*> Timing::chosen_combinations() const {
-  const project::Benchmark& benchmark = workbench_.benchmark();
-  const auto& all = workbench_.combinations();
-  if (all.front().name.empty()) return {&all.front()};
-
-  const Pattern filter(benchmark.cases.filter.value_or(""), "CASES");
-  std::vector<const project::ParameterCase*> chosen;
-  for (const project::ParameterCase& one : all)
-    if (filter.search(one.name)) chosen.push_back(&one);
-  if (chosen.empty())
-    fail("CASES \"{}\" matches no case of {}, whose first is {}", *benchmark.cases.filter, benchmark.name,
-         all.front().name);
-  if (const auto& shard = benchmark.cases.shard) {
-    // An exponent is fitted to times of one machine, so one shard gets all the sizes.
-    int turn = 0;
-    std::erase_if(chosen, [&](auto*) {
-      return (benchmark.gate.max_exponent ? 0 : turn++) % shard->count != shard->index - 1;
-    });
-  }
-  return chosen;
-}
 
 store::InputWatch& Timing::watch() {
   const std::string& combination = workbench_.combination().name;
@@ -63,53 +37,25 @@ store::Subjects Timing::subjects() {
   return subjects;
 }
 
-std::vector<analysis::CaseResult> Timing::measure_combination(
-    const std::optional<project::Baseline>& baseline) {
-  const project::ParameterCase& combination = workbench_.combination();
-  analysis::CaseResult one{.name = combination.name, .combination = combination.name};
-  for (const auto& [name, value] : combination.values) one.arguments.push_back({name, value});
-  try {
-    one.result = measure_program(workbench_, baseline);
-  } catch (const RunFailed& failure) {
-    if (combination.name.empty()) throw;
-    one.status = analysis::CaseStatus::failed;
-    one.message = failure.what();
-  }
-  return {std::move(one)};
-}
-
 void Timing::measure(const std::optional<project::Baseline>& baseline) {
-  const project::Benchmark& benchmark = workbench_.benchmark();
-  analysis::Suite suite{
-      .name = benchmark.name, .shard = benchmark.cases.shard, .max_exponent = benchmark.gate.max_exponent};
+  // What an earlier command took for outputs is judged anew.
   watches_.clear();
-  for (const project::ParameterCase* combination : chosen_combinations()) {
-    workbench_.select(combination->name);
-    watch();
-    for (analysis::CaseResult& one : measure_combination(baseline)) suite.cases.push_back(std::move(one));
-  }
-  suite.time = timestamp_now();
-  analysis::judge_suite(suite);
-
+  cases_.emplace(workbench_, baseline, [this] { watch(); });
+  analysis::Suite suite = cases_->measure();
   outcome_ = {.name = suite.name, .label = suite.name};
-  if (suite.cases.size() == 1 && suite.cases.front().name.empty()) {
-    outcome_.whole = std::move(suite.cases.front().result);
+  if (suite.cases.size() != 1 || !suite.cases.front().name.empty()) {
+    outcome_.suite = std::move(suite);
     return;
   }
-  for (analysis::CaseResult& one : suite.cases) {
-    if (!one.result) continue;
-    one.result->benchmark = suite.name;
-    one.result->name = one.name;
-  }
-  outcome_.suite = std::move(suite);
+  if (!suite.cases.front().result) throw RunFailed(suite.cases.front().message);
+  outcome_.whole = std::move(suite.cases.front().result);
 }
 
 bool Timing::reuse(const store::Update& update) {
-  for (const project::ParameterCase* combination : chosen_combinations()) {
-    workbench_.select(combination->name);
-    if (update.newest()) watch().assume_outputs_of(*update.newest());
-    watch();
-  }
+  cases_.emplace(workbench_, std::nullopt, [&] {
+    store::InputWatch& inputs = watch();
+    if (update.newest()) inputs.assume_outputs_of(*update.newest());
+  });
   auto stored = update.current_timing(store::merged(subjects()), selection_of(workbench_.benchmark()),
                                       workbench_.device().describe());
   if (stored) outcome_ = std::move(*stored);

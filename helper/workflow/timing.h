@@ -5,9 +5,16 @@
 #include <string>
 
 #include "store/update.h"
-#include "workflow/workbench.h"
+#include "support/error.h"
+#include "workflow/cases/case_set.h"
 
 namespace cppbench::workflow {
+
+/// A run of a whole program crashed, timed out or exited with another code.
+class RunFailed : public Error {
+ public:
+  using Error::Error;
+};
 
 /// The timing of one benchmark: of its whole program, or of its cases.
 class Timing {
@@ -18,13 +25,16 @@ class Timing {
   /// otherwise that case's result.
   void measure(const std::optional<project::Baseline>& baseline);
 
-  /// Takes the stored timing instead, if that is current.
+  /// Takes the stored timing instead, if that is current. It measures nothing against a baseline.
   bool reuse(const store::Update& update);
   bool is_reused() const { return is_reused_; }
 
   void put_into(store::Update& update, store::CommandKind origin);
 
   const report::Outcome& outcome() const { return outcome_; }
+
+  /// Those that measure() or reuse() has found.
+  CaseSet& cases() { return *cases_; }
 
   /// What the runs so far were of, with the values of the combination that is selected.
   store::Subject subject();
@@ -33,13 +43,12 @@ class Timing {
   void require_all_cases() const;
 
  private:
-  std::vector<const project::ParameterCase*> chosen_combinations() const;
-  std::vector<analysis::CaseResult> measure_combination(const std::optional<project::Baseline>& baseline);
   store::InputWatch& watch();
   store::Subjects subjects();
 
   Workbench& workbench_;
   std::map<std::string, store::InputWatch> watches_;  // by combination
+  std::optional<CaseSet> cases_;
   report::Outcome outcome_;
   bool is_reused_ = false;
 };

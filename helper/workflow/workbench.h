@@ -16,6 +16,7 @@ namespace cppbench::workflow {
 struct PlainRuns {
   double median_ns = 0;
   double process_ns = 0;
+  double cpu_ns = 0;
   std::string earlier_time;  // when they were measured, if an earlier command did so
 };
 

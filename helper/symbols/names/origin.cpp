@@ -18,6 +18,17 @@ bool contains_any(std::string_view text, Marks marks) {
 
 std::string_view last_component(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
+/// Google Benchmark, Catch2 and their adapters. A user's code may well have a namespace `benchmark` too.
+bool is_benchmark_library(const OriginClues& clues) {
+  if (starts_with_any(last_component(clues.module_path), {"libbenchmark.so", "libCatch2.so"})) return true;
+  if (starts_with_any(clues.name, {"benchmark::internal::", "benchmark::State::", "benchmark::RunSpecified",
+                                   "Catch::Benchmark::"}))
+    return true;
+  if (starts_with_any(clues.name, {"benchmark::", "cppbench::"}))
+    return contains_any(clues.file, {"/include/benchmark/", "runtime/harness/"});
+  return clues.name.starts_with("Catch::") && !clues.in_source_roots;
+}
+
 bool is_harness(const OriginClues& clues) {
   const bool may_be_probe = clues.file.empty() || contains_any(clues.file, {"runtime/probe/"});
   return starts_with_any(clues.name, {"cppbench::probe::", "__cyg_profile_func_"}) ||
@@ -88,7 +99,7 @@ bool is_platform_module(std::string_view path) {
 }
 
 Origin origin_of(const OriginClues& clues) {
-  if (is_harness(clues)) return Origin::harness;
+  if (is_harness(clues) || is_benchmark_library(clues)) return Origin::harness;
   // Before the source roots, since a project may keep its toolchain among its sources.
   if (!clues.file.empty() && is_standard_library(clues)) return Origin::standard_library;
   if (is_platform_header(clues)) return Origin::system;

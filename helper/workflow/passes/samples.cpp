@@ -10,7 +10,7 @@ void run_samples_pass(PassSession& session) {
                                      .sampler = plan.sampler,
                                      .event = plan.event,
                                      .wanted_samples = static_cast<std::uint64_t>(plan.samples),
-                                     .max_time_s = session.workbench().benchmark().runs.max_time_s,
+                                     .max_time_s = session.sampling_seconds(),
                                      .needs_waits = !plan.passes.contains(format::Pass::syscalls)});
 }
 

@@ -11,7 +11,9 @@
 #include "support/interrupt.h"
 #include "support/text.h"
 #include "support/timestamps.h"
+#include "support/warnings/cases.h"
 #include "support/warnings/profile.h"
+#include "workflow/cases/harnesses.h"
 
 namespace cppbench::workflow {
 namespace {
@@ -29,7 +31,8 @@ void run_pass(format::Pass pass, PassSession& session) {
 }  // namespace
 
 PlainRuns plain_runs_of(const analysis::SideResult& side) {
-  return {side.summary.median_ns, side.typical(analysis::kProcessTime).value_or(0)};
+  return {side.summary.median_ns, side.typical(analysis::kProcessTime).value_or(0),
+          side.typical(analysis::kCpuTime).value_or(0)};
 }
 
 std::map<std::string, analysis::PassOutcome> all_passes_off(const std::string& reason) {
@@ -53,14 +56,18 @@ void write_draft(analysis::Profile& profile, Json context, TimelineResult& timel
 }
 
 PassSession::PassSession(Workbench& workbench, project::Side side, project::ProfilePlan plan,
-                         std::optional<PlainRuns> plain, const store::Update& update)
+                         std::optional<PlainRuns> plain, std::optional<CaseFocus> focus,
+                         const store::Update& update)
     : workbench_(workbench),
       side_(side),
       plan_(std::move(plan)),
       plain_(std::move(plain)),
+      focus_(std::move(focus)),
+      sampling_seconds_(workbench.benchmark().runs.max_time_s),
       draft_(update.draft_profile(side)),
       name_(update.destination().name),
       outcomes_(all_passes_off("it was not asked for; CPPBENCH_PASSES chooses the passes")) {
+  if (plain_ && focus_) plain_->process_ns = focus_->process_ns();
   std::tie(timed_, timed_launch_) = workbench_.prepare(side_, project::VariantKind::timed);
   symbolizer_.emplace(symbols::BinarySearch{
       .host_copy = [&device = workbench_.device()](
@@ -89,6 +96,12 @@ analysis::Profile PassSession::joined() {
   workbench_.stages().begin("analysis");
   analysis::Profile profile = analysis::join_passes(evidence_, *symbolizer_);
   profile.name = name_;
+  profile.per_iteration = focus_.has_value();
+  // Two counted runs of a harness may well agree, although it made far more iterations without hooks.
+  if (const auto harness = focus_ ? std::nullopt : timing_traits(timed_).harness) {
+    profile.same_work = false;
+    add_warnings(profile.quality.warnings, {warnings::kHarnessTimesItself(*harness)});
+  }
   profile.build_id = timed_.facts.id;
   if (plain_) {
     profile.median_ns = plain_->median_ns;
@@ -117,19 +130,31 @@ analysis::Profile PassSession::finish(const store::Subject& subject) {
 }
 
 device::ProgramId PassSession::timed_program(bool is_slowed) {
-  return is_slowed ? define_slowed(timed_launch_) : workbench_.agent().define(timed_launch_);
+  return is_slowed ? define_slowed(timed_launch_) : define(timed_launch_);
 }
 
-device::ProgramId PassSession::instrumented_program() {
+device::ProgramId PassSession::instrumented_program(bool is_throttled) {
   if (!std::exchange(instrumented_tried_, true))
-    instrumented_ = define_slowed(workbench_.prepare(side_, project::VariantKind::instrumented).second);
+    instrumented_ = workbench_.prepare(side_, project::VariantKind::instrumented).second;
   if (!instrumented_) fail("the instrumented variant did not build");
-  return *instrumented_;
+  instrumented_->is_throttled = is_throttled;
+  return define_slowed(*instrumented_);
+}
+
+device::ProgramId PassSession::define(const device::Launch& launch) {
+  return workbench_.agent().define(focus_ ? focus_->applied_to(launch) : launch);
 }
 
 device::ProgramId PassSession::define_slowed(device::Launch launch) {
   if (plain_) launch.invocation.timeout_s += kSlowdownAllowed * plain_->process_ns / 1e9;
-  return workbench_.agent().define(launch);
+  return define(launch);
+}
+
+device::Recorded PassSession::record(device::ProgramId program, const device::RecordRequest& request) {
+  device::Recorded recorded =
+      workbench_.agent().record(program, focus_ ? focus_->applied_to(request) : request);
+  if (focus_) recorded.iterations = focus_->settle(recorded.runs);
+  return recorded;
 }
 
 void PassSession::announce(format::Pass pass, std::string_view activity) {
@@ -147,12 +172,14 @@ void PassSession::check_run(const device::Recorded& recorded, const Warnings& ex
 }
 
 analysis::Observations PassSession::observe(device::ProgramId program, const device::RecordRequest& request) {
-  const device::Recorded recorded = workbench_.agent().record(program, request);
+  const device::Recorded recorded = record(program, request);
   check_run(recorded);
   workbench_.stages().begin("symbols");
   analysis::StackCollector collector(*symbolizer_, "");
   recording::read_agent_recording(recorded.folder, collector);
-  return std::move(collector).finish();
+  analysis::Observations observations = std::move(collector).finish();
+  observations.iterations = recorded.iterations;
+  return observations;
 }
 
 }  // namespace cppbench::workflow

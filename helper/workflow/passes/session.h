@@ -7,6 +7,7 @@
 #include "analysis/join.h"
 #include "store/update.h"
 #include "support/json.h"
+#include "workflow/cases/focus.h"
 #include "workflow/timeline/staging.h"
 #include "workflow/workbench.h"
 
@@ -18,9 +19,9 @@ PlainRuns plain_runs_of(const analysis::SideResult& side);
 /// runs.
 class PassSession {
  public:
-  /// `plain` is missing if the program failed its plain runs.
+  /// `plain` is missing if the program failed its plain runs. With `focus`, the profile is that case's.
   PassSession(Workbench& workbench, project::Side side, project::ProfilePlan plan,
-              std::optional<PlainRuns> plain, const store::Update& update);
+              std::optional<PlainRuns> plain, std::optional<CaseFocus> focus, const store::Update& update);
 
   void run(format::Pass pass);
   /// Those of the plan, in the order of their table.
@@ -40,14 +41,21 @@ class PassSession {
   symbols::Symbolizer& symbolizer() { return *symbolizer_; }
   analysis::Evidence& evidence() { return evidence_; }
   TimelineResult& timeline() { return timeline_; }
+  const std::optional<PlainRuns>& plain() const { return plain_; }
   bool runs_well_alone() const { return plain_.has_value(); }
+
+  /// How long the samples pass may take. It starts as MAX_TIME.
+  double& sampling_seconds() { return sampling_seconds_; }
 
   /// `is_slowed` allows for a pass that makes the program many times slower.
   device::ProgramId timed_program(bool is_slowed);
-  device::ProgramId instrumented_program();
+  device::ProgramId instrumented_program(bool is_throttled = false);
 
   /// Says what is happening, and books the time from now on under the pass's name.
   void announce(format::Pass pass, std::string_view activity);
+
+  /// As device::Agent::record, but narrowed to the case if there is one.
+  device::Recorded record(device::ProgramId program, const device::RecordRequest& request);
 
   /// Fails if the run failed although the program runs well alone. `explanations` may say why.
   void check_run(const device::Recorded& recorded, const Warnings& explanations = {});
@@ -56,17 +64,20 @@ class PassSession {
   analysis::Observations observe(device::ProgramId program, const device::RecordRequest& request);
 
  private:
+  device::ProgramId define(const device::Launch& launch);
   device::ProgramId define_slowed(device::Launch launch);
 
   Workbench& workbench_;
   project::Side side_;
   project::ProfilePlan plan_;
   std::optional<PlainRuns> plain_;
+  std::optional<CaseFocus> focus_;
+  double sampling_seconds_;
   store::ProfileDraft draft_;
   std::string name_;
   project::Variant timed_;
   device::Launch timed_launch_;
-  std::optional<device::ProgramId> instrumented_;
+  std::optional<device::Launch> instrumented_;
   bool instrumented_tried_ = false;
   std::optional<symbols::Symbolizer> symbolizer_;
 

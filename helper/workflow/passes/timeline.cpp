@@ -1,5 +1,3 @@
-
-
 #include "support/warnings/timeline.h"
 
 #include <set>
@@ -25,24 +23,23 @@ constexpr int kFullLimit = 2048;
 
 class TimelinePass {
  public:
-  TimelinePass(Workbench& workbench, device::ProgramId program, symbols::Symbolizer& symbolizer)
-      : workbench_(workbench),
+  TimelinePass(PassSession& session, device::ProgramId program)
+      : session_(session),
         program_(program),
-        symbolizer_(symbolizer),
-        full_(workbench.benchmark().profile.timeline == project::TimelineDetail::full),
-        limit_mib_(
-            workbench.benchmark().profile.timeline_limit_mib.value_or(full_ ? kFullLimit : kAutoLimit)) {
+        symbolizer_(session.symbolizer()),
+        full_(session.plan().timeline == project::TimelineDetail::full),
+        limit_mib_(session.plan().timeline_limit_mib.value_or(full_ ? kFullLimit : kAutoLimit)) {
     request_.probe_settings.push_back(fmt::format("{}={}", format::trace::kLimitSetting, limit_mib_ << 20));
   }
 
   TimelineResult run(const recording::Counts* counts, const store::ProfileDraft& draft) && {
     if (!full_ && counts != nullptr) leave_out_most_called(*counts);
     if (!full_ && counts == nullptr) leave_out_most_called(count_calls());
-    const device::Recorded recorded = workbench_.agent().record(program_, request_);
+    const device::Recorded recorded = session_.record(program_, request_);
     const fs::path folder = draft.trace_folder();
     take_trace(recorded.folder, folder);
 
-    workbench_.stages().begin("timeline statistics");
+    session_.workbench().stages().begin("timeline statistics");
     report::KeptTrace kept{
         recording::trace::open_trace(folder), {}, full_ ? "full" : "auto", std::move(left_out_)};
     const std::optional<std::string>& failure = recorded.runs.back().failure;
@@ -53,7 +50,7 @@ class TimelinePass {
     analysis::timeline::Timeline timeline = analysis::timeline::analyse(kept.trace, kept.labels);
     warn_of_losses(kept.trace, timeline, failure);
 
-    workbench_.stages().begin("timeline export");
+    session_.workbench().stages().begin("timeline export");
     TimelineResult result = stage_timeline(kept, std::move(timeline), functions, symbolizer_, draft);
     result.warnings.insert(result.warnings.begin(), warnings_.begin(), warnings_.end());
     result.failure = failure;
@@ -63,7 +60,7 @@ class TimelinePass {
  private:
   /// Even a run that fails has counted the calls that the traced one will get to make.
   recording::Counts count_calls() {
-    return recording::read_counts(workbench_.agent().record(program_, {.pass = format::Pass::counts}).folder);
+    return recording::read_counts(session_.record(program_, {.pass = format::Pass::counts}).folder);
   }
 
   void leave_out_most_called(const recording::Counts& counts) {
@@ -72,12 +69,16 @@ class TimelinePass {
     for (const auto& hooked : counts.functions) identities.push_back(symbolizer_.hooked_function(hooked));
 
     std::set<std::uint64_t> keys;
+    const auto leave_out = [&](std::size_t entry) {
+      const recording::HookedFunction& hooked = counts.functions[entry];
+      keys.insert(format::trace::function_key(hooked.module_path.c_str(), hooked.address));
+    };
+    for (std::size_t entry = 0; entry < identities.size(); ++entry)
+      if (symbolizer_.function(identities[entry]).origin == symbols::Origin::harness) leave_out(entry);
     for (const auto& untraced : analysis::timeline::choose_untraced(counts, identities, kAutoCalls)) {
-      left_out_.push_back({symbolizer_.function(untraced.function).name, untraced.calls});
-      for (const std::uint32_t entry : untraced.entries) {
-        const recording::HookedFunction& hooked = counts.functions[entry];
-        keys.insert(format::trace::function_key(hooked.module_path.c_str(), hooked.address));
-      }
+      const symbols::Function& function = symbolizer_.function(untraced.function);
+      if (function.origin != symbols::Origin::harness) left_out_.push_back({function.name, untraced.calls});
+      for (const std::uint32_t entry : untraced.entries) leave_out(entry);
     }
     std::string& setting = request_.probe_settings.emplace_back(format::trace::kLeftOutSetting);
     setting += '=';
@@ -116,7 +117,7 @@ class TimelinePass {
     }
   }
 
-  Workbench& workbench_;
+  PassSession& session_;
   device::ProgramId program_;
   symbols::Symbolizer& symbolizer_;
   bool full_;
@@ -134,8 +135,8 @@ void run_timeline_pass(PassSession& session) {
   session.announce(format::Pass::timeline, "Recording the timeline");
   analysis::Evidence& evidence = session.evidence();
   TimelineResult& timeline = session.timeline();
-  timeline = TimelinePass(session.workbench(), program, session.symbolizer())
-                 .run(evidence.counts ? &*evidence.counts : nullptr, session.draft());
+  timeline =
+      TimelinePass(session, program).run(evidence.counts ? &*evidence.counts : nullptr, session.draft());
   if (session.runs_well_alone() && timeline.failure) {
     timeline.partial = false;  // the trace says so of itself, and the other passes are whole
     fail("{}", *timeline.failure);

@@ -58,7 +58,7 @@ TrialCounts count_trials(Noise noise, double true_ratio, double seconds, int tri
       return 1e7 * source.factor(run) * (program == SimulatedMachine::kCandidate ? true_ratio : 1);
     };
     machine.plan.max_time_s = seconds;
-    machine.error_rate = analysis::comparison_error_rate(comparisons);
+    machine.comparisons = comparisons;
     machine.seed = 1'000'000 + trial;
     const analysis::BenchResult result = machine.measure();
     const analysis::PairedRatio& time = result.comparison->time();

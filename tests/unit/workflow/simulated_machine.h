@@ -3,9 +3,10 @@
 #include <cmath>
 #include <functional>
 #include <random>
+#include <stdexcept>
 
 #include "analysis/bench/gate.h"
-#include "workflow/bench_rounds.h"
+#include "workflow/cases/schedule.h"
 
 namespace cppbench::workflow {
 
@@ -18,27 +19,31 @@ struct SimulatedMachine {
   std::function<double(device::ProgramId, std::size_t)> time_of;
   project::RunPlan plan;
   project::Gate gate;
-  std::optional<double> error_rate;  // set for a comparison
+  std::optional<std::size_t> comparisons;  // that run together, if this is one
   std::uint64_t seed = 1;
 
   double now = 0;
   std::size_t runs = 0;
   std::size_t batches = 0;
   std::vector<std::string> progress;
-  Rounds rounds;
+  analysis::Rounds rounds;
 
   analysis::BenchResult measure() {
-    const RoundExecutor executor{.run = [this](auto order) { return run(order); },
-                                 .seconds = [this] { return now; },
-                                 .progress = [this](const std::string& text) { progress.push_back(text); }};
+    const Executor executor{.run = [this](auto order, auto) { return run(order); },
+                            .seconds = [this] { return now; },
+                            .progress = [this](const std::string& text) { progress.push_back(text); }};
+    CaseProgram program{.sides = {{.layouts = {kCandidate}}, {.layouts = {kBaseline}}}};
     const analysis::Metrics metrics{analysis::metric_named(analysis::kTime)};
-    RoundRunner runner(executor, {{kCandidate, error_rate ? std::optional(kBaseline) : std::nullopt}},
-                       metrics, seed);
-    const Rounds warmups = runner.warm_up(plan.warmups);
-    analysis::StoppingRule rule(plan, gate, {metrics.front()}, error_rate);
-    analysis::StopCause stopped_by{};
-    std::tie(rounds, stopped_by) = runner.measure(rule);
-    return rule.conclude(warmups, rounds, metrics, stopped_by);
+    Case whole{.sides = {CaseSide{}, comparisons ? std::optional(CaseSide{}) : std::nullopt},
+               .metrics = metrics,
+               .gated = metrics};
+    CaseRunner runner(executor, {&program, 1}, seed);
+    Schedule schedule(runner, plan, gate, comparisons.value_or(1));
+    schedule.warm_up({&whole});
+    schedule.measure({&whole});
+    rounds = whole.rounds;
+    if (!whole.outcome.result) throw std::runtime_error(whole.outcome.message);
+    return *whole.outcome.result;
   }
 
   std::vector<device::RunResult> run(std::span<const device::ProgramId> order) {

@@ -16,7 +16,7 @@ SimulatedMachine steady_machine(double candidate_ns, std::optional<double> basel
   machine.time_of = [=](device::ProgramId program, std::size_t) {
     return program == SimulatedMachine::kBaseline ? *baseline_ns : candidate_ns;
   };
-  if (baseline_ns) machine.error_rate = analysis::comparison_error_rate(1);
+  if (baseline_ns) machine.comparisons = 1;
   return machine;
 }
 
@@ -28,7 +28,7 @@ SimulatedMachine scattered_machine(double nanoseconds) {
   return machine;
 }
 
-TEST(BenchRounds, FixedRunsFollowTheWarmUpsAndIgnoreTheTimeLimit) {
+TEST(Schedule, FixedRunsFollowTheWarmUpsAndIgnoreTheTimeLimit) {
   SimulatedMachine machine;
   machine.time_of = [](device::ProgramId, std::size_t run) { return 1e10 + static_cast<double>(run); };
   machine.plan.fixed_runs = 3;
@@ -37,14 +37,14 @@ TEST(BenchRounds, FixedRunsFollowTheWarmUpsAndIgnoreTheTimeLimit) {
   EXPECT_THAT(side.samples_ns(), ElementsAre(10'000'000'002, 10'000'000'003, 10'000'000'004));
 }
 
-TEST(BenchRounds, ASteadyProgramStopsAtMinRuns) {
+TEST(Schedule, ASteadyProgramStopsAtMinRuns) {
   const analysis::BenchResult result = steady_machine(1e6).measure();
   EXPECT_EQ(result.stopped_by, StopCause::precision);
   EXPECT_EQ(result.candidate.summary.runs, 20U);
   EXPECT_TRUE(result.candidate.summary.stable);
 }
 
-TEST(BenchRounds, AScatteredProgramRunsToTheRunLimitAndSaysSo) {
+TEST(Schedule, AScatteredProgramRunsToTheRunLimitAndSaysSo) {
   SimulatedMachine machine = scattered_machine(1e6);
   machine.plan.max_runs = 50;
   const analysis::RunSummary summary = machine.measure().candidate.summary;
@@ -53,7 +53,7 @@ TEST(BenchRounds, AScatteredProgramRunsToTheRunLimitAndSaysSo) {
   EXPECT_THAT(*summary.unstable_reason, testing::AllOf(HasSubstr("MAX_RUNS"), HasSubstr("PRECISION is 1%")));
 }
 
-TEST(BenchRounds, TheTimeLimitIsKeptAndForetold) {
+TEST(Schedule, TheTimeLimitIsKeptAndForetold) {
   SimulatedMachine machine = scattered_machine(1e8);
   machine.plan.warmups = 0;
   EXPECT_THAT(*machine.measure().candidate.summary.unstable_reason, HasSubstr("MAX_TIME"));
@@ -61,7 +61,7 @@ TEST(BenchRounds, TheTimeLimitIsKeptAndForetold) {
   EXPECT_THAT(machine.progress.back(), HasSubstr("about 1 s left"));
 }
 
-TEST(BenchRounds, TheTimeLimitLeavesEnoughRunsForAnIntervalAndAVerdict) {
+TEST(Schedule, TheTimeLimitLeavesEnoughRunsForAnIntervalAndAVerdict) {
   const analysis::RunSummary alone = steady_machine(60e9).measure().candidate.summary;
   EXPECT_EQ(alone.runs, 6U);
   EXPECT_EQ(alone.ci_confidence, 0.95);
@@ -71,31 +71,31 @@ TEST(BenchRounds, TheTimeLimitLeavesEnoughRunsForAnIntervalAndAVerdict) {
   EXPECT_EQ(paired.gate.status, GateStatus::failed);
 
   SimulatedMachine one_of_many = steady_machine(60e9, 30e9);
-  one_of_many.error_rate = analysis::comparison_error_rate(1000);
+  one_of_many.comparisons = 1000;
   EXPECT_EQ(one_of_many.measure().gate.status, GateStatus::failed);
   EXPECT_EQ(one_of_many.rounds.candidate.size(), 15U);
 }
 
-TEST(BenchRounds, MessagesToTheAgentDoNotGrowWithTheRuns) {
+TEST(Schedule, MessagesToTheAgentDoNotGrowWithTheRuns) {
   SimulatedMachine machine = steady_machine(1e4);
   machine.plan.fixed_runs = 20000;
   EXPECT_EQ(machine.measure().candidate.summary.runs, 20000U);
   EXPECT_LE(machine.batches, 4U);
 }
 
-TEST(BenchRounds, AFailedRunIsNoSampleAndNamesItsSide) {
+TEST(Schedule, AFailedRunIsNoSampleAndNamesItsSide) {
   SimulatedMachine machine = steady_machine(1e6, -1);
   machine.plan.warmups = 0;
   EXPECT_THAT([&] { machine.measure(); },
-              testing::ThrowsMessage<RunFailed>("run 1 of the baseline failed: it crashed"));
+              testing::ThrowsMessage<std::runtime_error>("run 1 of the baseline failed: it crashed"));
 }
 
-TEST(BenchRounds, EachPairHoldsBothSidesInTheOrderThatIsRecorded) {
+TEST(Schedule, EachPairHoldsBothSidesInTheOrderThatIsRecorded) {
   SimulatedMachine machine = steady_machine(1, 1);
   machine.time_of = [](device::ProgramId, std::size_t run) { return static_cast<double>(run); };
   machine.plan.fixed_runs = 400;
   machine.measure();
-  const Rounds& rounds = machine.rounds;
+  const analysis::Rounds& rounds = machine.rounds;
   for (std::size_t i = 0; i < rounds.candidate.size(); ++i)
     ASSERT_EQ(rounds.candidate[i].readings.at(analysis::kTime).value -
                   rounds.baseline[i].readings.at(analysis::kTime).value,

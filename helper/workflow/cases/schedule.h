@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+
+#include "project/benchmark.h"
+#include "workflow/cases/case_runner.h"
+
+namespace cppbench::workflow {
+
+/// Decides which cases get another round, and gives each its result.
+///
+/// Every case is first measured as if it were alone. Among many, some then look changed by chance, so those
+/// that look changed or are undecided are measured again. The new runs owe nothing to the luck that chose the
+/// case, and so the few that are measured again share the whole benchmark's allowance of false alarms. An
+/// unchanged case thus costs the same however many others there are.
+class Schedule {
+ public:
+  /// `rivals` is the number of benchmarks and shards, this one among them, that share that allowance.
+  Schedule(CaseRunner& runner, const project::RunPlan& plan, const project::Gate& gate, std::size_t rivals)
+      : runner_(runner), plan_(plan), gate_(gate), rivals_(rivals) {}
+
+  void warm_up(const Sweep& cases);
+  void measure(const Sweep& cases);
+
+ private:
+  /// Runs each case until its stopping rule is content. The cases share MAX_TIME.
+  void measure_stage(const Sweep& cases, double error_rate, const char* activity);
+
+  CaseRunner& runner_;
+  const project::RunPlan& plan_;
+  const project::Gate& gate_;
+  std::size_t rivals_;
+};
+
+}  // namespace cppbench::workflow
