@@ -11,6 +11,10 @@ target_compile_options(unit_tests PRIVATE -O0)
 set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
+# The scoreboard builds it when it needs it.
+add_executable(replay_pairs EXCLUDE_FROM_ALL scoreboard/replay_pairs.cpp)
+target_link_libraries(replay_pairs PRIVATE cppbench_report)
+
 option(CPPBENCH_PRECOMPILE_HEADERS "Parse the libraries' headers once, for quick builds while developing" OFF)
 if(CPPBENCH_PRECOMPILE_HEADERS)
   include(PrecompiledHeaders.cmake)

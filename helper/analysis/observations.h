@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct StackTally {
   std::uint64_t count = 0;
   std::uint64_t errors = 0;
   std::uint64_t duration_ns = 0;
+  std::uint64_t holding_ns = 0;  // of a wait, if it was asked for; see explain/holding_waits.h
 };
 
 /// One recording, reduced to its distinct stacks.
@@ -33,5 +35,8 @@ struct Observations {
   std::uint64_t unmeasured_samples = 0;
   std::uint64_t lost_samples = 0;
 };
+
+/// The samples and waits of several recordings of one program, as if they were one. There is at least one.
+Observations combined(std::span<const Observations> recordings);
 
 }  // namespace cppbench::analysis

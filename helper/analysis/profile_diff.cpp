@@ -12,9 +12,8 @@
 namespace cppbench::analysis {
 namespace {
 
-constexpr std::size_t kMostChangesKept = 100;
 constexpr double kNoiseDeviations = 3;
-constexpr double kSmallestShareOfRun = 0.005;
+
 constexpr double kSmallestWaitChange = 0.05;
 
 using MatchKey = std::tuple<std::string, std::string, std::size_t>;
@@ -58,10 +57,9 @@ std::map<MatchKey, std::size_t> functions_by_key(const Profile& profile, const P
   return keys;
 }
 
-std::vector<FunctionChange> match_functions(const Profile& before, const Profile& after,
-                                            double before_scale) {
+std::vector<FunctionChange> match_functions(const Profile& before, const Profile& after) {
   std::map<MatchKey, FunctionChange> matched;
-  const auto enter = [&](const Profile& profile, const Profile& other, auto side, double scale) {
+  const auto enter = [&](const Profile& profile, const Profile& other, auto side) {
     const std::vector<OwnCost> costs = own_costs(profile);
     for (const auto& [key, index] : functions_by_key(profile, other)) {
       const symbols::Function& function = profile.functions[index].function;
@@ -72,12 +70,10 @@ std::vector<FunctionChange> match_functions(const Profile& before, const Profile
       OwnCost& cost = (change.*side).emplace(costs[index]);
       // They change many times more than the call of the user's that caused it, and would hide that one.
       if (profile.functions[index].category == Category::std_internal) cost.calls.reset();
-      if (cost.own) *cost.own *= scale;
-      if (cost.total) *cost.total *= scale;
     }
   };
-  enter(before, after, &FunctionChange::before, before_scale);
-  enter(after, before, &FunctionChange::after, 1);
+  enter(before, after, &FunctionChange::before);
+  enter(after, before, &FunctionChange::after);
   std::vector<FunctionChange> changes;
   changes.reserve(matched.size());
   for (auto& [key, change] : matched) changes.push_back(std::move(change));
@@ -105,14 +101,10 @@ std::vector<FunctionChange> largest_changes(const std::vector<FunctionChange>& c
   return largest;
 }
 
-// Samples are counted, so the variance of a cost is the cost times the weight of one sample.
 double own_change_beyond_noise(const FunctionChange& change, const ProfileDiff& diff) {
   const auto [before, after] = both_values(change, &OwnCost::own);
-  const auto weight = [](const DiffSide& side) { return side.total / static_cast<double>(side.samples); };
-  const double noise = std::sqrt(before * weight(diff.before) + after * weight(diff.after));
-  const double smallest = kSmallestShareOfRun * std::max(diff.before.total, diff.after.total);
   const double size = std::abs(after - before);
-  return size > std::max(kNoiseDeviations * noise, smallest) ? size : 0;
+  return size > least_own_change(change, diff) ? size : 0;
 }
 
 double notable_wait_change(const FunctionChange& change, const ProfileDiff& diff) {
@@ -172,7 +164,18 @@ std::vector<std::optional<std::uint32_t>> counterparts_in(const Profile& after, 
   return counterparts;
 }
 
-ProfileDiff diff_profiles(const Profile& before, const Profile& after, std::optional<double> true_ratio) {
+// Samples are counted, so the variance of a cost is the cost times the weight of one sample.
+double least_own_change(const FunctionChange& change, const ProfileDiff& diff) {
+  const auto [before, after] = both_values(change, &OwnCost::own);
+  const auto weight = [](const DiffSide& side) {
+    return side.total / std::max(static_cast<double>(side.samples), 1.0);
+  };
+  const double noise = std::sqrt(before * weight(diff.before) + after * weight(diff.after));
+  return std::max(kNoiseDeviations * noise,
+                  kSmallestShareOfRun * std::max(diff.before.total, diff.after.total));
+}
+
+ProfileDiff diff_of_totals(const Profile& before, const Profile& after) {
   const bool sampled = before.quality.samples > 0 && after.quality.samples > 0;
   if (sampled && before.event != after.event && !(before.event_is_time && after.event_is_time)) {
     fail("one profile sampled {} and the other {}. Profile both with the same CPPBENCH_EVENT.", before.event,
@@ -181,13 +184,17 @@ ProfileDiff diff_profiles(const Profile& before, const Profile& after, std::opti
   ProfileDiff diff;
   diff.event = after.event;
   diff.event_is_time = after.event_is_time;
-  if (true_ratio && before.total > 0 && after.total > 0)
-    diff.before_scale = after.total / *true_ratio / before.total;
-  diff.before = {.label = "", .total = before.total * diff.before_scale, .samples = before.quality.samples};
+
+  diff.before = {.label = "", .total = before.total, .samples = before.quality.samples};
   diff.after = {.label = "", .total = after.total, .samples = after.quality.samples};
 
-  const std::vector<FunctionChange> changes = match_functions(before, after, diff.before_scale);
-  if (sampled)
+  return diff;
+}
+
+ProfileDiff diff_profiles(const Profile& before, const Profile& after) {
+  ProfileDiff diff = diff_of_totals(before, after);
+  const std::vector<FunctionChange> changes = match_functions(before, after);
+  if (diff.before.samples > 0 && diff.after.samples > 0)
     diff.time = largest_changes(changes, [&](auto& change) { return own_change_beyond_noise(change, diff); });
   if (before.has_waits && after.has_waits)
     diff.waits = largest_changes(changes, [&](auto& change) { return notable_wait_change(change, diff); });

@@ -9,6 +9,9 @@
 
 namespace cppbench::analysis {
 
+inline constexpr std::size_t kMostChangesKept = 100;
+inline constexpr double kSmallestShareOfRun = 0.005;  // that a change must have to be listed
+
 /// What one run spent in a function. Library code is charged to the user's function that called it, because
 /// that is where a change is made.
 struct OwnCost {
@@ -24,6 +27,7 @@ struct FunctionChange {
   std::uint32_t line = 0;
   std::optional<OwnCost> before;  // nothing: that side lacks the function
   std::optional<OwnCost> after;
+  bool code_changed = false;  // known only where a gate had both sides' sources
 };
 
 struct DiffSide {
@@ -38,6 +42,7 @@ struct ProfileDiff {
   DiffSide after;
   std::string event;
   bool event_is_time = true;
+  bool outside_main = false;  // `time` and `waits` are those before and after main()
   double before_scale = 1;
   bool calls_compared = false;
   std::vector<FunctionChange> time;
@@ -51,9 +56,13 @@ std::vector<OwnCost> own_costs(const Profile& profile);
 /// For each of before's functions, its index in after.
 std::vector<std::optional<std::uint32_t>> counterparts_in(const Profile& after, const Profile& before);
 
-/// Two profiles are taken one after the other, and the machine's speed changes meanwhile. `true_ratio`, of
-/// after's total to before's, is known where paired runs measured it, and takes that change out.
-/// The caller gives the sides their labels.
-ProfileDiff diff_profiles(const Profile& before, const Profile& after, std::optional<double> true_ratio);
+/// A difference that lists no function yet. The caller gives the sides their labels.
+ProfileDiff diff_of_totals(const Profile& before, const Profile& after);
+
+/// A smaller change of the function's own cost may be the luck of sampling, or is not worth a line.
+double least_own_change(const FunctionChange& change, const ProfileDiff& diff);
+
+/// For two profiles that were taken at different times, so that a change in the machine's speed shows too.
+ProfileDiff diff_profiles(const Profile& before, const Profile& after);
 
 }  // namespace cppbench::analysis

@@ -22,8 +22,8 @@ std::uint32_t find_event(const std::vector<recording::EventType>& events, const 
   return static_cast<std::uint32_t>(found - names.begin());
 }
 
-StackCollector::StackCollector(symbols::Symbolizer& symbolizer, std::string event)
-    : StackResolver(symbolizer), symbolizer_(symbolizer), wanted_event_(std::move(event)) {}
+StackCollector::StackCollector(symbols::Symbolizer& symbolizer, std::string event, StackChoice choice)
+    : StackResolver(symbolizer), symbolizer_(symbolizer), wanted_event_(std::move(event)), choice_(choice) {}
 
 void StackCollector::facts(const recording::RecordingFacts& facts) {
   StackResolver::facts(facts);
@@ -39,6 +39,7 @@ void StackCollector::run_started() {
 
 void StackCollector::sample(const recording::Sample& sample) {
   if (sample.event != event_index_) return;
+  if (choice_.weighs_waits) holding_.add_computing(sample.at.time_ns, sample.weight);
   throw_if_interrupted();
   const symbols::ResolvedStack stack = resolve(sample.at, sample.stack);
   if (!is_measured(sample.phase, stack)) {
@@ -74,6 +75,19 @@ void StackCollector::wait(const recording::Wait& wait) {
   StackTally& entry = entry_for(observations_.waits, wait_index_, stack);
   ++entry.count;
   entry.duration_ns += wait.duration_ns;
+  if (choice_.weighs_waits)
+    holding_.add_wait(&entry - observations_.waits.data(), kind_of(stack), wait.at.time_ns, wait.duration_ns);
+}
+
+WaitKind StackCollector::kind_of(const symbols::ResolvedStack& wait) {
+  for (const symbols::LocationId location : wait.locations) {
+    for (const symbols::FunctionId id : symbolizer_.functions_at(location)) {
+      const symbols::Function& function = symbolizer_.function(id);
+      const WaitKind kind = wait_kind_of(function.name);
+      if (function.origin != symbols::Origin::user && kind != WaitKind::for_a_thread) return kind;
+    }
+  }
+  return WaitKind::for_a_thread;
 }
 
 void StackCollector::lost(std::uint64_t samples) { observations_.lost_samples += samples; }
@@ -83,12 +97,18 @@ void StackCollector::note(const Warning& warning) { observations_.facts.notes.pu
 Observations StackCollector::finish() && {
   observations_.runs = std::max<std::uint64_t>(runs_, 1);
   for (auto& [name, total] : unmeasured_calls_) observations_.unmeasured_system_calls.push_back(total);
+  const std::vector<std::uint64_t> holding = holding_.by_owner(observations_.waits.size());
+  for (std::size_t i = 0; i < holding.size(); ++i) observations_.waits[i].holding_ns = holding[i];
   return std::move(observations_);
 }
 
 // Around main(), the loader's work is left out, but the user's static constructors and destructors are not:
 // their calls are counted, and they must not look free.
 bool StackCollector::is_measured(recording::Phase phase, const symbols::ResolvedStack& stack) {
+  if (choice_.outside_main) {
+    return (phase == recording::Phase::before_main || phase == recording::Phase::after_main) &&
+           !is_probes_own_work(stack);
+  }
   if (phase == recording::Phase::measured) return !is_probes_own_work(stack);
   if (phase == recording::Phase::excluded) return false;
   for (const symbols::LocationId location : stack.locations) {

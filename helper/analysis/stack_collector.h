@@ -4,6 +4,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "analysis/explain/holding_waits.h"
 #include "analysis/observations.h"
 #include "symbols/stack_resolver.h"
 
@@ -13,12 +14,17 @@ namespace cppbench::analysis {
 /// modifiers.
 std::uint32_t find_event(const std::vector<recording::EventType>& events, const std::string& wanted);
 
+struct StackChoice {
+  bool outside_main = false;  // in place of what is measured, and with the loader's work
+  bool weighs_waits = false;  // finds StackTally::holding_ns, for which memory follows the recording's length
+};
+
 /// Unwinds each event as it arrives and keeps only the distinct stacks, so that memory does not follow the
 /// length of the recording.
 class StackCollector final : public symbols::StackResolver {
  public:
   /// Samples of other events than `event` are passed over. Empty means the recording's first.
-  StackCollector(symbols::Symbolizer& symbolizer, std::string event);
+  StackCollector(symbols::Symbolizer& symbolizer, std::string event, StackChoice choice = {});
 
   void facts(const recording::RecordingFacts& facts) override;
   void run_started() override;
@@ -33,6 +39,7 @@ class StackCollector final : public symbols::StackResolver {
  private:
   using Index = std::unordered_map<std::string, std::size_t>;
 
+  WaitKind kind_of(const symbols::ResolvedStack& wait);
   bool is_measured(recording::Phase phase, const symbols::ResolvedStack& stack);
   bool is_probes_own_work(const symbols::ResolvedStack& stack);
 
@@ -42,6 +49,8 @@ class StackCollector final : public symbols::StackResolver {
 
   symbols::Symbolizer& symbolizer_;
   std::string wanted_event_;
+  StackChoice choice_;
+  HoldingWaits holding_;
   std::uint32_t event_index_ = 0;
   std::uint64_t runs_ = 0;
   Observations observations_;

@@ -15,12 +15,14 @@ void add_bench_command(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("bench", "Time a benchmark, and hold it against its baseline and budget");
   options->project.add_benchmark_options(command);
+  options->project.add_other_tree_option(command);
   command.add_flag("--ctest", options->ctest, "Put the result on the first line, and add CTest measurements");
   command.footer(
       "Examples:\n"
       "  cppbench bench -S . -B build foo -- input.json\n"
       "  cppbench bench -B build foo --runs 100 --name foo-large -- large.json\n"
-      "  cppbench bench -B build foo --baseline origin/main");
+      "  cppbench bench -B build foo --baseline origin/main\n"
+      "  cppbench bench -B build-clang foo --against build-gcc");
   command.callback([options] {
     if (options->ctest) console::silence_status();
     bool passed = false;

@@ -11,6 +11,7 @@ struct GateFailed {};
 
 // Each adds a subcommand with its options, its examples and the callback that runs it.
 void add_bench_command(CLI::App& app);
+void add_bisect_command(CLI::App& app);
 void add_profile_command(CLI::App& app);
 void add_list_command(CLI::App& app);
 void add_devices_command(CLI::App& app);

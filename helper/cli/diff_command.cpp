@@ -56,7 +56,7 @@ void print_folder_diff(const DiffOptions& options) {
   const analysis::Profile& after = later.profile();
   // The first is meant to be old.
   for (const Warning& notice : later.profile_notices()) console::warning(notice);
-  analysis::ProfileDiff diff = analysis::diff_profiles(before, after, std::nullopt);
+  analysis::ProfileDiff diff = analysis::diff_profiles(before, after);
   diff.before.label = options.before;
   diff.after.label = options.after;
   console::print(options.json ? report::diff_json_text(diff) : report::diff_for_terminal(diff));

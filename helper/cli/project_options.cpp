@@ -121,6 +121,14 @@ void ProjectOptions::add_benchmark_options(CLI::App& command) {
   add_case_options(command);
 }
 
+void ProjectOptions::add_other_tree_option(CLI::App& command) {
+  command
+      .add_option_function<std::string>(
+          "--against", [this](const std::string& folder) { request_.against = folder; },
+          "Compare with the same target in another build tree, as for another compiler or flag")
+      ->type_name("OTHER_BUILD");
+}
+
 void ProjectOptions::add_case_options(CLI::App& command) {
   const auto add_repeatable = [&](const char* flag, const char* form, const char* help) {
     return command.add_option(flag)->description(help)->type_name(form)->group("Cases")->take_all();

@@ -17,6 +17,9 @@ class ProjectOptions {
   /// Those, TARGET, the program's arguments after `--`, and a flag for each setting.
   void add_benchmark_options(CLI::App& command);
 
+  /// --against.
+  void add_other_tree_option(CLI::App& command);
+
   /// Fails at a misspelt setting, before anything is configured.
   project::ProjectRequest request() const;
   workflow::BenchmarkChoice choice() const;

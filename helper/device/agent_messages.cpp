@@ -37,6 +37,10 @@ std::string describe_ending(const format::Message& reply) {
     return fmt::format("timed out after {:g} s. Raise TIMEOUT if it needs longer",
                        static_cast<double>(reply.number("timeout_ns")) / 1e9);
   }
+  if (ending == "daemon") {
+    return "left main() unfinished while a child of it was still running, as a daemon does. The child was "
+           "killed, and a time for half of the work would be wrong. Run it in the foreground";
+  }
   if (ending == "no_main") return "ended without reaching main(), or its probe could not reach the agent";
   if (in_setup) return fmt::format("exited with code {}", reply.number("code"));
   return fmt::format("exited with code {}, not {}. Set EXPECT_EXIT if that is right", reply.number("code"),
@@ -79,6 +83,8 @@ format::Message define_message(const Launch& launch) {
       .add("timeout_ns", whole_nanoseconds(invocation.timeout_s));
   if (launch.captures_output) message.add("capture", 1);
   if (launch.is_throttled) message.add("throttle", 1);
+  for (const StandIn& stand_in : launch.stand_ins)
+    message.add("place", stand_in.place.native()).add("stand_in", stand_in.file.native());
   if (launch.fresh_copies) {
     for (const fs::path& file : launch.code_files) message.add("renew", file.native());
   }
@@ -114,6 +120,7 @@ RunResult run_from_message(const format::Message& reply) {
   return {.failure = reply.has("ending") ? std::optional(describe_failure(reply)) : std::nullopt,
           .measured_ns = reply.number("measured_ns"),
           .narrowed = reply.number("narrowed") != 0,
+          .main_ns = reply.number("main_ns"),
           .process_ns = reply.number("process_ns"),
           .user_ns = reply.number("user_ns"),
           .system_ns = reply.number("system_ns"),
@@ -124,6 +131,7 @@ RunResult run_from_message(const format::Message& reply) {
           .involuntary_switches = reply.number("involuntary_switches"),
           .cycles = hardware_count(reply, "cycles"),
           .instructions = hardware_count(reply, "instructions"),
+          .leftovers = {reply.number("outlived_ns"), reply.has("left_others")},
           .output = reply.text("output"),
           .case_log = reply.text("case_log"),
           .open_case = static_cast<std::uint64_t>(reply.number("open_case"))};

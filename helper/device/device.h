@@ -11,6 +11,12 @@
 
 namespace cppbench::device {
 
+/// A file or folder that takes the place of another during each run; see agent/stand_ins.h.
+struct StandIn {
+  fs::path place;
+  fs::path file;
+};
+
 /// A program as the agent starts it. Paths are the device's.
 struct Launch {
   std::vector<std::string> launcher;  // an emulator's command line, put before the executable
@@ -18,9 +24,10 @@ struct Launch {
   project::Invocation invocation;
   std::vector<int> cores;
   std::vector<fs::path> code_files;  // the executable and the project's libraries
-  bool fresh_copies = false;         // the agent renews `code_files` before each run
-  bool captures_output = false;      // for RunResult::output
-  bool is_throttled = false;         // it is kept stopped for half of the time; see agent/throttle.h
+  std::vector<StandIn> stand_ins;
+  bool fresh_copies = false;     // the agent renews `code_files` before each run
+  bool captures_output = false;  // for RunResult::output
+  bool is_throttled = false;     // it is kept stopped for half of the time; see agent/throttle.h
 };
 
 /// Where programs run: this machine, an emulator or a phone.

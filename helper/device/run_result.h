@@ -11,6 +11,12 @@ struct HardwareCount {
   double coverage = 1;  // below 1 if the counter was multiplexed
 };
 
+/// Processes that a program started, and that were still running when it ended.
+struct Leftovers {
+  std::int64_t outlived_ns = 0;  // by those that are forks of it, as far as the agent waited
+  bool has_others = false;
+};
+
 /// One fresh process.
 struct RunResult {
   /// Why this run is no sample: a crash, a timeout or another exit code, with the end of its stderr.
@@ -18,6 +24,7 @@ struct RunResult {
 
   std::int64_t measured_ns = 0;  // in main(), or between CPPBENCH_START and CPPBENCH_STOP
   bool narrowed = false;         // the program called CPPBENCH_START
+  std::optional<std::int64_t> main_ns;
   std::int64_t process_ns = 0;
   std::int64_t user_ns = 0;
   std::int64_t system_ns = 0;
@@ -28,6 +35,7 @@ struct RunResult {
   std::int64_t involuntary_switches = 0;
   std::optional<HardwareCount> cycles;
   std::optional<HardwareCount> instructions;
+  Leftovers leftovers;
 
   /// With Launch::captures_output: stdout, a line end, and stderr. Of a long stream, the whole lines in its
   /// first and last 256 KiB.

@@ -31,13 +31,19 @@ struct RunPlan {
   int max_runs = 2000;
   double precision_percent = 1;
   double max_time_s = 10;
+  double overtime_s = 20;  // for a gate that is undecided by then
 };
+
+enum class Undecided : std::uint8_t { pass, fail };
 
 /// What a result is held against.
 struct Gate {
   std::optional<std::string> compare_target;
   std::optional<std::string> baseline_revision;
+  std::optional<std::string> candidate_revision;  // in place of the working tree, for bisecting
   double max_regression_percent = 5;
+  double max_memory_regression_percent = 25;
+  Undecided undecided = Undecided::pass;
   std::optional<double> max_median_ns;
   std::optional<double> max_exponent;
   std::vector<std::string> metrics;  // their names, not checked yet; empty: the usual ones

@@ -228,6 +228,24 @@ Revision find_revision(const fs::path& source, const std::string& name) {
        fetch.empty() ? "" : ". If the remote has it, fetch it with:\n  " + fetch);
 }
 
+bool is_ancestor(const Revision& older, const Revision& newer) {
+  return ask_git(newer.repository, {"merge-base", "--is-ancestor", older.commit, newer.commit}).has_value();
+}
+
+std::vector<std::string> bisection_points(const fs::path& repository, const std::string& bad,
+                                          const std::vector<std::string>& good) {
+  std::vector<std::string> arguments{"rev-list", "--bisect-all", bad, "--not"};
+  arguments.insert(arguments.end(), good.begin(), good.end());
+  std::vector<std::string> commits =
+      split(without_line_end(run_or_fail(git_command(repository, arguments), "list the commits")), '\n');
+  for (std::string& line : commits) line.resize(bad.size());
+  return commits;
+}
+
+std::string commit_title(const fs::path& repository, const std::string& commit) {
+  return ask_git(repository, {"log", "-1", "--no-show-signature", "--format=%h %s", commit}).value_or(commit);
+}
+
 std::vector<fs::path> check_out(const Revision& revision, const fs::path& folder) {
   std::vector<fs::path> lacking;
   check_out_commit(revision.repository, revision.commit, folder, lacking);

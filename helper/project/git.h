@@ -58,6 +58,15 @@ struct Revision {
 /// Fails with the command that fetches a revision that is not there.
 Revision find_revision(const fs::path& source, const std::string& name);
 
+bool is_ancestor(const Revision& older, const Revision& newer);
+
+/// The commits that `bad` has and none of `good` has, with those first that split the rest most evenly.
+std::vector<std::string> bisection_points(const fs::path& repository, const std::string& bad,
+                                          const std::vector<std::string>& good);
+
+/// "1a2b3c4 Parse numbers in place"
+std::string commit_title(const fs::path& repository, const std::string& commit);
+
 /// The tracked files and submodules that may differ between the revision and the working tree.
 std::vector<std::string> differing_paths(const Revision& revision);
 

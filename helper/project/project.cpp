@@ -6,8 +6,10 @@
 #include <set>
 
 #include "project/invocation.h"
+#include "project/link_layouts.h"
 #include "project/neighbours.h"
 #include "project/own_files.h"
+#include "project/paths.h"
 #include "project/recipes.h"
 #include "project/toolchain.h"
 #include "project/variant_build.h"
@@ -26,6 +28,23 @@ std::string target_in(const Manifest& revision, const Benchmark& benchmark) {
   return revision.first("target of " + *benchmark.declared_name).value_or(benchmark.target);
 }
 
+/// What the other tree has built or generated takes the place of this tree's.
+Benchmark benchmark_in_other_tree(Benchmark benchmark, const fs::path& build, const fs::path& other_build) {
+  const auto translated = [&](const std::string& word) {
+    const std::size_t start = std::min(word.find(build.native()), word.size());
+    const std::optional<fs::path> path = moved(word.substr(start), build, other_build);
+    return path && fs::exists(*path) ? word.substr(0, start) + path->native() : word;
+  };
+  Invocation& invocation = benchmark.invocation;
+  for (auto* words : {&invocation.arguments, &invocation.environment, &invocation.setup})
+    std::ranges::transform(*words, words->begin(), translated);
+  std::ranges::transform(invocation.data, invocation.data.begin(), translated);
+  if (invocation.input_file) invocation.input_file = translated(*invocation.input_file);
+  invocation.working_directory = translated(invocation.working_directory);
+  benchmark.gate = {};
+  return benchmark;
+}
+
 }  // namespace
 
 struct Project::State {
@@ -39,6 +58,8 @@ struct Project::State {
   std::map<fs::path, VariantTree> trees;
   /// Git looks at every file, and so does the copy of the sources, so they do it at the same time.
   std::shared_future<GitState> working_tree;
+  std::unique_ptr<Project> other;  // see ProjectRequest::against
+  std::string other_label;
 
   explicit State(const ProjectRequest& request) : flags(request.flags), user(open_user_tree(request)) {
     reject_misspelt_cache(user.cache);
@@ -49,6 +70,26 @@ struct Project::State {
       ask_the_variant(request.target);
     }
     toolchain = read_toolchain(manifest);
+    if (request.against) open_other_tree(request);
+  }
+
+  void open_other_tree(const ProjectRequest& request) {
+    other_label = *request.against;
+    if (request.flags.contains("BASELINE")) fail("--against and --baseline contradict each other");
+    if (!fs::exists(*request.against / "CMakeCache.txt"))
+      fail("--against takes a configured build tree, and {} is none", other_label);
+    if (real_path(*request.against) == user.real_build)
+      fail("--against takes another build tree, and {} is the one that is measured", other_label);
+    other = std::make_unique<Project>(ProjectRequest{
+        .build = *request.against, .configuration = request.configuration, .target = request.target});
+    const Toolchain& its = other->toolchain();
+    if (its.cross_compiling != toolchain.cross_compiling || its.processor != toolchain.processor)
+      fail("{} builds for another machine than {}, so their programs cannot run in turns", other_label,
+           request.build.string());
+  }
+
+  Benchmark in_other_tree(const Benchmark& benchmark) const {
+    return benchmark_in_other_tree(benchmark, user.build, other->state_->user.build);
   }
 
   void read_declarations(const fs::path& build, const std::string& configuration) {
@@ -86,17 +127,19 @@ struct Project::State {
   }
 
   Sources sources(const Benchmark& benchmark, Side side) {
-    const auto& revision = benchmark.gate.baseline_revision;
-    if (side == Side::candidate || !revision) return candidate_sources(user);
+    const Gate& gate = benchmark.gate;
+    const auto& revision = side == Side::baseline ? gate.baseline_revision : gate.candidate_revision;
+    if (!revision) return candidate_sources(user);
     if (!baselines.contains(*revision)) baselines.emplace(*revision, baseline_sources(user, *revision));
     return baselines.at(*revision);
   }
 
-  VariantTree& tree_of(const Sources& sources, const Wiring& wiring) {
+  VariantTree& tree_of(const Sources& sources, const Wiring& wiring, Side side = Side::candidate) {
     if (!working_tree.valid()) working_tree = std::async(std::launch::async, git_state, user.real_source);
     const std::string name = wiring.folder_name();
     const std::string subject =
-        fmt::format("the {}{} variant", sources.revision ? "baseline's " : "", kind_name(wiring.kind));
+        fmt::format("the {}{} variant", sources.revision && side == Side::baseline ? "baseline's " : "",
+                    kind_name(wiring.kind));
     const fs::path key = sources.folder / name / (sources.revision ? sources.revision->commit : "");
     return trees.try_emplace(key, user, sources, name, subject).first->second;
   }
@@ -104,7 +147,7 @@ struct Project::State {
   VariantTree& prepared_tree(const Benchmark& benchmark, Side side, VariantKind kind) {
     user.writable = benchmark.writable;
     const Wiring wanted = wiring(benchmark, kind);
-    VariantTree& tree = tree_of(sources(benchmark, side), wanted);
+    VariantTree& tree = tree_of(sources(benchmark, side), wanted, side);
     if (tree.is_prepared(wanted)) return tree;
     if (tree.mirror().sources().revision) {
       prepare_baseline(tree, wanted, manifest);
@@ -150,11 +193,22 @@ bool Project::declares_benchmarks() const { return !state_->declared.empty(); }
 
 const Toolchain& Project::toolchain() const { return state_->toolchain; }
 
+fs::path Project::source() const { return state_->user.real_source; }
+
 fs::path Project::workspace() const { return state_->user.workspace(); }
 
-FileLock Project::lock() const { return lock_build_tree(state_->user.build); }
+std::vector<FileLock> Project::lock() const {
+  // In one order, or two commands that compare the same two trees could wait for each other.
+  std::set<fs::path> builds{state_->user.real_build};
+  if (state_->other) builds.insert(state_->other->state_->user.real_build);
+  std::vector<FileLock> locks;
+  locks.reserve(builds.size());
+  for (const fs::path& build : builds) locks.push_back(lock_build_tree(build));
+  return locks;
+}
 
 std::optional<Baseline> Project::baseline(const Benchmark& benchmark) {
+  if (state_->other) return Baseline{state_->other_label};
   const Gate& gate = benchmark.gate;
   if (!gate.baseline_revision)
     return gate.compare_target ? std::optional(Baseline{*gate.compare_target}) : std::nullopt;
@@ -173,6 +227,11 @@ std::optional<Baseline> Project::baseline(const Benchmark& benchmark) {
 Variant Project::build(const Benchmark& benchmark, Side side, VariantKind kind) {
   if (benchmark.app)
     fail("{} is a library of the app {}: it can be profiled, but not run", benchmark.target, *benchmark.app);
+  if (state_->other && side == Side::baseline) {
+    Variant variant = state_->other->build(state_->in_other_tree(benchmark), Side::candidate, kind);
+    variant.side = side;
+    return variant;
+  }
   VariantTree& tree = state_->prepared_tree(benchmark, side, kind);
   const std::optional<Revision>& revision = tree.mirror().sources().revision;
   const std::string own_target = revision ? target_in(tree.manifest(), benchmark) : benchmark.target;
@@ -187,13 +246,23 @@ Variant Project::build(const Benchmark& benchmark, Side side, VariantKind kind) 
 
   std::optional<OwnFiles> candidate;
   if (revision) {
-    VariantTree& other = state_->prepared_tree(benchmark, Side::candidate, VariantKind::timed);
+    Benchmark of_working_tree = benchmark;
+    of_working_tree.gate.candidate_revision.reset();
+    VariantTree& other = state_->prepared_tree(of_working_tree, Side::candidate, VariantKind::timed);
     candidate.emplace(other, build_variant(other, benchmark.target, benchmark, state_->toolchain).companions);
   }
   link_neighbours(tree, named_paths(benchmark.invocation));
   variant.invocation = resolve_invocation(benchmark, own_target, OwnFiles(tree, companions),
                                           candidate ? &*candidate : nullptr, variant.facts.warnings);
   return std::move(variant);
+}
+
+LinkLayouts Project::layouts(const Benchmark& benchmark, const Variant& variant) {
+  const bool is_other = state_->other && variant.side == Side::baseline;
+  VariantTree& tree = is_other ? state_->other->state_->prepared_tree(state_->in_other_tree(benchmark),
+                                                                      Side::candidate, variant.kind)
+                               : state_->prepared_tree(benchmark, variant.side, variant.kind);
+  return {tree.mirror(), variant};
 }
 
 fs::path Project::agent() {

@@ -11,6 +11,8 @@
 
 namespace cppbench::project {
 
+class LinkLayouts;
+
 struct ProjectRequest {
   std::optional<fs::path> source;
   fs::path build;
@@ -20,6 +22,7 @@ struct ProjectRequest {
   std::string
       target;  // the one that will be asked for, if known: it saves a project with no lines a configure
   SettingFlags flags;
+  std::optional<fs::path> against;  // another build tree, which is then the baseline of every benchmark
 };
 
 /// The side that a benchmark is compared against.
@@ -45,18 +48,22 @@ class Project {
 
   const Toolchain& toolchain() const;
 
+  fs::path source() const;
   /// <build>/cppbench
   fs::path workspace() const;
 
   /// Held while building or measuring, so that neither overlaps another's measurement. The caller
-  /// of the three functions below holds it.
-  FileLock lock() const;
+  /// of the functions below holds it.
+  std::vector<FileLock> lock() const;
 
   /// Nothing if no comparison was asked for. Fails if the revision cannot be found or configured.
   std::optional<Baseline> baseline(const Benchmark& benchmark);
 
   /// Brings a variant up to date. Fails with the compiler's words.
   Variant build(const Benchmark& benchmark, Side side, VariantKind kind);
+
+  /// Of a timed variant that build() has returned.
+  LinkLayouts layouts(const Benchmark& benchmark, const Variant& variant);
 
   /// The agent for the toolchain's machine; a cross build compiles it on demand.
   fs::path agent();

@@ -152,6 +152,12 @@ struct CheckedValue {
     cores.assign(chosen.begin(), chosen.end());
   }
 
+  /// A MAX_TIME that the user gives holds.
+  void store(RunPlan& plan) const {
+    store(plan.max_time_s);
+    plan.overtime_s = 0;
+  }
+
   void store(Shard& shard) const {
     const std::vector<std::string> parts = split(given.text, '/');
     const auto index = parse_number<int>(parts.front());

@@ -37,9 +37,13 @@ TimingCells timing_cells(const Outcome& outcome) {
 }
 
 std::string gate_cell(const Outcome& outcome) {
-  if (outcome.failed()) return "❌ failed";
-  if (!outcome.is_current()) return "";
-  const analysis::GateResult& gate = outcome.whole ? outcome.whole->gate : outcome.suite->gate;
+  if (outcome.standing.timing.failure) return "❌ failed";
+  if (!outcome.failed() && !outcome.is_current()) return "";
+  const analysis::GateResult& gate = outcome.gate();
+  const std::string undecided = "undecided: " + gate.undecided_cause.value_or("too few runs");
+  if (gate.undecided && gate.failed_metrics.empty())
+    return outcome.failed() ? "❌ failed, " + undecided : undecided;
+  if (outcome.failed()) return "❌ failed" + failed_metrics_phrase(gate);
   return gate.status == analysis::GateStatus::none ? "" : "passed";
 }
 
@@ -110,13 +114,16 @@ std::string combined_summary(const std::vector<Outcome>& outcomes, const Explain
   std::string details;
   std::size_t failed = 0;
   std::size_t outdated = 0;
+  std::size_t undecided = 0;
   for (const Outcome& outcome : outcomes) {
     grid.rows.push_back(combined_row(outcome));
     details += outcome_details(outcome, explain);
     failed += outcome.failed() ? 1 : 0;
+    undecided += !outcome.failed() && outcome.is_current() && outcome.gate().undecided ? 1 : 0;
     outdated += outcome.standing.timing.outdated && !outcome.standing.timing.failure ? 1 : 0;
   }
-  return fmt::format("## Benchmarks: {} of {} failed a gate{}\n\n{}{}", failed, outcomes.size(),
+  return fmt::format("## Benchmarks: {} of {} failed a gate{}{}\n\n{}{}", failed, outcomes.size(),
+                     undecided > 0 ? fmt::format(", {} undecided", undecided) : "",
                      outdated > 0 ? fmt::format(", {} out of date", outdated) : "", grid_for_markdown(grid),
                      details);
 }

@@ -36,6 +36,7 @@ struct Outcome {
 
   bool has_timing() const { return whole || suite; }
   bool is_current() const { return has_timing() && !standing.timing.outdated; }
+  const analysis::GateResult& gate() const { return whole ? whole->gate : suite.value().gate; }
   bool gate_failed() const { return (whole && whole->failed()) || (suite && suite->failed()); }
   bool failed() const { return gate_failed() || standing.timing.failure; }
   std::string time() const { return whole ? whole->time : suite ? suite->time : ""; }

@@ -64,4 +64,13 @@ std::optional<std::vector<std::string>> Pattern::search(const std::string& text)
   return found;
 }
 
+std::string exact_pattern(const std::string& text) {
+  std::string expression = "^";
+  for (const char letter : text) {
+    if (std::string_view(R"(\.[(){*+?|^$)").find(letter) != std::string_view::npos) expression += '\\';
+    expression += letter;
+  }
+  return expression + '$';
+}
+
 }  // namespace cppbench

@@ -25,4 +25,7 @@ class Pattern {
   std::shared_ptr<regex_t> compiled_;
 };
 
+/// The expression that matches this text and no other.
+std::string exact_pattern(const std::string& text);
+
 }  // namespace cppbench

@@ -10,7 +10,6 @@
 #include "support/json.h"
 #include "support/text.h"
 #include "workflow/explain.h"
-#include "workflow/timing.h"
 
 namespace cppbench::workflow {
 namespace {
@@ -28,12 +27,7 @@ Json outcome_to_json(const report::Outcome& outcome) {
 
 }  // namespace
 
-bool bench_benchmark(project::Project& project, const project::Benchmark& benchmark,
-                     const Presentation& presentation) {
-  Workbench workbench(project, benchmark);
-  workbench.stages().begin("build");
-  Timing timing(workbench);
-  timing.measure(project.baseline(benchmark));
+void report_timing(Workbench& workbench, Timing& timing, const Presentation& presentation) {
   const report::Outcome& outcome = timing.outcome();
   presentation.say(outcome.whole ? report::bench_for_terminal(*outcome.whole)
                                  : report::cases_for_terminal(*outcome.suite));
@@ -42,7 +36,7 @@ bool bench_benchmark(project::Project& project, const project::Benchmark& benchm
     timing.put_into(update, store::CommandKind::timing);
     update.commit();
   }
-  if (presentation.json) console::print(dump_json(outcome_to_json(outcome)) + '\n');
+
   for (const Warning& warning :
        outcome.whole ? report::bench_warnings(*outcome.whole) : report::case_warnings(*outcome.suite))
     console::warning(warning);
@@ -52,10 +46,21 @@ bool bench_benchmark(project::Project& project, const project::Benchmark& benchm
   presentation.say(fmt::format("Report: {}\n", printable(folder.page().string())));
   if (presentation.ctest)
     presentation.say((outcome.whole ? report::bench_for_ctest(*outcome.whole) : "") +
+                     report::gate_for_ctest(outcome.gate()) +
                      report::attachments_for_ctest(folder.attachments()));
   report::append_step_summary(folder.summary());
+}
+
+bool bench_benchmark(project::Project& project, const project::Benchmark& benchmark,
+                     const Presentation& presentation) {
+  Workbench workbench(project, benchmark);
+  workbench.stages().begin("build");
+  Timing timing(workbench);
+  timing.measure(project.baseline(benchmark));
+  report_timing(workbench, timing, presentation);
+  if (presentation.json) console::print(dump_json(outcome_to_json(timing.outcome())) + '\n');
   timing.require_all_cases();
-  return !outcome.gate_failed();
+  return !timing.outcome().gate_failed();
 }
 
 }  // namespace cppbench::workflow

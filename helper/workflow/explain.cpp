@@ -9,39 +9,24 @@
 #include "support/interrupt.h"
 #include "support/text.h"
 #include "support/warnings/timing.h"
+#include "workflow/explain_turns.h"
 #include "workflow/passes/session.h"
 
 namespace cppbench::workflow {
 namespace {
 
-// Of the CPU time: with less of it in main() and in user mode, the profile and the runs measure different
-// things.
-constexpr double kShareThatProfileSees = 0.9;
-
 // A change that slows hundreds of cases has one cause, and the worst few show it.
 constexpr std::size_t kMostCasesExplained = 10;
 
-/// The ratio that the two profiles' totals would have on a machine of constant speed, if the runs tell it.
-std::optional<double> paired_profile_ratio(const analysis::BenchResult& result) {
-  const auto profile_sees = [](const analysis::SideResult& runs) {
-    const double user_ns = runs.typical(analysis::kUserTime).value_or(0);
-    return runs.summary.median_ns >=
-               kShareThatProfileSees * runs.typical(analysis::kProcessTime).value_or(0) &&
-           user_ns >= kShareThatProfileSees * (user_ns + runs.typical(analysis::kSystemTime).value_or(0));
-  };
-  const analysis::Comparison& comparison = *result.comparison;
-  const analysis::PairedRatio* cpu = comparison.find(analysis::kCpuTime);
-  if (cpu == nullptr || !profile_sees(result.candidate) || !profile_sees(comparison.baseline))
-    return std::nullopt;
-  return cpu->ratio;
-}
-
-analysis::ProfileDiff difference(const analysis::Profile& before, const analysis::Profile& after,
-                                 const analysis::BenchResult& result) {
-  analysis::ProfileDiff diff = analysis::diff_profiles(before, after, paired_profile_ratio(result));
-  diff.before.label = result.comparison->label;
-  diff.after.label = result.name;
-  return diff;
+/// Nothing if it was only a budget that failed.
+std::optional<std::string> regressed_metric(const analysis::BenchResult& result) {
+  for (const std::string& metric : result.gate.failed_metrics) {
+    const analysis::PairedRatio* ratio = result.comparison ? result.comparison->find(metric) : nullptr;
+    const bool is_within_limit = metric == analysis::kTime && ratio != nullptr &&
+                                 100 * (ratio->ci_low.value_or(1) - 1) <= result.gate.max_regression_percent;
+    if (ratio != nullptr && !is_within_limit) return metric;
+  }
+  return std::nullopt;
 }
 
 void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchResult& result,
@@ -55,7 +40,8 @@ void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchR
                        update);
   };
   PassSession candidate = session_of(project::Side::candidate, result.candidate);
-  if (!result.comparison) {
+  const std::optional<std::string> metric = regressed_metric(result);
+  if (!metric) {
     candidate.run_all();
     const analysis::Profile profile = candidate.finish(timing.subject());
     update.offer_profile(profile, candidate.draft(), timing.subject());
@@ -68,15 +54,26 @@ void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchR
 
   // Samples need no further build, so what they show is said before the wait for the counts.
   PassSession baseline = session_of(project::Side::baseline, result.comparison->baseline);
-  for (PassSession* side : {&candidate, &baseline}) side->run(format::Pass::samples);
-  presentation.say(
-      report::diff_for_terminal(difference(baseline.joined(), candidate.joined(), result), true));
-  for (PassSession* side : {&candidate, &baseline}) side->run(format::Pass::counts);
+  analysis::ProfileDiff diff;
+  try {
+    diff = compare_in_turns({&candidate, &baseline}, result, *metric);
+  } catch (const Error& error) {
+    console::warning(warnings::kNotExplained(error.what()));
+  }
+  diff.before.label = result.comparison->label;
+  diff.after.label = result.name;
+  presentation.say(report::diff_for_terminal(diff, true));
+  for (PassSession* side : {&candidate, &baseline}) {
+    if (!side->evidence().sampled) side->run(format::Pass::samples);
+    side->run(format::Pass::counts);
+  }
 
   const store::Subject subject = timing.subject();
   const analysis::Profile after = candidate.finish(subject);
   const analysis::Profile before = baseline.finish(subject);
-  const analysis::ProfileDiff diff = difference(before, after, result);
+  const analysis::ProfileDiff counted = analysis::diff_profiles(before, after);
+  diff.calls_compared = counted.calls_compared;
+  diff.calls = counted.calls;
   update.offer_profile(after, candidate.draft(), subject);
   update.put_explanation(diff, baseline.draft());
   update.commit();
@@ -87,7 +84,9 @@ void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchR
 /// Those that failed, the worst first, and the largest of each series whose exponent is too high.
 report::CaseList cases_to_explain(const analysis::Suite& suite) {
   report::CaseList cases = report::sort_cases(suite).notable;
-  std::erase_if(cases, [](const analysis::CaseResult* one) { return !one->result || !one->failed(); });
+  std::erase_if(cases, [](const analysis::CaseResult* one) {
+    return !one->result || one->result->gate.failed_metrics.empty();
+  });
   for (const analysis::CaseScaling& scaling : suite.scaling) {
     if (!suite.max_exponent || scaling.ci_low <= *suite.max_exponent) continue;
     for (const analysis::CaseResult& one : suite.cases)
@@ -103,6 +102,7 @@ void explain_failed_gate(Workbench& workbench, Timing& timing, const Presentatio
   const report::Outcome& outcome = timing.outcome();
   try {
     if (outcome.whole) {
+      if (outcome.whole->gate.failed_metrics.empty()) return;  // it was undecided
       console::status("Profiling, to say why the gate failed");
       return explain_result(workbench, timing, *outcome.whole, workbench.destination(), presentation);
     }

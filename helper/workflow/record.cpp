@@ -76,7 +76,7 @@ void record_with_device_agent(std::unique_ptr<device::Connection> connection, co
   if (options.build) {
     setup.toolchain = project.emplace(project::ProjectRequest{.build = *options.build}).toolchain();
     setup.agent = [&] {
-      const FileLock lock = project->lock();
+      const std::vector<FileLock> locks = project->lock();
       return project->agent();
     };
   } else if (const std::optional<fs::path> ndk = device::find_ndk()) {

@@ -10,13 +10,15 @@ store::Destination destination_of(const project::Project& project, const project
 }
 
 Workbench::Workbench(project::Project& project, const project::Benchmark& benchmark)
-    : project_(project), combinations_(project::expand_parameters(benchmark)) {
+    : project_(project),
+      combinations_(project::expand_parameters(benchmark)),
+      caches_(project.workspace(), benchmark.name) {
   if (combinations_.empty()) combinations_.push_back({.benchmark = benchmark});
   selected_ = &combinations_.front();
   // Always the device before the tree, or two commands could each hold what the other waits for.
   stages_.begin("connect");
   device_ = device::connect(project_, benchmark);
-  lock_.emplace(project_.lock());
+  locks_ = project_.lock();
 }
 
 void Workbench::select(const std::string& combination) {
@@ -28,13 +30,17 @@ void Workbench::select(const std::string& combination) {
 
 std::pair<project::Variant, device::Launch> Workbench::prepare(project::Side side,
                                                                project::VariantKind kind) {
-  if (const auto found = prepared_.find({side, kind}); found != prepared_.end()) return found->second;
-  stages_.begin("build");
-  if (!lock_) lock_.emplace(project_.lock());
-  project::Variant variant = project_.build(benchmark(), side, kind);
-  stages_.begin("place");
-  device::Launch launch = device_->place(variant, benchmark());
-  return prepared_[{side, kind}] = {std::move(variant), std::move(launch)};
+  if (!prepared_.contains({side, kind})) {
+    stages_.begin("build");
+    if (locks_.empty()) locks_ = project_.lock();
+    project::Variant variant = project_.build(benchmark(), side, kind);
+    stages_.begin("place");
+    device::Launch launch = device_->place(variant, benchmark());
+    prepared_[{side, kind}] = {std::move(variant), std::move(launch)};
+  }
+  auto prepared = prepared_.at({side, kind});
+  if (keeps_caches_apart_) prepared.second.stand_ins = caches_.stand_ins(side);
+  return prepared;
 }
 
 device::Agent& Workbench::agent() {
@@ -44,7 +50,7 @@ device::Agent& Workbench::agent() {
 }
 
 void Workbench::release_tree_if_remote() {
-  if (device_->is_remote()) lock_.reset();
+  if (device_->is_remote()) locks_.clear();
 }
 
 }  // namespace cppbench::workflow

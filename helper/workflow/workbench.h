@@ -9,6 +9,7 @@
 #include "project/project.h"
 #include "store/places.h"
 #include "support/stage_times.h"
+#include "workflow/program_caches.h"
 
 namespace cppbench::workflow {
 
@@ -46,6 +47,10 @@ class Workbench {
 
   device::Agent& agent();
 
+  ProgramCaches& caches() { return caches_; }
+  /// From now on, prepare() gives each side its own.
+  void keep_caches_apart() { keeps_caches_apart_ = !device_->is_remote(); }
+
   /// Call it before waiting for a report folder: the command that holds that one may be waiting for the tree.
   void release_tree_if_remote();
 
@@ -56,7 +61,9 @@ class Workbench {
   std::map<std::pair<project::Side, project::VariantKind>, std::pair<project::Variant, device::Launch>>
       prepared_;
   StageTimes stages_;
-  std::optional<FileLock> lock_;
+  std::vector<FileLock> locks_;
+  ProgramCaches caches_;
+  bool keeps_caches_apart_ = false;
   std::unique_ptr<device::Device> device_;
   std::optional<device::Agent> agent_;
 };

@@ -59,6 +59,15 @@ std::vector<std::string> all_arguments(const format::Message& definition) {
   return arguments;
 }
 
+std::vector<StandIn> stand_ins_of(const format::Message& definition) {
+  const std::vector<std::string> places = definition.texts("place");
+  const std::vector<std::string> files = definition.texts("stand_in");
+  std::vector<StandIn> stand_ins;
+  for (std::size_t i = 0; i < std::min(places.size(), files.size()); ++i)
+    stand_ins.push_back({places[i], files[i]});
+  return stand_ins;
+}
+
 }  // namespace
 
 Program::Program(const format::Message& definition)
@@ -74,6 +83,7 @@ Program::Program(const format::Message& definition)
       cores(definition.numbers("core")),
       expected_exit(static_cast<int>(definition.number("exit"))),
       timeout(definition.number("timeout_ns")),
+      stand_ins(stand_ins_of(definition)),
       copies(definition.texts("renew")) {}
 
 }  // namespace cppbench::agent

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "agent/fresh_copies.h"
+#include "agent/stand_ins.h"
 #include "agent/system.h"
 #include "format/message.h"
 
@@ -31,6 +32,7 @@ struct Program {
   std::vector<int> cores;
   int expected_exit;
   Nanoseconds timeout;
+  std::vector<StandIn> stand_ins;
   FreshCopies copies;
   std::string case_orders;  // of the run that comes next; see format/cases.h
 };

@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "agent/guard.h"
+#include "agent/procfs.h"
 #include "agent/throttle.h"
 
 namespace cppbench::agent {
@@ -30,12 +32,16 @@ Nanoseconds Run::cpu_time() const {
   return to_nanoseconds(end.usage.ru_utime) + to_nanoseconds(end.usage.ru_stime);
 }
 
-Nanoseconds Run::measured_time() const {
+Nanoseconds Run::main_time() const {
   if (probe.main_began_ns == 0) return 0;
   // A program that execs another, or leaves by a raw system call, is in main for as long as it lives.
   const std::uint64_t main_ended = probe.main_ended_ns != 0 ? probe.main_ended_ns : end.time;
-  if (probe.narrowed == 0) return static_cast<Nanoseconds>(main_ended - probe.main_began_ns);
-  const std::uint64_t with_open_region = probe.region_ns + main_ended;
+  return static_cast<Nanoseconds>(main_ended - probe.main_began_ns);
+}
+
+Nanoseconds Run::measured_time() const {
+  if (probe.main_began_ns == 0 || probe.narrowed == 0) return main_time();
+  const std::uint64_t with_open_region = probe.region_ns + probe.main_began_ns + main_time();
   if (probe.open_regions == 0) return static_cast<Nanoseconds>(probe.region_ns);
   return std::max<Nanoseconds>(static_cast<Nanoseconds>(with_open_region), 0);
 }
@@ -54,6 +60,7 @@ format::Message Run::to_message() const {
   format::Message message = failure.value_or(format::Message("run"));
   message.add("measured_ns", measured_time())
       .add("narrowed", probe.narrowed)
+      .add("main_ns", main_time())
       .add("process_ns", end.time - began)
       .add("user_ns", to_nanoseconds(end.usage.ru_utime))
       .add("system_ns", to_nanoseconds(end.usage.ru_stime))
@@ -62,6 +69,8 @@ format::Message Run::to_message() const {
       .add("major_faults", end.usage.ru_majflt)
       .add("voluntary_switches", end.usage.ru_nvcsw)
       .add("involuntary_switches", end.usage.ru_nivcsw);
+  if (leftovers.outlived != 0) message.add("outlived_ns", leftovers.outlived);
+  if (leftovers.has_others) message.add("left_others", 1);
   if (!output.empty()) message.add("output", output);
   if (!case_log.empty()) message.add("case_log", case_log);
   if (probe.open_case != 0) message.add("open_case", static_cast<std::int64_t>(probe.open_case));
@@ -71,6 +80,7 @@ format::Message Run::to_message() const {
 Run Runner::run(const Program& program, const ControlFile& control, Watchers watchers,
                 std::optional<Nanoseconds> observe_until) {
   Run run;
+  const StandingIn standing_in(program.stand_ins);
   errors_.keep(0, kKeptErrorBytes);
   if (!program.setup.arguments.empty()) run.failure = run_setup(program, watchers);
   if (run.failure) {
@@ -78,6 +88,8 @@ Run Runner::run(const Program& program, const ControlFile& control, Watchers wat
     return run;
   }
 
+  const std::vector<pid_t> of_setup =
+      program.setup.arguments.empty() ? std::vector<pid_t>() : children_of(getpid());
   const Descriptor input =
       program.input_file.empty() ? Descriptor() : open_or_fail(program.input_file, O_RDONLY);
   const int output = program.captures_output ? output_.writer() : -1;
@@ -110,6 +122,9 @@ Run Runner::run(const Program& program, const ControlFile& control, Watchers wat
   const std::optional<ProcessEnd> end = wait_for(started.pid, deadline, watchers);
   run.began = started.time;
   run.end = end.value_or(ProcessEnd{0, now_ns(), {}});
+  const bool finished_main = control.shared().run.main_ended_ns != 0;
+  if (end && control.shared().pass == format::Pass::timing)
+    run.leftovers = await_leftovers(program.executable, of_setup, end->time);
   end_descendants();
   run.probe = control.shared().run;
   run.case_log = control.case_log();
@@ -117,6 +132,7 @@ Run Runner::run(const Program& program, const ControlFile& control, Watchers wat
 
   if (end || !observe_until) run.failure = judge(request, end, program.expected_exit, program.timeout);
   if (!run.failure && !observe_until && run.probe.main_began_ns == 0) run.failure = failed_run("no_main");
+  if (!run.failure && !finished_main && run.leftovers.outlived != 0) run.failure = failed_run("daemon");
   const std::string errors = errors_.take();
   if (run.failure)
     run.failure->add("errors", errors.substr(errors.size() - std::min(errors.size(), kKeptErrorBytes)));

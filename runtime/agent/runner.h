@@ -4,6 +4,7 @@
 #include <string>
 
 #include "agent/control_file.h"
+#include "agent/leftovers.h"
 #include "agent/output_pipe.h"
 #include "agent/spawner.h"
 #include "agent/watcher.h"
@@ -16,10 +17,12 @@ struct Run {
   Nanoseconds began = 0;
   ProcessEnd end;
   format::RunState probe{};
+  Leftovers leftovers;
   std::string case_log;
   std::string output;  // stdout and then stderr, if the program's definition asks for them
 
   Nanoseconds cpu_time() const;
+  Nanoseconds main_time() const;
   Nanoseconds measured_time() const;
   std::int64_t peak_memory() const;
   format::Message to_message() const;

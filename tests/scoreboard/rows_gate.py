@@ -1,13 +1,10 @@
-"""The gate's false alarms, power and coverage on rounds.cpp, idle and under a bursty load.
+"""The gate's false alarms and power, idle and under a bursty load.
 
-The defaults take about six hours. These variables shorten that:
+What depends on the binaries, as placement does, is measured in real trials. What depends only on the machine's noise is
+replayed: real pairs of two equal programs go through the stopping rule many times, with one side slowed by a factor.
+SCOREBOARD_TRIALS is the number of real trials (50).
 
-  SCOREBOARD_TRIALS           trials for false alarms (200)
-  SCOREBOARD_SECONDS          MAX_TIME for each of those (10)
-  SCOREBOARD_SLOWDOWN_TRIALS  trials for each slowdown (100)
-
-hyperfine gets the same two programs and as many runs as CppBench took. It gives no verdict, so its times go
-through a rank test at 1%; its interval is the ± that it prints.
+hyperfine gives no verdict, so its times go through a rank test at 1%.
 """
 
 import contextlib
@@ -16,45 +13,36 @@ import math
 import multiprocessing
 import os
 import random
-import statistics
+import subprocess
 import time
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
-from consumer import WORKLOADS, Consumer, cppbench, run
+from consumer import HELPER, WORKLOADS, Consumer, cppbench, run
 from row import Row
 
-TRIALS = int(os.environ.get("SCOREBOARD_TRIALS", "200"))
-SECONDS = int(os.environ.get("SCOREBOARD_SECONDS", "10"))
-SLOWDOWN_TRIALS = int(os.environ.get("SCOREBOARD_SLOWDOWN_TRIALS", "100"))
-BASE_ROUNDS = 100
+TRIALS = int(os.environ.get("SCOREBOARD_TRIALS", "50"))
+REPLAYS = 1000
+RECORDED_PAIRS = 2000
+PADDINGS = (1, 17, 33, 49, 81)
 Z_AT_ONE_PERCENT = 2.576
-
-
-@dataclass
-class Outcome:
-    verdict: str
-    low: float
-    high: float
-    true_ratio: float
-
-
-Trials = list[tuple[Outcome, Outcome]]  # ours, hyperfine's
 
 
 def build_project(scratch: Path) -> Consumer:
     """Both sides of a comparison get the same arguments, so each number of rounds is a program's default."""
     project = Consumer(scratch)
     source = (WORKLOADS / "rounds.cpp").read_text()
-    assert f": {BASE_ROUNDS};" in source
-    lists = f"add_executable(base rounds{BASE_ROUNDS}.cpp)\n"
-    for rounds in (BASE_ROUNDS, 102, 105):
-        project.write(f"rounds{rounds}.cpp", source.replace(f": {BASE_ROUNDS};", f": {rounds};"))
-        # The rows are about verdicts. A failed gate would only add the time of two profiles.
-        lists += (f"add_executable(rounds{rounds} rounds{rounds}.cpp)\n"
-                  f"cppbench_add(rounds{rounds} COMPARE base MAX_REGRESSION 50)\n")
+    assert ": 100;" in source
+    lists = "add_executable(twin rounds100.cpp)\n"
+    for rounds in (100, 101):
+        project.write(f"rounds{rounds}.cpp", source.replace(": 100;", f": {rounds};"))
+        lists += f"add_executable(rounds{rounds} rounds{rounds}.cpp)\ncppbench_add(rounds{rounds} COMPARE twin)\n"
+    for pad in PADDINGS:
+        lists += (f'add_executable(pad{pad} "{WORKLOADS}/layout.cpp")\n'
+                  f"target_compile_definitions(pad{pad} PRIVATE PAD={pad})\n")
+    for pad in PADDINGS[1:]:
+        lists += f"cppbench_add(pad{pad} COMPARE pad1)\n"
     project.lists(lists).configure("-DCMAKE_BUILD_TYPE=RelWithDebInfo")
     project.make("all")
     return project
@@ -88,60 +76,51 @@ def rank_test(baseline: list[float], candidate: list[float]) -> str:
     return "slower" if z > Z_AT_ONE_PERCENT else "faster" if z < -Z_AT_ONE_PERCENT else "same"
 
 
-def hyperfine_trial(project: Consumer, rounds: int, runs: int) -> Outcome:
-    run("hyperfine", "-N", "--warmup", 2, "--runs", runs, "--export-json", "peer.json", "./base",
-        f"./rounds{rounds}", cwd=project.build)
-    baseline, candidate = json.loads((project.build / "peer.json").read_text())["results"]
-    ratio = candidate["mean"] / baseline["mean"]
-    spread = ratio * math.hypot(*(side["stddev"] / side["mean"] for side in (baseline, candidate)))
-    verdict = rank_test(baseline["times"], candidate["times"])
-    return Outcome(verdict, ratio - spread, ratio + spread, rounds / BASE_ROUNDS)
+def both_verdicts(project: Consumer, candidate: str, baseline: str) -> tuple[str, str]:
+    """Ours, and hyperfine's from 50 runs of each."""
+    ours = subprocess.run([HELPER, "bench", "-B", project.build, candidate, "--json"], capture_output=True).stdout
+    run("hyperfine", "-N", "--warmup", 2, "--runs", 50, "--export-json", "peer.json", f"./{baseline}",
+        f"./{candidate}", cwd=project.build)
+    before, after = json.loads((project.build / "peer.json").read_text())["results"]
+    return json.loads(ours)["comparison"]["verdict"], rank_test(before["times"], after["times"])
 
 
-def run_trials(project: Consumer, rounds: int, seconds: int, count: int) -> Trials:
-    trials = []
-    for _ in range(count):
-        cppbench("bench", "-B", project.build, f"rounds{rounds}", env={"CPPBENCH_MAX_TIME": str(seconds)})
-        result = json.loads((project.report(f"rounds{rounds}") / "bench.json").read_text())
-        found = result["comparison"]
-        ours = Outcome(found["verdict"], found["ci_low"], found["ci_high"], rounds / BASE_ROUNDS)
-        trials.append((ours, hyperfine_trial(project, rounds, len(result["samples_ns"]))))
-    return trials
+def real_row(measure: str, trials: list[tuple[str, str]], verdicts: set[str], bar: str, least: int, most: int) -> Row:
+    ours, peer = (sum(verdict in verdicts for verdict in column) for column in zip(*trials))
+    return Row(measure, f"{ours} of {len(trials)}", f"hyperfine {peer} of {len(trials)}", bar,
+               least * len(trials) <= 100 * ours <= most * len(trials))
 
 
-def verdict_counts(trials: Trials, *verdicts: str) -> tuple[int, int]:
-    return (sum(ours.verdict in verdicts for ours, _ in trials),
-            sum(peer.verdict in verdicts for _, peer in trials))
+def replayed_rows(project: Consumer, machine: str) -> Iterator[Row]:
+    cppbench("bench", "-B", project.build, "rounds100", "--runs", RECORDED_PAIRS)
+    run("cmake", "--build", HELPER.parents[1], "--target", "replay_pairs")
 
+    def replay(factor: float, seconds: int) -> list[list[str]]:
+        return [line.split() for line in run(HELPER.parents[1] / "tests" / "replay_pairs",
+                project.report("rounds100") / "bench.json", factor, seconds, REPLAYS).stdout.splitlines()]
 
-def coverage(outcomes: list[Outcome]) -> tuple[int, str]:
-    covered = sum(outcome.low <= outcome.true_ratio <= outcome.high for outcome in outcomes)
-    radius = statistics.median(50 * (outcome.high - outcome.low) for outcome in outcomes)
-    return covered, f"{covered} of {len(outcomes)}, typically ±{radius:.1f}%"
+    def row(measure: str, count: int, bar: str, met: bool) -> Row:
+        return Row(f"{measure}, {machine}, replayed", f"{count} of {REPLAYS}", "", bar, met)
 
-
-def rows_on(project: Consumer, machine: str) -> Iterator[Row]:
-    every = run_trials(project, BASE_ROUNDS, SECONDS, TRIALS)
-    ours, peer = verdict_counts(every, "slower", "faster")
-    yield Row(f"Two builds of one source called slower or faster, {machine}", f"{ours} of {TRIALS}",
-              f"hyperfine {peer} of {TRIALS}", "at most 1%", 100 * ours <= TRIALS)
-
-    for rounds, seconds, bar in [(105, 10, 95), (102, 30, 80)]:
-        trials = run_trials(project, rounds, seconds, SLOWDOWN_TRIALS)
-        every += trials
-        ours, peer = verdict_counts(trials, "slower")
-        yield Row(f"A {rounds - BASE_ROUNDS}% slowdown called slower within {seconds} s, {machine}",
-                  f"{ours} of {len(trials)}", f"hyperfine {peer} of {len(trials)}", f"at least {bar}%",
-                  100 * ours >= bar * len(trials))
-
-    covered, text = coverage([trial[0] for trial in every])
-    yield Row(f"The interval covers the true ratio, {machine}", text,
-              f"hyperfine {coverage([trial[1] for trial in every])[1]}", "at least 93%",
-              100 * covered >= 93 * len(every))
+    equal = replay(1, 10)
+    failed = sum(trial[3] == "true" for trial in equal)
+    yield row("Equal code fails the gate, on any metric", failed, "at most 1%", 100 * failed <= REPLAYS)
+    for percent, seconds, bar in [(5, 10, 95), (2, 30, 80)]:
+        trials = replay(1 + percent / 100, seconds)
+        found = sum(trial[0] == "slower" for trial in trials)
+        yield row(f"A {percent}% slowdown called slower within {seconds} s", found, f"at least {bar}%",
+                  100 * found >= bar * REPLAYS)
+    covered = sum(float(low) <= 1 <= float(high) for _, low, high, _ in equal)
+    yield row("The interval covers the true ratio", covered, "at least 93%", 100 * covered >= 93 * REPLAYS)
 
 
 def rows(scratch: Path) -> Iterator[Row]:
     project = build_project(scratch)
-    yield from rows_on(project, "idle")
+    moved = [both_verdicts(project, f"pad{PADDINGS[1 + trial % 4]}", "pad1") for trial in range(TRIALS)]
+    yield real_row("layout.cpp against another padding, called slower or faster", moved, {"slower", "faster"},
+                   "at most 2%", 0, 2)
+    slowed = [both_verdicts(project, "rounds101", "twin") for _ in range(TRIALS * 2 // 5)]
+    yield real_row("A 1% slowdown called slower within 10 s", slowed, {"slower"}, "at least 75%", 75, 100)
+    yield from replayed_rows(project, "idle")
     with bursty_load():
-        yield from rows_on(project, "bursty load")
+        yield from replayed_rows(project, "bursty load")

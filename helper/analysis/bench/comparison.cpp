@@ -4,22 +4,25 @@
 #include <cmath>
 
 #include "analysis/bench/statistics.h"
+#include "analysis/bench/tail.h"
 
 namespace cppbench::analysis {
 namespace {
 
 constexpr double kLoneComparisonErrorRate = 0.01;
 
+// A change of just PRECISION is measured as a little less every other time, and must still be found.
+constexpr double kShareOfPrecisionThatCounts = 0.6;
+
 Verdict verdict_of(const MedianInterval& ratio, Better better, double precision_percent) {
-  const double above = 1 + precision_percent / 100;
-  const double below = 1 / above;
+  const double precision = precision_percent / 100;
   if (!ratio.sufficient) return Verdict::inconclusive;
-  if (ratio.low >= below && ratio.high <= above) return Verdict::same;
-  if (ratio.low > 1 && ratio.median > above)
+  if (ratio.low > 1 && ratio.median > 1 + kShareOfPrecisionThatCounts * precision)
     return better == Better::lower ? Verdict::slower : Verdict::faster;
-  if (ratio.high < 1 && ratio.median < below)
+  if (ratio.high < 1 && ratio.median < 1 / (1 + kShareOfPrecisionThatCounts * precision))
     return better == Better::lower ? Verdict::faster : Verdict::slower;
-  return Verdict::inconclusive;
+  return ratio.low >= 1 / (1 + precision) && ratio.high <= 1 + precision ? Verdict::same
+                                                                         : Verdict::inconclusive;
 }
 
 /// The plain ratio for positive values. For others it is still above 1 exactly when the candidate's is
@@ -27,6 +30,21 @@ Verdict verdict_of(const MedianInterval& ratio, Better better, double precision_
 double ratio_of(double candidate, double baseline) {
   if (candidate == baseline) return 1;
   return baseline > 0 ? candidate / baseline : 1 + (candidate - baseline) / std::abs(baseline);
+}
+
+PairedRatio compare_tails(const std::vector<double>& after, const std::vector<double>& before,
+                          const Metric& metric, const RatioRule& rule) {
+  PairedRatio result{.metric = metric.name,
+                     .ratio = ratio_of(tail_of(after), tail_of(before)),
+                     .confidence = rule.confidence};
+  const bool grew = result.ratio > 1;
+  if (std::max(result.ratio, 1 / result.ratio) <= 1 + kLeastTailPercent / 100) {
+    result.verdict = Verdict::same;
+  } else if ((grew ? slow_runs_of(after, before) : slow_runs_of(before, after)).chance <=
+             rule.error_rate / 2) {
+    result.verdict = grew ? Verdict::slower : Verdict::faster;
+  }
+  return result;
 }
 
 }  // namespace
@@ -42,13 +60,20 @@ bool same_region(Runs candidate, Runs baseline) {
   return baseline.empty() || baseline.front().narrowed == candidate.front().narrowed;
 }
 
+std::pair<std::vector<double>, std::vector<double>> compared_values(Runs candidate, Runs baseline,
+                                                                    const Metric& metric) {
+  const bool is_of_region = metric.name == kTime || metric.name == kTail;
+  const std::string name = is_of_region && !same_region(candidate, baseline) ? kProcessTime : metric.name;
+  return {column_of(candidate, name), column_of(baseline, name)};
+}
+
 std::optional<PairedRatio> compare_metric(Runs candidate, Runs baseline, const Metric& metric,
                                           const RatioRule& rule) {
-  const std::string name =
-      metric.name == kTime && !same_region(candidate, baseline) ? kProcessTime : metric.name;
-  const std::vector<double> after = column_of(candidate, name);
-  const std::vector<double> before = column_of(baseline, name);
+  const auto values = compared_values(candidate, baseline, metric);
+  const std::vector<double>& after = values.first;
+  const std::vector<double>& before = values.second;
   if (after.empty() || before.empty()) return std::nullopt;
+  if (metric.typical == Typical::tail) return compare_tails(after, before, metric, rule);
 
   // Each end of the interval lets the instrument err against it, or two empty programs that the clock puts at
   // 30 and 40 ns would differ.

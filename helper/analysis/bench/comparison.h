@@ -14,6 +14,9 @@ struct RatioRule {
   double precision_percent = 0;
 };
 
+/// The tail rests on a few runs, so a smaller change of it means nothing.
+constexpr double kLeastTailPercent = 20;
+
 /// The chance that one of the gates of a run fails although its slowdown is within the limit is at most this.
 constexpr double kFamilyFalseFailureRate = 0.05;
 
@@ -23,9 +26,13 @@ double comparison_error_rate(std::size_t comparisons);
 /// False if only one side calls CPPBENCH_START, as when the change under test adds it.
 bool same_region(Runs candidate, Runs baseline);
 
-/// Run i of either side belongs to pair i. Nothing if a side lacks the metric. A part of main() cannot be
-/// held against the whole of it, so the time of sides that measure different regions is that of their
-/// processes.
+/// The values by which the sides are compared. A part of main() cannot be held against the whole of it, so
+/// the time of sides that measure different regions is that of their processes.
+std::pair<std::vector<double>, std::vector<double>> compared_values(Runs candidate, Runs baseline,
+                                                                    const Metric& metric);
+
+/// Run i of either side belongs to pair i. Nothing if a side lacks the metric. A tail's ratio has no
+/// interval.
 std::optional<PairedRatio> compare_metric(Runs candidate, Runs baseline, const Metric& metric,
                                           const RatioRule& rule);
 

@@ -1,16 +1,16 @@
 #include "analysis/bench/gate.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "analysis/bench/comparison.h"
 #include "analysis/bench/statistics.h"
-#include "support/error.h"
 #include "support/text.h"
 #include "support/warnings/timing.h"
 
 namespace cppbench::analysis {
 namespace {
+
+// A program that has a core to itself loses it a few times a second, and one that shares it at every slice.
+constexpr double kPreemptionsOnABusyMachine = 50;  // in a second of CPU time
 
 void fail_metric(const std::string& metric, Warning finding, GateResult& gate) {
   gate.status = GateStatus::failed;
@@ -19,60 +19,55 @@ void fail_metric(const std::string& metric, Warning finding, GateResult& gate) {
   gate.findings.push_back(std::move(finding));
 }
 
-/// "slowdown", "rise in peak memory" or "fall in requests"
-std::string regression_noun(const Metric& metric) {
-  if (metric.name == kTime) return "slowdown";
-  return (metric.better == Better::lower ? "rise in " : "fall in ") + metric.title;
+bool competed_for_cores(const SideResult& runs) {
+  const MetricValues* preemptions = runs.find(kPreemptions);
+  const MetricValues* cpu = runs.find(kCpuTime);
+  return preemptions != nullptr && cpu != nullptr && mean_of(preemptions->values) >= 0.5 &&
+         mean_of(preemptions->values) > kPreemptionsOnABusyMachine * mean_of(cpu->values) / 1e9;
 }
 
-void judge_ratio(const PairedRatio& ratio, const Metric& metric, GateResult& gate) {
-  const double limit = gate.max_regression_percent;
-  const std::string noun = regression_noun(metric);
-  const auto [at_least, at_most] = worsening_of(ratio, metric.better);
-  if (100 * at_least > limit) {
-    fail_metric(metric.name,
-                std::isinf(at_least) ? warnings::kRegressionFromZero(noun)
-                                     : warnings::kRegression(noun, 100 * at_least, limit),
-                gate);
-  } else if (100 * at_most > limit) {
-    gate.undecided = true;
-    gate.findings.push_back(warnings::kRegressionNotRuledOut(noun, 100 * at_most, limit));
-  } else if (ratio.verdict == Verdict::inconclusive) {
-    gate.findings.push_back(
-        warnings::kChangeNotRuledOut(100 * (*ratio.ci_low - 1), 100 * (*ratio.ci_high - 1), noun, limit));
-  }
-}
-
-void judge_comparison(const BenchResult& result, const Metrics& gated, double error_rate, GateResult& gate) {
-  const std::size_t pairs = result.candidate.summary.runs;
-  if (const std::size_t needed = fewest_for_interval(error_rate); pairs < needed) {
-    gate.undecided = true;
-    return gate.findings.push_back(warnings::kTooFewPairs(needed, pairs));
-  }
-  for (const Metric& metric : gated) {
-    const PairedRatio* ratio = result.comparison->find(metric.name);
-    if (ratio == nullptr) fail("GATE names {}, which the runs do not give on this machine", metric.name);
-    judge_ratio(*ratio, metric, gate);
-  }
+void leave_undecided(const BenchResult& result, const project::Gate& gate, GateResult& judged) {
+  const std::string pairs = counted_noun(result.candidate.summary.runs, "pair");
+  const char* limit = result.stopped_by == StopCause::fixed_runs  ? "RUNS"
+                      : result.stopped_by == StopCause::run_limit ? "MAX_RUNS"
+                                                                  : "MAX_TIME";
+  const bool is_busy =
+      competed_for_cores(result.candidate) && competed_for_cores(result.comparison->baseline);
+  judged.undecided = true;
+  judged.undecided_cause =
+      fmt::format("{}{} allowed only {}", is_busy ? "the machine was busy, and " : "", limit, pairs);
+  judged.findings.push_back(is_busy ? warnings::kUndecidedUnderLoad(limit) : warnings::kUndecided(limit));
+  if (gate.undecided == project::Undecided::fail) judged.status = GateStatus::failed;
 }
 
 }  // namespace
 
-GateResult judge_gate(const BenchResult& result, const project::Gate& gate, const Metrics& gated,
-                      double error_rate) {
+GateResult judge_gate(const BenchResult& result, const project::Gate& gate,
+                      const std::vector<Ruling>& rulings, std::size_t pairs_needed) {
   GateResult judged;
   judged.max_regression_percent = gate.max_regression_percent;
   judged.max_median_ns = gate.max_median_ns;
   if (result.comparison || gate.max_median_ns) judged.status = GateStatus::passed;
 
+  const Standing worst = worst_standing(rulings);
+  for (const Ruling& ruling : rulings) {
+    if (ruling.standing == Standing::exceeded) {
+      fail_metric(ruling.metric.name, *ruling.finding, judged);
+    } else if (ruling.finding && worst != Standing::exceeded) {
+      judged.findings.push_back(*ruling.finding);
+    }
+  }
   const RunSummary& summary = result.candidate.summary;
-  if (result.comparison) judge_comparison(result, gated, error_rate, judged);
+  const bool lacks_pairs = result.comparison && summary.runs < pairs_needed;
+  if (lacks_pairs) judged.findings.push_back(warnings::kTooFewPairs(pairs_needed, summary.runs));
   if (gate.max_median_ns && summary.median_ns > *gate.max_median_ns) {
     fail_metric(
         kTime,
         warnings::kOverBudget(format_duration(summary.median_ns), format_duration(*gate.max_median_ns)),
         judged);
   }
+  if (judged.failed_metrics.empty() && (lacks_pairs || worst == Standing::undecided))
+    leave_undecided(result, gate, judged);
   return judged;
 }
 

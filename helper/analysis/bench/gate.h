@@ -1,12 +1,12 @@
 #pragma once
 
-#include "analysis/bench/result.h"
+#include "analysis/bench/rulings.h"
 
 namespace cppbench::analysis {
 
-/// Holds the result's median, and its comparison in the `gated` metrics, against the limits. `error_rate` is
-/// that of each ratio. Fails if a gated metric could not be compared.
-GateResult judge_gate(const BenchResult& result, const project::Gate& gate, const Metrics& gated,
-                      double error_rate);
+/// Holds the result's median against the budget, and sums up the rulings on its comparison. `pairs_needed` is
+/// the fewest that allow any.
+GateResult judge_gate(const BenchResult& result, const project::Gate& gate,
+                      const std::vector<Ruling>& rulings, std::size_t pairs_needed);
 
 }  // namespace cppbench::analysis

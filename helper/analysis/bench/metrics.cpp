@@ -23,6 +23,11 @@ std::optional<Reading> counter(const RunResult& run) {
   return Reading{static_cast<double>(count->value), count->coverage};
 }
 
+std::optional<Reading> outside_main(const RunResult& run) {
+  if (!run.main_ns) return std::nullopt;
+  return Reading{static_cast<double>(run.process_ns - *run.main_ns)};
+}
+
 const Metric* find_metric(const Metrics& metrics, std::string_view name) {
   const auto found =
       std::find_if(metrics.begin(), metrics.end(), [&](auto& row) { return row.name == name; });
@@ -35,33 +40,39 @@ const Metrics& standard_metrics() {
   using enum Unit;
   using enum Better;
   using enum Reach;
+  using enum Gating;
+  using enum Typical;
   // clang-format off
   static const Metrics table{
-      // name, title, unit, better, reach, resolution, needs_mean, in_headline,
+      // name, title, unit, better, reach, resolution, gating, floor, typical, in_headline,
       //     line, wording, read
-      {kTime, "time", nanoseconds, lower, exported, 100, false, false,
+      {kTime, "time", nanoseconds, lower, exported, 100, leading, 200e3, median, false,
            "", "", sum_of<&RunResult::measured_ns>},
-      {kProcessTime, "from start to exit", nanoseconds, lower, listed, 100, false, false,
+      {kTail, "tail", nanoseconds, lower, compared, 100, guarded, 1e6, tail, false,
+           "tail", "{}, the mean of the slowest tenth", sum_of<&RunResult::measured_ns>},
+      {kProcessTime, "from start to exit", nanoseconds, lower, listed, 100, on_request, 0, median, false,
            "process", "{} from start to exit", sum_of<&RunResult::process_ns>},
-      {kCpuTime, "CPU time", nanoseconds, lower, compared, 1000, false, false,
-           "process", "CPU time {}", sum_of<&RunResult::user_ns, &RunResult::system_ns>},
-      {kUserTime, "user time", nanoseconds, lower, listed, 1000, true, false,
-           "process", "user {}", sum_of<&RunResult::user_ns>},
-      {kSystemTime, "system time", nanoseconds, lower, listed, 1000, true, false,
-           "process", "system {}", sum_of<&RunResult::system_ns>},
-      {kPeakMemory, "peak memory", bytes, lower, exported, 4096, false, true,
+      {kStartup, "startup and exit", nanoseconds, lower, compared, 100, guarded, 1e6, median, false,
+           "process", "{} outside main()", outside_main},
+      {kCpuTime, "CPU time", nanoseconds, lower, compared, 1000, guarded, 1e6, median, false,
+           "CPU time", "{}", sum_of<&RunResult::user_ns, &RunResult::system_ns>},
+      {kUserTime, "user time", nanoseconds, lower, listed, 1000, on_request, 0, mean, false,
+           "CPU time", "user {}", sum_of<&RunResult::user_ns>},
+      {kSystemTime, "system time", nanoseconds, lower, listed, 1000, on_request, 0, mean, false,
+           "CPU time", "system {}", sum_of<&RunResult::system_ns>},
+      {kPeakMemory, "peak memory", bytes, lower, exported, 4096, guarded, 1 << 20, median, true,
            "memory", "peak {}", sum_of<&RunResult::max_rss_bytes>},
-      {"minor_faults", "minor page faults", number, lower, listed, 0, false, false,
+      {"minor_faults", "minor page faults", number, lower, listed, 0, on_request, 0, median, false,
            "memory", "{} minor page faults", sum_of<&RunResult::minor_faults>},
-      {"major_faults", "major page faults", number, lower, listed, 0, false, false,
+      {"major_faults", "major page faults", number, lower, listed, 0, on_request, 0, median, false,
            "memory", "{} major", sum_of<&RunResult::major_faults>},
-      {"voluntary_switches", "voluntary switches", number, lower, listed, 0, false, false,
+      {"voluntary_switches", "voluntary switches", number, lower, listed, 0, on_request, 0, median, false,
            "switches", "{} voluntary", sum_of<&RunResult::voluntary_switches>},
-      {"involuntary_switches", "involuntary switches", number, lower, listed, 0, false, false,
+      {kPreemptions, "involuntary switches", number, lower, listed, 0, on_request, 0, median, false,
            "switches", "{} involuntary", sum_of<&RunResult::involuntary_switches>},
-      {"cycles", "cycles", number, lower, listed, 0, false, false,
+      {"cycles", "cycles", number, lower, listed, 0, on_request, 0, median, false,
            "counters", "{} cycles", counter<&RunResult::cycles>},
-      {"instructions", "instructions", number, lower, exported, 0, false, false,
+      {"instructions", "instructions", number, lower, exported, 0, on_request, 0, median, false,
            "counters", "{} instructions", counter<&RunResult::instructions>},
   };
   // clang-format on
@@ -80,22 +91,22 @@ Metrics metrics_of(const project::Benchmark& benchmark) {
       fail("METRIC {0} has the name of another metric. Give it one of its own, such as my_{0}.",
            printed.name);
     metrics.push_back(printed_metric(printed));
+    metrics.back().gating = Gating::leading;
   }
   return metrics;
 }
 
 Metrics gated_metrics(const project::Benchmark& benchmark, const Metrics& metrics) {
   std::vector<std::string> names = benchmark.gate.metrics;
-  if (names.empty()) {
-    names.emplace_back(kTime);
-    for (const project::PrintedMetric& printed : benchmark.metrics) names.push_back(printed.name);
-  }
+
   Metrics gated;
   std::vector<std::string> choices;
   for (const Metric& metric : metrics) {
     if (metric.reach < Reach::compared) continue;
     choices.push_back(metric.name);
-    if (std::erase(names, metric.name) > 0) gated.push_back(metric);
+    if (benchmark.gate.metrics.empty() ? metric.gating != Gating::on_request
+                                       : std::erase(names, metric.name) > 0)
+      gated.push_back(metric);
   }
   if (!names.empty())
     fail("GATE names {}, and the metrics of {} are {}", names.front(), benchmark.name, join(choices, ", "));
@@ -103,7 +114,7 @@ Metrics gated_metrics(const project::Benchmark& benchmark, const Metrics& metric
 }
 
 Run read_run(const device::RunResult& process, const Metrics& metrics) {
-  Run run{.narrowed = process.narrowed};
+  Run run{.narrowed = process.narrowed, .leftovers = process.leftovers};
   for (const Metric& metric : metrics) {
     if (const auto reading = metric.read ? metric.read(process) : std::nullopt)
       run.readings[metric.name] = *reading;

@@ -25,6 +25,20 @@ enum class Reach : std::uint8_t {
   exported,  // to the services that track benchmarks
 };
 
+/// What the gate does with a metric when GATE does not say.
+enum class Gating : std::uint8_t {
+  on_request,
+  guarded,  // it is measured until a regression is shown or ruled out
+  leading,  // and until its change is known to PRECISION
+};
+
+/// What stands for the values of many runs.
+enum class Typical : std::uint8_t {
+  median,
+  mean,  // the kernel splits CPU time by where its ticks fell, so only the mean of many short runs is right
+  tail,  // see tail.h
+};
+
 struct Reading {
   double value = 0;
   double coverage = 1;  // below 1 if a hardware counter was shared, and its count scaled up
@@ -38,8 +52,10 @@ struct Metric {
   Reach reach = Reach::exported;
   /// A smaller difference between two runs may come from the instrument alone.
   double resolution = 0;
-  /// The kernel splits CPU time by where its ticks fell, so only the mean of many short runs is right.
-  bool needs_mean = false;
+  Gating gating = Gating::on_request;
+  /// A whole process that worsens by no more than this has not regressed, whatever the percentage.
+  double floor = 0;
+  Typical typical = Typical::median;
   bool in_headline = true;  // of the page, beside the time
   /// The line of the statistics that shows it, and its words there. Without them it has a line of its own.
   std::string line;
@@ -52,10 +68,13 @@ using Metrics = std::vector<Metric>;
 
 inline constexpr char kTime[] = "time";
 inline constexpr char kProcessTime[] = "process";
+inline constexpr char kStartup[] = "startup";
+inline constexpr char kTail[] = "tail";
 inline constexpr char kUserTime[] = "user";
 inline constexpr char kSystemTime[] = "system";
 inline constexpr char kCpuTime[] = "cpu";
 inline constexpr char kPeakMemory[] = "memory";
+inline constexpr char kPreemptions[] = "involuntary_switches";
 
 /// The table of what every process gives. The time comes first.
 const Metrics& standard_metrics();
@@ -66,7 +85,7 @@ Metric metric_named(const std::string& name);
 /// The standard ones, and the figures that the benchmark's program prints. Fails at a bad METRIC.
 Metrics metrics_of(const project::Benchmark& benchmark);
 
-/// Those that GATE names or, without it, the time and the printed figures. Fails at a name that is none of
+/// Those that GATE names or, without it, those that are gated unasked. Fails at a name that is none of
 /// `metrics`.
 Metrics gated_metrics(const project::Benchmark& benchmark, const Metrics& metrics);
 
@@ -75,6 +94,7 @@ struct Run {
   bool narrowed = false;  // the program called CPPBENCH_START
   double iterations = 1;  // the readings are those of one of them, and so that much finer than the instrument
   std::map<std::string, Reading, std::less<>> readings;  // by metric
+  device::Leftovers leftovers;
 };
 
 using Runs = std::span<const Run>;

@@ -76,6 +76,7 @@ struct Comparison {
   std::string label;
   std::vector<PairedRatio> ratios;  // of the compared metrics that both sides have; the time comes first
   std::vector<bool> baseline_first;
+  std::size_t layouts = 1;  // that each side was linked in
   SideResult baseline;
 
   const PairedRatio& time() const { return ratios.front(); }
@@ -89,6 +90,7 @@ struct GateResult {
   std::optional<std::string> missing_baseline;
   std::vector<std::string> failed_metrics;
   bool undecided = false;  // a regression above the limit was neither shown nor ruled out
+  std::optional<std::string> undecided_cause;
   Warnings findings;
 };
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analysis/bench/statistics.h"
+#include "analysis/bench/tail.h"
 
 namespace cppbench::analysis {
 namespace {
@@ -40,9 +41,12 @@ std::string_view stop_cause_clause(StopCause cause) {
 std::optional<MetricValues> summarize_metric(Runs runs, const Metric& metric) {
   MetricValues summary{.metric = metric, .values = column_of(runs, metric.name)};
   if (summary.values.empty()) return std::nullopt;
+  // Its values are the times, which the result has already.
+  if (metric.typical == Typical::tail)
+    return MetricValues{.metric = metric, .typical = tail_of(summary.values)};
   const MedianInterval interval = series_interval(summary.values, kMedianErrorRate);
-  summary.typical = metric.needs_mean ? mean_of(summary.values) : interval.median;
-  if (runs.size() > 1 && !metric.needs_mean) {
+  summary.typical = metric.typical == Typical::mean ? mean_of(summary.values) : interval.median;
+  if (runs.size() > 1 && metric.typical == Typical::median) {
     summary.ci_low = interval.low;
     summary.ci_high = interval.high;
   }

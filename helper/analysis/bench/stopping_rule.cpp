@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "analysis/bench/gate.h"
 #include "analysis/bench/statistics.h"
@@ -11,6 +12,9 @@ namespace {
 
 // A large change need not be known to the last percent.
 constexpr double kWantedShareOfChange = 0.1;
+
+// Of the error rate that is left at MAX_TIME. Few comparisons go on, so most of it is spent there.
+constexpr double kShareKeptForOvertime = 0.25;
 
 }  // namespace
 
@@ -22,7 +26,9 @@ StoppingRule::StoppingRule(const project::RunPlan& plan, project::Gate gate, Met
       error_rate_(error_rate),
       most_rounds_(std::max(plan.fixed_runs.value_or(plan.max_runs), 1)),
       next_look_(plan.fixed_runs ? most_rounds_ : std::clamp<std::size_t>(plan.min_runs, 1, most_rounds_)),
-      final_error_rate_(error_rate.value_or(kMedianErrorRate)) {
+      final_error_rate_(error_rate.value_or(kMedianErrorRate)),
+      deadline_s_(plan.max_time_s),
+      overtime_s_(error_rate ? plan.overtime_s : 0) {
   int looks = 0;
   for (std::size_t rounds = next_look_; rounds < most_rounds_; rounds = look_after(rounds)) ++looks;
   if (error_rate_ && looks > 0) look_error_rate_ = *error_rate_ / 2 / looks;
@@ -32,7 +38,8 @@ std::optional<StopCause> StoppingRule::check(Runs candidate, Runs baseline, doub
   const std::size_t rounds = candidate.size();
   if (plan_.fixed_runs) return rounds >= most_rounds_ ? std::optional(StopCause::fixed_runs) : std::nullopt;
   if (rounds >= most_rounds_) return StopCause::run_limit;
-  if (seconds >= plan_.max_time_s && rounds >= fewest_rounds()) return StopCause::time_limit;
+  if (seconds >= deadline_s_ && rounds >= fewest_rounds())
+    return begin_overtime(candidate, baseline, seconds) ? std::nullopt : std::optional(StopCause::time_limit);
   if (rounds < next_look_) return std::nullopt;
 
   last_look_ = rounds;
@@ -44,7 +51,29 @@ std::optional<StopCause> StoppingRule::check(Runs candidate, Runs baseline, doub
   }
   // A look with too few pairs for an interval could not have erred.
   if (rounds >= fewest_for_interval(look_error_rate_)) final_error_rate_ -= look_error_rate_;
+  look_error_rate_ = std::min(look_error_rate_, final_error_rate_ / 4);
   return std::nullopt;
+}
+
+bool StoppingRule::begin_overtime(Runs candidate, Runs baseline, double seconds) {
+  const double overtime_s = std::exchange(overtime_s_, 0);
+  const double kept = kShareKeptForOvertime * final_error_rate_;
+  const double rounds_at_end = static_cast<double>(candidate.size()) * (deadline_s_ + overtime_s) / seconds;
+  if (seconds >= deadline_s_ + overtime_s || rounds_at_end < static_cast<double>(fewest_for_interval(kept)))
+    return false;
+  // With the fewest pairs that give an interval, none of the rate can be spared, and this look is passed
+  // over.
+  if (candidate.size() >= fewest_for_interval(final_error_rate_ - kept)) {
+    final_error_rate_ -= kept;
+    if (worst_standing(rule_on_metrics(candidate, baseline, gate_, gated_, final_rule())) !=
+        Standing::undecided)
+      return false;
+    final_error_rate_ = kept;
+  }
+  look_error_rate_ = std::min(look_error_rate_, final_error_rate_ / 4);
+  deadline_s_ += overtime_s;
+  is_in_overtime_ = true;
+  return true;
 }
 
 std::size_t StoppingRule::batch_limit(std::size_t rounds, double seconds) const {
@@ -69,6 +98,7 @@ BenchResult StoppingRule::conclude(const Rounds& warmups, const Rounds& rounds, 
   if (error_rate_) {
     Comparison& comparison = result.comparison.emplace();
     comparison.baseline_first = rounds.baseline_first;
+    comparison.layouts = rounds.layouts;
     comparison.baseline =
         summarize_runs(warmups.baseline, rounds.baseline, metrics, plan_.precision_percent, stopped_by);
     for (const Metric& metric : metrics) {
@@ -77,7 +107,11 @@ BenchResult StoppingRule::conclude(const Rounds& warmups, const Rounds& rounds, 
         comparison.ratios.push_back(std::move(*ratio));
     }
   }
-  result.gate = judge_gate(result, gate_, gated_, error_rate_.value_or(kMedianErrorRate));
+  const std::size_t pairs_needed = fewest_for_interval(error_rate_.value_or(kMedianErrorRate));
+  std::vector<Ruling> rulings;
+  if (error_rate_ && rounds.candidate.size() >= pairs_needed)
+    rulings = rule_on_metrics(rounds.candidate, rounds.baseline, gate_, gated_, final_rule());
+  result.gate = judge_gate(result, gate_, rulings, pairs_needed);
   return result;
 }
 
@@ -88,22 +122,25 @@ bool StoppingRule::median_is_settled(Runs candidate) {
 }
 
 bool StoppingRule::comparison_is_settled(Runs candidate, Runs baseline) {
-  const double limit = gate_.max_regression_percent / 100;
-  bool decided = true;
+  if (candidate.size() < fewest_for_interval(look_error_rate_)) return false;
+  const std::vector<Ruling> rulings =
+      rule_on_metrics(candidate, baseline, gate_, gated_, rule_with(look_error_rate_));
+  const Standing worst = worst_standing(rulings);
+  if (is_in_overtime_) return worst != Standing::undecided;
+  bool is_clear = true;
   excess_width_ = 0;
-  for (const Metric& metric : gated_) {
-    const auto change = compare_metric(candidate, baseline, metric, rule_with(look_error_rate_));
-    if (!change) continue;  // more runs will not bring it, and the gate says so
-    if (!change->ci_low) return false;
-    const auto [at_least, at_most] = worsening_of(*change, metric.better);
-    decided &= change->verdict != Verdict::inconclusive && (at_least > limit || at_most <= limit);
-    const double radius = std::log(*change->ci_high / *change->ci_low) / 2;
+  for (const auto& [metric, change, standing, finding] : rulings) {
+    // Once the gate has failed, only what failed it needs to be known well.
+    const bool is_wanted = worst == Standing::exceeded ? standing == worst : metric.gating != Gating::guarded;
+    if (!is_wanted || !change.ci_low) continue;
+    is_clear &= change.verdict != Verdict::inconclusive;
+    const double radius = std::log(*change.ci_high / *change.ci_low) / 2;
     const double wanted =
-        std::max(plan_.precision_percent / 100, kWantedShareOfChange * std::abs(std::log(change->ratio)));
+        std::max(plan_.precision_percent / 100, kWantedShareOfChange * std::abs(std::log(change.ratio)));
     // A change from or to zero has no relative width.
     if (std::isfinite(radius / wanted)) excess_width_ = std::max(excess_width_, radius / wanted);
   }
-  return decided && excess_width_ <= 1;
+  return (worst == Standing::within || worst == Standing::exceeded) && is_clear && excess_width_ <= 1;
 }
 
 bool StoppingRule::budget_is_settled(Runs candidate) const {
@@ -130,7 +167,7 @@ std::size_t StoppingRule::fewest_rounds() const { return fewest_for_interval(fin
 // The number of rounds at which the time limit will end the measurement, at the pace so far.
 std::size_t StoppingRule::rounds_in_time(std::size_t rounds, double seconds) const {
   if (plan_.fixed_runs || seconds <= 0) return most_rounds_;
-  const double in_time = std::ceil(static_cast<double>(rounds) * plan_.max_time_s / seconds);
+  const double in_time = std::ceil(static_cast<double>(rounds) * deadline_s_ / seconds);
   return std::max(fewest_rounds(),
                   static_cast<std::size_t>(std::min(in_time, static_cast<double>(most_rounds_))));
 }

@@ -13,13 +13,15 @@ struct Rounds {
   std::vector<Run> candidate;
   std::vector<Run> baseline;
   std::vector<bool> baseline_first;
+  std::size_t layouts = 1;  // that each side was linked in
 };
 
 /// Decides when there are enough rounds. A round is one run or, in a comparison, one pair.
 ///
 /// A comparison may look at its data only at numbers of rounds that are fixed beforehand. Those looks share
 /// half of the error rate, and the look at the run or time limit gets all that is left. The interval thus
-/// keeps its confidence wherever the rule stops.
+/// keeps its confidence wherever the rule stops. A gate that is undecided at the time limit goes into
+/// overtime, for which that look keeps a part back.
 class StoppingRule {
  public:
   /// `error_rate` is that of each gated metric's ratio, if there is a comparison.
@@ -44,6 +46,7 @@ class StoppingRule {
                        StopCause stopped_by) const;
 
  private:
+  bool begin_overtime(Runs candidate, Runs baseline, double seconds);
   bool median_is_settled(Runs candidate);
   bool comparison_is_settled(Runs candidate, Runs baseline);
   bool budget_is_settled(Runs candidate) const;
@@ -60,6 +63,9 @@ class StoppingRule {
   std::size_t next_look_;
   double look_error_rate_ = 0;
   double final_error_rate_;
+  double deadline_s_;
+  double overtime_s_;  // that may still be added to it
+  bool is_in_overtime_ = false;
   double excess_width_ = 1;  // the interval at the last look, over the width that is wanted
   std::size_t last_look_ = 0;
 };

@@ -96,6 +96,7 @@ void judge_suite(Suite& suite) {
     suite.gate.status = std::max(suite.gate.status, gate.status);
     suite.gate.max_regression_percent = gate.max_regression_percent;
     suite.gate.undecided |= gate.undecided;
+    if (!suite.gate.undecided_cause) suite.gate.undecided_cause = gate.undecided_cause;
     suite.gate.max_median_ns = gate.max_median_ns;
     for (const std::string& metric : gate.failed_metrics)
       if (std::count(failed_metrics.begin(), failed_metrics.end(), metric) == 0)

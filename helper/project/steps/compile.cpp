@@ -1,6 +1,7 @@
 #include "project/steps/compile.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include "project/confine/confinement.h"
 #include "project/copy/relocation.h"
@@ -9,6 +10,7 @@
 #include "project/steps/compile_inputs.h"
 #include "project/steps/flag_filter.h"
 #include "project/steps/guided_compile.h"
+#include "project/steps/link_record.h"
 #include "project/steps/object_store.h"
 #include "support/error.h"
 #include "support/process.h"
@@ -73,11 +75,16 @@ int compile_for_variant(const fs::path& mirror, const ToolWords& command) {
   return 0;
 }
 
-void link_for_variant(const fs::path& mirror, const ToolWords& command) {
+int link_for_variant(const fs::path& mirror, const ToolWords& command) {
   ToolWords words = variant_command(mirror, command);
   if (std::ranges::any_of(words, [](const std::string& word) { return word.starts_with("-flto"); }))
     words.push_back(debug_path_flag(mirror));
-  replace_process(words);
+  const auto start = std::chrono::steady_clock::now();
+  const int status = run_in_foreground(words);
+  if (status == 0)
+    record_link(mirror, words,
+                std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  return status;
 }
 
 }  // namespace cppbench::project

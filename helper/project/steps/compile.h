@@ -9,6 +9,7 @@ namespace cppbench::project {
 /// Returns the compiler's exit status.
 int compile_for_variant(const fs::path& mirror, const ToolWords& command);
 
-[[noreturn]] void link_for_variant(const fs::path& mirror, const ToolWords& command);
+/// Returns the linker's exit status.
+int link_for_variant(const fs::path& mirror, const ToolWords& command);
 
 }  // namespace cppbench::project

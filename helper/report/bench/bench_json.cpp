@@ -100,6 +100,7 @@ void list_fields(Fields& field, analysis::Comparison& comparison) {
   }
   field("baseline", comparison.baseline);
   field("baseline_first", comparison.baseline_first);
+  field.if_present("layouts", comparison.layouts);
 }
 
 void list_fields(Fields& field, analysis::GateResult& gate) {
@@ -109,6 +110,7 @@ void list_fields(Fields& field, analysis::GateResult& gate) {
   field("missing_baseline", gate.missing_baseline);
   field.if_present("failed_metrics", gate.failed_metrics);
   field.if_present("undecided", gate.undecided);
+  field("undecided_cause", gate.undecided_cause);
   field("findings", gate.findings);
 }
 

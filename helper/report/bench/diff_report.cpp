@@ -24,6 +24,7 @@ void list_fields(Fields& field, analysis::FunctionChange& change) {
   field("line", change.line);
   field("before", change.before);
   field("after", change.after);
+  field.if_present("code_changed", change.code_changed);
 }
 
 void list_fields(Fields& field, analysis::DiffSide& side) {
@@ -37,6 +38,7 @@ void list_fields(Fields& field, analysis::ProfileDiff& diff) {
   field("after", diff.after);
   field("event", diff.event);
   field("event_is_time", diff.event_is_time);
+  field.if_present("outside_main", diff.outside_main);
   field("before_scale", diff.before_scale);
   field("calls_compared", diff.calls_compared);
   field("time", diff.time);
@@ -69,7 +71,7 @@ Grid change_grid(std::string title, const std::vector<analysis::FunctionChange>&
     const double difference = value(change.after) - value(change.before);
     grid.rows.push_back({(difference < 0 ? "-" : "+") + cost_amount(std::abs(difference), is_time),
                          cell(change.before), cell(change.after), change.name,
-                         short_place(change.file, change.line)});
+                         short_place(change.file, change.line) + (change.code_changed ? " (changed)" : "")});
   }
   return grid;
 }
@@ -83,6 +85,13 @@ std::vector<Grid> change_grids(const analysis::ProfileDiff& diff) {
   std::vector<Grid> grids{
       change_grid(diff.event_is_time ? "CPU time" : diff.event, diff.time, &OwnCost::own, diff.event_is_time),
       change_grid("blocked time", diff.waits, &OwnCost::wait_ns, true), call_grid(diff)};
+  const auto first_growth = [](const std::vector<analysis::FunctionChange>& changes, auto member) {
+    const auto value = [&](const auto& cost) { return cost ? ((*cost).*member).value_or(0) : 0; };
+    return changes.empty() ? 0 : value(changes.front().after) - value(changes.front().before);
+  };
+  if (diff.event_is_time &&
+      first_growth(diff.waits, &OwnCost::wait_ns) > first_growth(diff.time, &OwnCost::own))
+    std::swap(grids[0], grids[1]);
   std::erase_if(grids, [](const Grid& grid) { return grid.rows.empty(); });
   return grids;
 }
@@ -102,7 +111,9 @@ std::string no_changes(const analysis::ProfileDiff& diff) {
 }
 
 std::string diff_title(const analysis::ProfileDiff& diff) {
-  return fmt::format("What changed most in one run, from {} to {}", diff.before.label, diff.after.label);
+  return fmt::format("What changed most {}, from {} to {}",
+                     diff.outside_main ? "outside main()" : "in one run", diff.before.label,
+                     diff.after.label);
 }
 
 }  // namespace

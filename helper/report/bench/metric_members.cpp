@@ -34,7 +34,9 @@ constexpr std::array<NamedMember, 10> kNamedMembers{{
 std::optional<std::string> key_in_runs(const analysis::Metric& metric) {
   for (const NamedMember& member : kNamedMembers)
     if (metric.name == member.metric && member.form == NamedMember::kNumberAndRuns) return member.key;
-  return metric.reach >= analysis::Reach::compared ? std::optional(metric.name) : std::nullopt;
+  const bool has_own_values = metric.typical != analysis::Typical::tail;
+  return metric.reach >= analysis::Reach::compared && has_own_values ? std::optional(metric.name)
+                                                                     : std::nullopt;
 }
 
 }  // namespace

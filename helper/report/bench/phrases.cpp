@@ -77,7 +77,7 @@ void add_metric_facts(const analysis::SideResult& side, std::vector<LabelledFact
     if (metric.line.empty()) continue;
     if (const analysis::MetricValues* entry = side.find(metric.name)) {
       add(metric, metric_words(*entry));
-    } else if (is_whole_process) {
+    } else if (is_whole_process && metric.unit == analysis::Unit::number) {
       add(metric, metric.title + " unavailable");
     }
   }
@@ -143,11 +143,22 @@ std::string headline_phrase(const BenchResult& result) {
   }
   if (result.machine.emulated) text += ", emulated";
   if (result.gate.missing_baseline) text += "; no baseline, it is new since " + *result.gate.missing_baseline;
-  if (result.gate.status == analysis::GateStatus::none) return text;
-  if (!result.failed()) return text + "; gate passed";
-  const std::vector<std::string>& failed = result.gate.failed_metrics;
-  const bool only_time = failed.empty() || failed == std::vector<std::string>{analysis::kTime};
-  return text + "; gate FAILED" + (only_time ? "" : " on " + join(failed, ", "));
+  return text + gate_phrase(result.gate);
+}
+
+std::string failed_metrics_phrase(const analysis::GateResult& gate) {
+  const std::vector<std::string>& failed = gate.failed_metrics;
+  return failed.empty() || failed == std::vector<std::string>{analysis::kTime} ? ""
+                                                                               : " on " + join(failed, ", ");
+}
+
+std::string gate_phrase(const analysis::GateResult& gate) {
+  const bool has_failed = gate.status == analysis::GateStatus::failed;
+  if (gate.undecided && gate.failed_metrics.empty())
+    return fmt::format("; gate {}undecided: {}", has_failed ? "FAILED, " : "",
+                       gate.undecided_cause.value_or("too few runs"));
+  if (!has_failed) return gate.status == analysis::GateStatus::passed ? "; gate passed" : "";
+  return "; gate FAILED" + failed_metrics_phrase(gate);
 }
 
 std::vector<LabelledFact> statistics_facts(const BenchResult& result) {
@@ -167,6 +178,8 @@ std::vector<LabelledFact> statistics_facts(const BenchResult& result) {
 std::vector<LabelledFact> setting_facts(const BenchResult& result) {
   std::vector<LabelledFact> facts{{"build", build_phrase(result.candidate.build)}};
   if (result.comparison) facts.push_back({"baseline", build_phrase(result.comparison->baseline.build)});
+  if (result.comparison && result.comparison->layouts > 1)
+    facts.push_back({"layouts", fmt::format("each side was linked in {}", result.comparison->layouts)});
   facts.push_back({"machine", machine_phrase(result.machine)});
   std::vector<std::string> stages;
   stages.reserve(result.stages.size());

@@ -17,6 +17,12 @@ std::string verdict_phrase(const analysis::PairedRatio& ratio);  // "slower", "m
 std::string build_phrase(const project::BuildFacts& build);
 std::string machine_phrase(const device::Machine& machine);
 
+/// " on cpu, memory", or nothing where only the time failed.
+std::string failed_metrics_phrase(const analysis::GateResult& gate);
+
+/// How a headline ends: "; gate passed" and the like, or nothing without a gate.
+std::string gate_phrase(const analysis::GateResult& gate);
+
 /// The whole result in one line, without the benchmark's name.
 std::string headline_phrase(const analysis::BenchResult& result);
 

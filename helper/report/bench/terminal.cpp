@@ -69,7 +69,7 @@ console::Style headline_style(const analysis::BenchResult& result) {
     return result.candidate.summary.stable ? console::Style::green : console::Style::yellow;
   const analysis::Verdict verdict = result.comparison->time().verdict;
   const bool good = verdict == analysis::Verdict::same || verdict == analysis::Verdict::faster;
-  return good ? console::Style::green : console::Style::yellow;
+  return good && !result.gate.undecided ? console::Style::green : console::Style::yellow;
 }
 
 std::string xml_escaped(std::string_view text) {
@@ -128,6 +128,14 @@ std::string bench_for_ctest(const analysis::BenchResult& result) {
                         verdict_name(comparison->time().verdict));
   }
   return text;
+}
+
+std::string gate_for_ctest(const analysis::GateResult& gate) {
+  if (!gate.undecided_cause) return "";
+  // CTest keeps only the start of a passed test's output, also for JUnit, unless it finds the first word.
+  return fmt::format(
+      "CTEST_FULL_OUTPUT <CTestLabel>undecided</CTestLabel><CTestDetails>Undecided: {}</CTestDetails>\n",
+      xml_escaped(*gate.undecided_cause));
 }
 
 std::string attachments_for_ctest(const std::vector<fs::path>& files) {

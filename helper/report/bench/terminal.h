@@ -18,6 +18,7 @@ std::string bench_for_terminal(const analysis::BenchResult& result);
 
 /// The tags from which CTest takes measurements and attached files for CDash.
 std::string bench_for_ctest(const analysis::BenchResult& result);
+std::string gate_for_ctest(const analysis::GateResult& gate);
 std::string attachments_for_ctest(const std::vector<fs::path>& files);
 
 }  // namespace cppbench::report

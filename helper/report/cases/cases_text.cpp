@@ -77,8 +77,7 @@ std::string suite_phrase(const analysis::Suite& suite) {
     text += " against " + compared->comparison->label;
   if (const std::string changes = changes_phrase(suite); !changes.empty()) text += ": " + changes;
   if (suite.scaling.size() == 1) text += fmt::format("; exponent {:.2f}", suite.scaling.front().exponent);
-  if (suite.failed()) return text + "; gate FAILED";
-  return text + (suite.gate.status == analysis::GateStatus::passed ? "; gate passed" : "");
+  return text + gate_phrase(suite.gate);
 }
 
 std::string cases_for_terminal(const analysis::Suite& suite) {

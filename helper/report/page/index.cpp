@@ -53,9 +53,14 @@ std::string outcome_markup(const IndexEntry& entry) {
   const Outcome& outcome = entry.outcome;
   std::string badges = entry.problem.empty() ? "" : badge_markup("unreadable", "bad", entry.problem);
   badges += standing_markup(outcome);
-  if (outcome.gate_failed()) {
-    const analysis::GateResult& gate = outcome.whole ? outcome.whole->gate : outcome.suite->gate;
-    badges += badge_markup("gate failed", "bad", join(texts_of(gate.findings), " "));
+  if (outcome.has_timing()) {
+    const analysis::GateResult& gate = outcome.gate();
+    const std::string findings = join(texts_of(gate.findings), " ");
+    if (outcome.gate_failed()) {
+      badges += badge_markup("gate failed", "bad", findings);
+    } else if (gate.undecided) {
+      badges += badge_markup("gate undecided", "warn", findings);
+    }
   }
   if (!outcome.is_current()) return badges;
   if (outcome.whole) return badges + whole_markup(*outcome.whole);

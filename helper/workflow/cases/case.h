@@ -46,8 +46,9 @@ inline constexpr std::array kSides{project::Side::candidate, project::Side::base
 using Refusals = std::map<std::uint64_t, recording::Refusal>;
 
 struct ProgramSide {
-  /// Definitions of the program that lie differently in memory. Each pair draws one index for both sides.
+  /// Definitions of the program that lie differently in memory.
   std::vector<device::ProgramId> layouts;
+  std::vector<std::size_t> undrawn_layouts;  // each is drawn once before any is drawn again
   Refusals refusals;
   double overhead_ns = 0;              // of a process, beside its cases
   std::optional<std::string> failure;  // of a process, that was none of its cases' fault
@@ -56,6 +57,7 @@ struct ProgramSide {
 /// A program with one choice of the benchmark's parameters.
 struct CaseProgram {
   bool is_one_case = true;
+  std::size_t link_layouts = 1;  // among each side's definitions
   BySide<ProgramSide> sides;
 };
 
@@ -63,6 +65,7 @@ struct CaseProgram {
 struct CaseSide {
   format::cases::Order order{};  // for one run of it; unused if the case is a whole process
   double cost_ns = 0;            // of that run, with its warm-up and set-up
+  double first_process_ns = 0;   // if the case is a whole process
 };
 
 struct Case {

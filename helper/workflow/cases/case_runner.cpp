@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "support/error.h"
 #include "support/interrupt.h"
@@ -119,6 +120,7 @@ void CaseRunner::run(std::span<const Sweep> sweeps, analysis::Rounds Case::*dest
     for (Group& made : group(sweep, is_full)) groups.push_back(std::move(made));
   }
   execute(groups, destination);
+  if (!first_round_end_) first_round_end_ = std::chrono::system_clock::now();
   for (const Group& done : groups) {
     for (Case* each : done.cases) add_round(done, *each, each->*destination);
   }
@@ -133,11 +135,11 @@ std::vector<CaseRunner::Group> CaseRunner::group(Sweep cases,
   // A case without a baseline stays apart, or the two processes of a pair would have different histories.
   std::map<std::pair<std::size_t, bool>, std::pair<std::size_t, double>> unfilled;  // an index, and a cost
   for (Case* each : cases) {
-    const CaseProgram& program = programs_[each->program];
+    CaseProgram& program = programs_[each->program];
     const auto [entry, is_new] = unfilled.try_emplace({each->program, each->is_paired()}, groups.size(), 0);
     if (is_new) {
-      groups.push_back({.layout = random_() % program.sides.candidate.layouts.size(),
-                        .baseline_first = each->is_paired() && random_() % 2 == 1});
+      groups.push_back(
+          {.layouts = draw_layouts(program), .baseline_first = each->is_paired() && random_() % 2 == 1});
     }
     auto& [index, cost_ns] = entry->second;
     groups[index].cases.push_back(each);
@@ -145,6 +147,24 @@ std::vector<CaseRunner::Group> CaseRunner::group(Sweep cases,
     if (program.is_one_case || is_full(groups[index], cost_ns)) unfilled.erase(entry);
   }
   return groups;
+}
+
+// Layouts that only move the stack are the same on both sides, so a pair shares one. But equal code at other
+// addresses has the same link layouts in another order, and pairing those by index would bias the median.
+BySide<std::size_t> CaseRunner::draw_layouts(CaseProgram& program) {
+  const auto draw = [&](ProgramSide& side) {
+    std::vector<std::size_t>& deck = side.undrawn_layouts;
+    if (deck.empty()) {
+      deck.resize(side.layouts.size());
+      std::iota(deck.begin(), deck.end(), 0);
+      std::shuffle(deck.begin(), deck.end(), random_);
+    }
+    const std::size_t index = deck.back();
+    deck.pop_back();
+    return index;
+  };
+  const std::size_t candidates = draw(program.sides.candidate);
+  return {candidates, program.link_layouts > 1 ? draw(program.sides.baseline) : candidates};
 }
 
 void CaseRunner::execute(std::span<Group> groups, analysis::Rounds Case::*destination) {
@@ -164,7 +184,7 @@ void CaseRunner::execute(std::span<Group> groups, analysis::Rounds Case::*destin
     std::vector<device::ProgramId> programs;
     std::vector<std::string> orders;
     for (const auto& [group, side] : waiting) {
-      programs.push_back(program_of(*group).sides[side].layouts[group->layout]);
+      programs.push_back(program_of(*group).sides[side].layouts[group->layouts[side]]);
       orders.push_back(orders_for(*group, side));
     }
     std::vector<device::RunResult> results = executor_.run(programs, orders);
@@ -233,7 +253,9 @@ void CaseRunner::add_round(const Group& group, Case& measured, analysis::Rounds&
     if (!measured.sides[side]) continue;
     if (program_of(group).is_one_case) {
       runs[side] = analysis::read_run(group.runs[side], measured.metrics);
-      measured.sides[side]->cost_ns = static_cast<double>(group.runs[side].process_ns);
+      CaseSide& part = *measured.sides[side];
+      part.cost_ns = static_cast<double>(group.runs[side].process_ns);
+      if (part.first_process_ns == 0) part.first_process_ns = part.cost_ns;
     } else if (const LoggedCase* logged = group.finished(measured, side)) {
       runs[side] = run_in(*logged);
     } else {
@@ -244,6 +266,7 @@ void CaseRunner::add_round(const Group& group, Case& measured, analysis::Rounds&
   if (!measured.is_paired()) return;
   rounds.baseline.push_back(std::move(runs.baseline));
   rounds.baseline_first.push_back(group.baseline_first);
+  rounds.layouts = program_of(group).link_layouts;
 }
 
 }  // namespace cppbench::workflow

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <random>
 #include <span>
@@ -29,11 +30,14 @@ class CaseRunner {
   /// and nothing of ours runs while that lasts.
   void run(std::span<const Sweep> sweeps, analysis::Rounds Case::*destination);
 
+  /// When the first call of run() ended.
+  std::chrono::system_clock::time_point first_round_end() const { return first_round_end_.value(); }
+
  private:
   /// Cases that share a process on each side.
   struct Group {
     Sweep cases;
-    std::size_t layout = 0;
+    BySide<std::size_t> layouts;
     bool baseline_first = false;
     BySide<device::RunResult> runs;
     BySide<std::vector<recording::LoggedCase>> logs;
@@ -43,6 +47,7 @@ class CaseRunner {
   };
 
   std::vector<Group> group(Sweep cases, const std::function<bool(const Group&, double cost_ns)>& is_full);
+  BySide<std::size_t> draw_layouts(CaseProgram& program);
   void execute(std::span<Group> groups, analysis::Rounds Case::*destination);
   std::string orders_for(const Group& group, project::Side side) const;
   void take_log(Group& group, project::Side side);
@@ -52,6 +57,7 @@ class CaseRunner {
   Executor executor_;
   std::span<CaseProgram> programs_;
   std::mt19937_64 random_;
+  std::optional<std::chrono::system_clock::time_point> first_round_end_;
 };
 
 }  // namespace cppbench::workflow

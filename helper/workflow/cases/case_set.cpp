@@ -11,7 +11,6 @@
 #include "support/timestamps.h"
 #include "support/warnings/cases.h"
 #include "workflow/cases/batch_size.h"
-#include "workflow/cases/layouts.h"
 #include "workflow/cases/process_doubts.h"
 #include "workflow/cases/schedule.h"
 
@@ -113,6 +112,9 @@ CaseSet::CaseSet(Workbench& workbench, std::optional<project::Baseline> baseline
   }
   select_cases(cases_, benchmark.cases, benchmark.gate.max_exponent.has_value());
 
+  layouts_.emplace(workbench_, is_compared());
+  if (is_compared()) workbench_.keep_caches_apart();
+
   for (const Case& each : cases_) {
     if (!programs_[each.program].sides.candidate.layouts.empty()) continue;
     workbench_.select(each.outcome.combination);
@@ -189,8 +191,12 @@ void CaseSet::add_case(Case added, std::size_t program) {
 void CaseSet::define(std::size_t program) {
   const device::Launch& candidate = facts_[program].launch = launch_of(program, Side::candidate);
   const auto baseline = is_compared() ? std::optional(launch_of(program, Side::baseline)) : std::nullopt;
-  auto layouts = define_layouts(workbench_.agent(), candidate, baseline);
-  for (const Side side : kSides) programs_[program].sides[side].layouts = std::move(layouts[side]);
+  layouts_->define(programs_[program], candidate, baseline);
+}
+
+void CaseSet::define_anew() {
+  for (std::size_t program = 0; program < programs_.size(); ++program)
+    if (!programs_[program].sides.candidate.layouts.empty()) define(program);
 }
 
 void CaseSet::calibrate() {
@@ -203,16 +209,58 @@ void CaseSet::calibrate() {
   keep_gated_metrics(cases_, benchmark);
 }
 
-analysis::Suite CaseSet::measure() {
+void CaseSet::warm_up_and_measure() {
   const project::Benchmark& benchmark = workbench_.benchmark();
-  calibrate();
+  const Sweep cases = pointers_to(cases_);
   Schedule schedule(runner_, benchmark.runs, benchmark.gate,
                     is_compared() ? rivals_of(workbench_.project(), benchmark) : 1);
   workbench_.stages().begin("warm-up");
-  schedule.warm_up(pointers_to(cases_));
+  schedule.warm_up(cases);
+
+  const auto link_layouts = [&] {
+    console::end_progress();
+    layouts_->link();
+    define_anew();
+    workbench_.stages().begin("measure");
+  };
+  const bool placement_matters = layouts_->can_link() && std::ranges::any_of(cases_, may_feel_placement);
+  Schedule::SecondThought link_if_needed;
+  if (placement_matters && layouts_->are_cheap()) {
+    link_layouts();
+  } else if (placement_matters) {
+    link_if_needed = [&](const Sweep& doubtful) {
+      const bool is_needed =
+          std::ranges::any_of(doubtful, [](const Case* each) { return verdict_rests_on_placement(*each); });
+      if (is_needed) link_layouts();
+      return is_needed;
+    };
+  }
   workbench_.stages().begin("measure");
-  schedule.measure(pointers_to(cases_));
+  schedule.measure(cases, link_if_needed);
   console::end_progress();
+}
+
+bool CaseSet::keep_new_caches_apart(std::chrono::system_clock::time_point start) {
+  if (has_iterations() || workbench_.device().is_remote()) return false;
+  bool has_found = false;
+  for (const Case& each : cases_) {
+    if (slow_first_run(each, kFirstRunThatMayFillACache))
+      has_found |= workbench_.caches().learn(facts_[each.program].launch, start, runner_.first_round_end());
+  }
+  if (!has_found || !is_compared()) return false;
+  console::status("The first run left files behind. Measuring again, with each side's own.");
+  workbench_.keep_caches_apart();
+  define_anew();
+  for (Case& each : cases_) each.warmups = {};
+  return true;
+}
+
+analysis::Suite CaseSet::measure() {
+  const project::Benchmark& benchmark = workbench_.benchmark();
+  calibrate();
+  const auto start = std::chrono::system_clock::now();
+  warm_up_and_measure();
+  if (keep_new_caches_apart(start)) warm_up_and_measure();
 
   analysis::Suite suite{.name = benchmark.name,
                         .time = timestamp_now(),
@@ -220,6 +268,7 @@ analysis::Suite CaseSet::measure() {
                         .max_exponent = benchmark.gate.max_exponent};
   const device::Machine machine = workbench_.device().describe();
   for (Case& each : cases_) {
+    if (const auto cause = work_after_exit(each)) each.end(analysis::CaseStatus::failed, *cause);
     if (each.outcome.result) describe(each, machine);
     suite.cases.push_back(each.outcome);
     each.outcome.result.reset();
@@ -236,6 +285,7 @@ void CaseSet::describe(Case& measured, const device::Machine& machine) {
   analysis::BenchResult& result = *measured.outcome.result;
   result.name = measured.outcome.name.empty() ? benchmark.name : measured.outcome.name;
   if (!measured.outcome.name.empty()) result.benchmark = benchmark.name;
+  result.plan = benchmark.runs;
   result.per_iteration = has_iterations();
   result.time = timestamp_now();
   result.cppbench_version = CPPBENCH_VERSION;
@@ -245,14 +295,16 @@ void CaseSet::describe(Case& measured, const device::Machine& machine) {
   result.stages = workbench_.stages().finish();
   if (result.comparison) {
     result.comparison->label = baseline_->label;
+
     result.comparison->baseline.build = *facts.builds.baseline;
   } else if (baseline_) {
     result.gate.missing_baseline = baseline_->label;
   }
 
   result.warnings = measured.warnings;
+  add_warnings(result.warnings, layouts_->warnings());
   if (has_iterations()) return;
-  add_warnings(result.warnings, doubts_about_runs(measured.rounds, result));
+  add_warnings(result.warnings, doubts_about_runs(measured, workbench_.caches().paths()));
   if (!benchmark.metrics.empty()) return;
   if (traits_.harness) {
     result.warnings.push_back(warnings::kHarnessTimesItself(*traits_.harness));

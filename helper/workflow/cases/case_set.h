@@ -8,6 +8,7 @@
 #include "workflow/cases/case_runner.h"
 #include "workflow/cases/focus.h"
 #include "workflow/cases/harnesses.h"
+#include "workflow/cases/layouts.h"
 #include "workflow/cases/listing.h"
 #include "workflow/workbench.h"
 
@@ -46,7 +47,10 @@ class CaseSet {
   Listing list_side(std::size_t program, project::Side side);
   void add_case(Case added, std::size_t program);
   void define(std::size_t program);
+  void define_anew();
   void calibrate();
+  void warm_up_and_measure();
+  bool keep_new_caches_apart(std::chrono::system_clock::time_point start);
   void describe(Case& measured, const device::Machine& machine);
   void add_failures_outside_cases(analysis::Suite& suite);
 
@@ -58,6 +62,7 @@ class CaseSet {
   std::vector<ProgramFacts> facts_;    // likewise
   std::vector<Case> cases_;
   CaseRunner runner_;
+  std::optional<Layouts> layouts_;
 };
 
 }  // namespace cppbench::workflow

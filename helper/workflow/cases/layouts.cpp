@@ -2,14 +2,27 @@
 
 #include <algorithm>
 
+#include "project/build_tool.h"
 #include "support/text.h"
+#include "support/warnings/timing.h"
+#include "workflow/cases/schedule.h"
 
 namespace cppbench::workflow {
 namespace {
 
+constexpr std::size_t kLayouts = 16;
 // The stack begins below the environment. These sizes move it across a page and across a cache line.
-constexpr std::size_t kEnvironmentLayouts = 16;
 constexpr std::size_t kEnvironmentStep = 256 + 16;
+
+constexpr double kCheapLinkSeconds = 3;
+// Beyond this, as with LTO in a large program, a layout for each quarter of a cache line has to do.
+constexpr double kSlowLinkSeconds = 60;
+constexpr std::size_t kLayoutsOfSlowLinks = 4;
+
+constexpr double kLeastShareComputing = 0.2;
+// A loop of a few instructions can take twice as long across a boundary. A whole program is not all one loop.
+constexpr double kMostPlacementDoesToALoop = 2.2;
+constexpr double kMostPlacementDoesToAProgram = 1.5;
 
 // The path is copied to the new process's stack, and many programs copy it to their heap.
 void lengthen_executable_path(device::Launch& launch, std::size_t length) {
@@ -18,29 +31,93 @@ void lengthen_executable_path(device::Launch& launch, std::size_t length) {
     launch.executable = path.insert(slash, length - path.size(), '/');
 }
 
+void use_layout(device::Launch& launch, const project::LinkLayouts& links, std::size_t index) {
+  for (const auto& [file, link] : links.binaries()) {
+    launch.stand_ins.push_back({file, link.layout(index)});
+    std::ranges::replace(launch.code_files, file, link.layout(index));
+  }
+}
+
 }  // namespace
 
-BySide<std::vector<device::ProgramId>> define_layouts(device::Agent& agent, device::Launch candidate,
-                                                      std::optional<device::Launch> baseline) {
-  if (!baseline) return {.candidate = {agent.define(candidate)}};
+Layouts::Layouts(Workbench& workbench, bool is_compared) : workbench_(workbench) {
+  if (!is_compared || workbench.device().is_remote() || workbench.project().toolchain().cross_compiling)
+    return;
+  BySide<std::string> builds;
+  for (const project::Side side : kSides) {
+    const project::Variant variant = workbench.prepare(side, project::VariantKind::timed).first;
+    builds[side] = variant.facts.id;
+    if (links_[side].emplace(workbench.project().layouts(workbench.benchmark(), variant)).binaries().empty())
+      return;
+  }
+  if (builds.candidate != builds.baseline)
+    wanted_ = seconds_to_link(kLayouts) <= kSlowLinkSeconds ? kLayouts : kLayoutsOfSlowLinks;
+}
+
+double Layouts::seconds_to_link(std::size_t count) const {
+  return links_.candidate->seconds_to_make(count) + links_.baseline->seconds_to_make(count);
+}
+
+bool Layouts::are_cheap() const { return seconds_to_link(wanted_) <= kCheapLinkSeconds; }
+
+void Layouts::link() {
+  const std::size_t count = std::exchange(wanted_, 0);
+  workbench_.stages().begin("layouts");
+  try {
+    for (const project::Side side : kSides) links_[side]->make(count);
+    linked_ = count;
+  } catch (const project::BuildFailure& failure) {
+    if (failure.was_killed()) throw;
+    warnings_.push_back(warnings::kOneLayout(failure.what()));
+  }
+}
+
+void Layouts::define(CaseProgram& program, device::Launch candidate, std::optional<device::Launch> baseline) {
+  device::Agent& agent = workbench_.agent();
+  if (!baseline) {
+    program.sides.candidate.layouts = {agent.define(candidate)};
+    return;
+  }
   lengthen_executable_path(candidate, baseline->executable.native().size());
   lengthen_executable_path(*baseline, candidate.executable.native().size());
   const auto environment_size = [](const device::Launch& launch) {
     return join(launch.invocation.environment, " ").size();
   };
   const std::size_t larger = std::max(environment_size(candidate), environment_size(*baseline));
-  BySide<std::vector<device::ProgramId>> layouts;
-  for (std::size_t i = 0; i < kEnvironmentLayouts; ++i) {
-    const auto define = [&](device::Launch launch) {
+  program.link_layouts = linked_;
+  for (const project::Side side : kSides) {
+    program.sides[side].layouts.clear();
+    for (std::size_t i = 0; i < kLayouts; ++i) {
+      device::Launch launch = side == project::Side::candidate ? candidate : *baseline;
       launch.fresh_copies = true;
       const std::string padding(larger - environment_size(launch) + i * kEnvironmentStep, '.');
       launch.invocation.environment.push_back("CPPBENCH_PADDING=" + padding);
-      return agent.define(launch);
-    };
-    layouts.candidate.push_back(define(candidate));
-    layouts.baseline.push_back(define(*baseline));
+      if (linked_ > 1) use_layout(launch, *links_[side], i % linked_);
+      program.sides[side].layouts.push_back(agent.define(launch));
+    }
   }
-  return layouts;
+}
+
+bool may_feel_placement(const Case& measured) {
+  if (!measured.is_live() || !measured.is_paired() || measured.is_empty_loop) return false;
+  const analysis::Rounds& rounds = measured.rounds.candidate.empty() ? measured.warmups : measured.rounds;
+  const auto computes = [](const analysis::Run& run) {
+    const auto user = run.readings.find(analysis::kUserTime);
+    return user == run.readings.end() ||
+           user->second.value >= kLeastShareComputing * run.readings.at(analysis::kProcessTime).value;
+  };
+  return rounds.candidate.empty() ||
+         2 * std::ranges::count_if(rounds.candidate, computes) >= std::ssize(rounds.candidate);
+}
+
+bool verdict_rests_on_placement(const Case& measured) {
+  const Change change = change_of(measured);
+  if (change == Change::none || !may_feel_placement(measured)) return false;
+  const analysis::BenchResult& result = *measured.outcome.result;
+  const bool is_process = result.candidate.find(analysis::kProcessTime) != nullptr;
+  const double ratio = result.comparison->time().ratio;
+  return change == Change::undecided ||
+         std::max(ratio, 1 / ratio) < (is_process ? kMostPlacementDoesToAProgram : kMostPlacementDoesToALoop);
 }
 
 }  // namespace cppbench::workflow

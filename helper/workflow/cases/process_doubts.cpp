@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "analysis/bench/statistics.h"
+#include "support/text.h"
+#include "support/user_paths.h"
 #include "support/warnings/timing.h"
 
 namespace cppbench::workflow {
@@ -13,6 +15,35 @@ constexpr double kLeastShareOnACore = 0.8;
 
 // A shorter program would not be stopped often enough to run at half speed.
 constexpr double kShortestThrottledNs = 10e6;
+
+// A busy machine can hold up any one run of a short program for a time slice or two.
+constexpr FirstRunExcess kFirstRunBeyondNoise{5, 20e6};
+
+// Workers that are told to end take a moment to do so.
+constexpr double kLeastWorkAfterExitNs = 2e6;
+constexpr double kLeastShareAfterExit = 0.05;
+constexpr double kSurelyWorkAfterExitNs = 40e6;  // the agent waits little longer for them
+
+const analysis::SideResult& side_of(const analysis::BenchResult& result, project::Side side) {
+  return side == project::Side::candidate ? result.candidate : result.comparison->baseline;
+}
+
+const std::vector<analysis::Run>& runs_of(const analysis::Rounds& rounds, project::Side side) {
+  return side == project::Side::candidate ? rounds.candidate : rounds.baseline;
+}
+
+std::optional<Warning> first_run_warning(const Case& measured, const std::vector<fs::path>& caches) {
+  const auto side =
+      slow_first_run(measured, caches.empty() ? kFirstRunBeyondNoise : kFirstRunThatMayFillACache);
+  if (!side) return std::nullopt;
+  const std::string run = *side == project::Side::baseline ? "baseline's first run" : "first run";
+  const std::string first = format_duration(measured.sides[*side]->first_process_ns);
+  const std::string later =
+      format_duration(*side_of(*measured.outcome.result, *side).typical(analysis::kProcessTime));
+  return caches.empty()
+             ? warnings::kSlowFirstRun(run, first, later)
+             : warnings::kFirstRunFillsCache(run, first, later, with_users_paths(caches.front().native()));
+}
 
 // Such a program never blocks: its one voluntary switch is its exit.
 bool waited_for_a_core(const analysis::SideResult& runs) {
@@ -31,8 +62,45 @@ bool is_steady_as_a_clock(std::vector<double> times) {
 
 }  // namespace
 
-Warnings doubts_about_runs(const analysis::Rounds& rounds, const analysis::BenchResult& result) {
+std::optional<project::Side> slow_first_run(const Case& measured, FirstRunExcess excess) {
+  for (const project::Side side : kSides) {
+    if (!measured.outcome.result || !measured.sides[side]) continue;
+    const double median_ns =
+        side_of(*measured.outcome.result, side).typical(analysis::kProcessTime).value_or(0);
+    if (measured.sides[side]->first_process_ns >
+        std::max(excess.factor * median_ns, median_ns + excess.least_ns))
+      return side;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> work_after_exit(const Case& measured) {
+  for (const project::Side side : kSides) {
+    std::vector<double> outlived;
+    for (const analysis::Run& run : runs_of(measured.rounds, side))
+      outlived.push_back(static_cast<double>(run.leftovers.outlived_ns));
+    if (!measured.outcome.result || outlived.empty()) continue;
+    const double process_ns =
+        side_of(*measured.outcome.result, side).typical(analysis::kProcessTime).value_or(0);
+    if (analysis::median_of(outlived) <
+        std::clamp(kLeastShareAfterExit * process_ns, kLeastWorkAfterExitNs, kSurelyWorkAfterExitNs))
+      continue;
+    return fmt::format(
+        "a child process of the {} was still running when main() had returned, so a time would leave out its "
+        "work. Wait for the child, or keep the program from becoming a daemon.",
+        side == project::Side::baseline ? "baseline" : "program");
+  }
+  return std::nullopt;
+}
+
+Warnings doubts_about_runs(const Case& measured, const std::vector<fs::path>& caches) {
+  const analysis::Rounds& rounds = measured.rounds;
+  const analysis::BenchResult& result = *measured.outcome.result;
   Warnings warnings;
+  if (const auto warning = first_run_warning(measured, caches)) warnings.push_back(*warning);
+  const auto left_others = [](const analysis::Run& run) { return run.leftovers.has_others; };
+  if (2 * std::ranges::count_if(rounds.candidate, left_others) > std::ssize(rounds.candidate))
+    warnings.push_back(warnings::kChildKilled());
   if (result.candidate.summary.median_ns < kSuspiciouslyShortNs) warnings.push_back(warnings::kTooShort());
   if (waited_for_a_core(result.candidate)) warnings.push_back(warnings::kWaitedForCore());
   const auto differs = [&](const analysis::Run& run) { return run.narrowed != result.narrowed; };

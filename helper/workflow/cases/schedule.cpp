@@ -35,28 +35,22 @@ std::size_t sweeps_in_one_message(double seconds_for_one) {
   return seconds_for_one > 0 ? std::max<std::size_t>(1, kMessageSeconds / seconds_for_one) : 1;
 }
 
+/// A guarded metric has wide limits, or moves with the time, and adds no false alarms of its own.
 std::size_t comparisons_among(const Sweep& cases) {
   std::size_t count = 0;
-  for (const Case* each : cases) count += each->is_live() && each->is_paired() ? each->gated.size() : 0;
+  for (const Case* each : cases) {
+    if (!each->is_live() || !each->is_paired()) continue;
+    const auto is_own = [](const analysis::Metric& metric) {
+      return metric.gating != analysis::Gating::guarded;
+    };
+    count += std::max<std::size_t>(std::ranges::count_if(each->gated, is_own), 1);
+  }
   return count;
 }
 
-enum class Standing : std::uint8_t { unchanged, changed, undecided };
-
-Standing standing_of(const Case& each, const project::Gate& gate) {
-  if (!each.outcome.result || !each.outcome.result->comparison) return Standing::unchanged;
-  Standing standing = Standing::unchanged;
-  for (const analysis::Metric& metric : each.gated) {
-    const analysis::PairedRatio* ratio = each.outcome.result->comparison->find(metric.name);
-    if (ratio == nullptr || !ratio->ci_low) continue;
-    const auto [at_least, at_most] = analysis::worsening_of(*ratio, metric.better);
-    if (100 * at_least > gate.max_regression_percent) return Standing::changed;
-    if (100 * at_most > gate.max_regression_percent && !each.is_empty_loop) standing = Standing::undecided;
-    const bool differs =
-        ratio->verdict == analysis::Verdict::slower || ratio->verdict == analysis::Verdict::faster;
-    if (differs && standing == Standing::unchanged) standing = Standing::changed;
-  }
-  return standing;
+Sweep doubtful_among(Sweep cases) {
+  std::erase_if(cases, [](const Case* each) { return change_of(*each) == Change::none; });
+  return cases;
 }
 
 std::string progress_bar(std::size_t done, std::size_t expected) {
@@ -79,6 +73,20 @@ std::string progress_of_one(const Track& track, double seconds) {
 
 }  // namespace
 
+Change change_of(const Case& measured) {
+  const std::optional<analysis::BenchResult>& result = measured.outcome.result;
+  if (!result || !result->comparison) return Change::none;
+  if (result->gate.undecided && !measured.is_empty_loop) return Change::undecided;
+  const auto differs = [&](const analysis::Metric& metric) {
+    const analysis::PairedRatio* ratio = result->comparison->find(metric.name);
+    const bool counts = metric.gating != analysis::Gating::guarded ||
+                        std::ranges::count(result->gate.failed_metrics, metric.name) > 0;
+    return counts && ratio != nullptr &&
+           (ratio->verdict == analysis::Verdict::slower || ratio->verdict == analysis::Verdict::faster);
+  };
+  return std::ranges::any_of(measured.gated, differs) ? Change::found : Change::none;
+}
+
 void Schedule::warm_up(const Sweep& cases) {
   const Executor& executor = runner_.executor();
   const auto count = static_cast<std::size_t>(plan_.warmups);
@@ -94,32 +102,48 @@ void Schedule::warm_up(const Sweep& cases) {
   }
 }
 
-void Schedule::measure(const Sweep& cases) {
+void Schedule::measure(const Sweep& cases, const SecondThought& second_thought) {
   const double lone_rate = analysis::comparison_error_rate(1);
-  const double shared_rate = analysis::comparison_error_rate(rivals_ * comparisons_among(cases));
   const int most_rounds = plan_.fixed_runs.value_or(plan_.max_runs);
   if (cases.size() == 1 || static_cast<std::size_t>(most_rounds) < analysis::fewest_for_interval(lone_rate))
-    return measure_stage(cases, shared_rate, "measuring");
+    return measure_together(cases, second_thought);
 
-  measure_stage(cases, lone_rate, "measuring");
-  Sweep doubtful = cases;
-  std::erase_if(doubtful, [&](const Case* each) { return standing_of(*each, gate_) == Standing::unchanged; });
+  // The confirmations are the overtime of many cases.
+  project::RunPlan plan = plan_;
+  plan.overtime_s = 0;
+  measure_stage(cases, plan, lone_rate, "measuring");
+  Sweep doubtful = doubtful_among(cases);
+  if (second_thought) second_thought(doubtful);
   for (std::size_t stage = 0; stage < kMostConfirmations && !doubtful.empty(); ++stage) {
     const std::size_t comparisons = kMostConfirmations * rivals_ * comparisons_among(doubtful);
-    measure_stage(doubtful, analysis::comparison_error_rate(comparisons), "confirming");
-    const auto is_decided = [&](const Case* each) {
-      return standing_of(*each, gate_) != Standing::undecided;
-    };
-    if (std::erase_if(doubtful, is_decided) == 0) return;
+    measure_stage(doubtful, plan, analysis::comparison_error_rate(comparisons), "confirming");
+    if (std::erase_if(doubtful, [](const Case* each) { return change_of(*each) != Change::undecided; }) == 0)
+      return;
   }
 }
 
-void Schedule::measure_stage(const Sweep& cases, double error_rate, const char* activity) {
+void Schedule::measure_together(const Sweep& cases, const SecondThought& second_thought) {
+  const double error_rate = analysis::comparison_error_rate(rivals_ * comparisons_among(cases));
+  if (!second_thought) return measure_stage(cases, plan_, error_rate, "measuring");
+
+  // Two stages share the time that one would have had.
+  project::RunPlan first = plan_;
+  project::RunPlan second = plan_;
+  first.overtime_s = 0;
+  second.overtime_s = std::max(plan_.overtime_s - plan_.max_time_s, 0.0);
+  if (plan_.overtime_s == 0) first.max_time_s = second.max_time_s = plan_.max_time_s / 2;
+  measure_stage(cases, first, error_rate, "measuring");
+  if (const Sweep doubtful = doubtful_among(cases); second_thought(doubtful))
+    measure_stage(doubtful, second, error_rate, "confirming");
+}
+
+void Schedule::measure_stage(const Sweep& cases, const project::RunPlan& plan, double error_rate,
+                             const char* activity) {
   const Executor& executor = runner_.executor();
   const auto track_of = [&](Case* each) {
     each->rounds = {};
     const std::optional<double> rate = each->is_paired() ? std::optional(error_rate) : std::nullopt;
-    return Track{each, each->is_paired(), {plan_, gate_, each->gated, rate}};
+    return Track{each, each->is_paired(), {plan, gate_, each->gated, rate}};
   };
   std::list<Track> tracks;
   for (Case* each : cases) {

@@ -7,6 +7,11 @@
 
 namespace cppbench::workflow {
 
+enum class Change : std::uint8_t { none, found, undecided };
+
+/// What the case's last comparison says, if it had one.
+Change change_of(const Case& measured);
+
 /// Decides which cases get another round, and gives each its result.
 ///
 /// Every case is first measured as if it were alone. Among many, some then look changed by chance, so those
@@ -20,11 +25,17 @@ class Schedule {
       : runner_(runner), plan_(plan), gate_(gate), rivals_(rivals) {}
 
   void warm_up(const Sweep& cases);
-  void measure(const Sweep& cases);
+
+  /// Is given the cases that look changed or undecided. Returns true if it has changed how they run, so that
+  /// their results no longer count.
+  using SecondThought = std::function<bool(const Sweep&)>;
+  void measure(const Sweep& cases, const SecondThought& second_thought = {});
 
  private:
   /// Runs each case until its stopping rule is content. The cases share MAX_TIME.
-  void measure_stage(const Sweep& cases, double error_rate, const char* activity);
+  void measure_stage(const Sweep& cases, const project::RunPlan& plan, double error_rate,
+                     const char* activity);
+  void measure_together(const Sweep& cases, const SecondThought& second_thought);
 
   CaseRunner& runner_;
   const project::RunPlan& plan_;

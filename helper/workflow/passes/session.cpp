@@ -3,7 +3,6 @@
 #include <tuple>
 
 #include "analysis/annotate/kept_code.h"
-#include "analysis/stack_collector.h"
 #include "recording/agent_recording.h"
 #include "report/facts_json.h"
 #include "support/console.h"
@@ -86,6 +85,11 @@ void PassSession::run(format::Pass pass) {
     throw_if_interrupted();
     outcomes_[format::pass_name(pass)] = {Status::failed, error.what()};
   }
+}
+
+void PassSession::take_samples(analysis::Observations sampled) {
+  evidence_.sampled = std::move(sampled);
+  outcomes_[format::pass_name(format::Pass::samples)] = {analysis::PassOutcome::Status::done};
 }
 
 void PassSession::run_all() {
@@ -171,11 +175,12 @@ void PassSession::check_run(const device::Recorded& recorded, const Warnings& ex
   if (!program_failure_) program_failure_ = failure;
 }
 
-analysis::Observations PassSession::observe(device::ProgramId program, const device::RecordRequest& request) {
+analysis::Observations PassSession::observe(device::ProgramId program, const device::RecordRequest& request,
+                                            analysis::StackChoice choice) {
   const device::Recorded recorded = record(program, request);
   check_run(recorded);
   workbench_.stages().begin("symbols");
-  analysis::StackCollector collector(*symbolizer_, "");
+  analysis::StackCollector collector(*symbolizer_, "", choice);
   recording::read_agent_recording(recorded.folder, collector);
   analysis::Observations observations = std::move(collector).finish();
   observations.iterations = recorded.iterations;

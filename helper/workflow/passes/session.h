@@ -5,6 +5,7 @@
 #include <string>
 
 #include "analysis/join.h"
+#include "analysis/stack_collector.h"
 #include "store/update.h"
 #include "support/json.h"
 #include "workflow/cases/focus.h"
@@ -26,6 +27,9 @@ class PassSession {
   void run(format::Pass pass);
   /// Those of the plan, in the order of their table.
   void run_all();
+
+  /// Stands in for the samples pass.
+  void take_samples(analysis::Observations sampled);
 
   /// Joins what the passes have found so far.
   analysis::Profile joined();
@@ -61,7 +65,8 @@ class PassSession {
   void check_run(const device::Recorded& recorded, const Warnings& explanations = {});
 
   /// Records a pass that yields stacks, and reduces them.
-  analysis::Observations observe(device::ProgramId program, const device::RecordRequest& request);
+  analysis::Observations observe(device::ProgramId program, const device::RecordRequest& request,
+                                 analysis::StackChoice choice = {});
 
  private:
   device::ProgramId define(const device::Launch& launch);
@@ -91,6 +96,9 @@ class PassSession {
 #define PASS(name, in_all, help) void run_##name##_pass(PassSession& session);
 #include "format/passes.def"
 #undef PASS
+
+/// What the samples pass asks of the agent.
+device::RecordRequest sampling_request(PassSession& session);
 
 /// Marks every pass as one that did not run, for this reason.
 std::map<std::string, analysis::PassOutcome> all_passes_off(const std::string& reason);

@@ -20,7 +20,7 @@
  * @typedef {Omit<Ratio, "ratio"> & {metric: string, ratio: number | null}} MetricRatio null from a baseline of zero
  * @typedef {Ratio & {label: string, metrics: MetricRatio[], baseline: Side}} Comparison
  * @typedef {{status: "none" | "passed" | "failed", max_regression_percent: number, max_median_ns: number | null,
- *   missing_baseline: string | null, findings: string[]}} Gate
+ *   missing_baseline: string | null, failed_metrics: string[], undecided: boolean, findings: string[]}} Gate
  * @typedef {Side & {name: string, time: string, narrowed: boolean, per_iteration: boolean,
  *   benchmark: string | null, invocation: {id: string, arguments: string[]},
  *   plan: {precision_percent: number}, stopped_by: string, comparison: Comparison | null, gate: Gate,
@@ -33,9 +33,11 @@
 
 /**
  * @typedef {{own: number | null, total: number | null, wait_ns: number | null, calls: number | null}} Cost
- * @typedef {{name: string, file: string, line: number, before: Cost | null, after: Cost | null}} Change
+ * @typedef {{name: string, file: string, line: number, before: Cost | null, after: Cost | null,
+ *   code_changed?: boolean}} Change
  * @typedef {{before: {label: string}, after: {label: string, total: number}, event: string,
- *   event_is_time: boolean, before_scale: number, time: Change[], waits: Change[], calls: Change[]}} Diff
+ *   event_is_time: boolean, outside_main?: boolean, before_scale: number,
+ *   time: Change[], waits: Change[], calls: Change[]}} Diff
  */
 
 /**

@@ -141,7 +141,8 @@ function changeTable(profile, title, changes, figure, format) {
     });
   const name = (/** @type {Change} */ row) => {
     const fn = row.after && profile.find(row);
-    return fn ? functionLink(fn) : styledName(row.name);
+    const label = fn ? functionLink(fn) : styledName(row.name);
+    return row.code_changed ? html("span", {}, badge("changed", "warn"), " ", label) : label;
   };
   /** @type {Column<Change>[]} */
   const columns = [
@@ -161,13 +162,14 @@ function changeTable(profile, title, changes, figure, format) {
 function explanation(report) {
   const { profile, diff } = report;
   const root = differenceTree(report, false);
+  const heading = diff?.outside_main ? "What changed outside main()" : "What changed";
   const tables =
     profile && diff
       ? [
           diff.event_is_time
-            ? changeTable(profile, "What changed: CPU time", diff.time, "own", duration)
+            ? changeTable(profile, `${heading}: CPU time`, diff.time, "own", duration)
             : changeTable(profile, `What changed: ${diff.event}`, diff.time, "own", quantity),
-          changeTable(profile, "What changed: waiting", diff.waits, "wait_ns", duration),
+          changeTable(profile, `${heading}: waiting`, diff.waits, "wait_ns", duration),
           changeTable(profile, "What changed: calls", diff.calls, "calls", quantity),
         ]
       : [];

@@ -59,8 +59,10 @@ export function ratioInterval({ ci_low: low, ci_high: high, confidence: level })
 }
 
 /** @param {Gate} gate */
-function gateBadge({ status }) {
-  return status !== "none" && badge(`gate ${status}`, status === "failed" ? "bad" : "good");
+function gateBadge({ status, failed_metrics: metrics, undecided }) {
+  if (status === "passed") return undecided ? badge("gate undecided", "warn") : badge("gate passed", "good");
+  const cause = metrics.some((name) => name !== "time") ? ` on ${metrics.join(", ")}` : "";
+  return status === "failed" && badge(`gate failed${cause}`, "bad");
 }
 
 /** @param {Bench} bench */

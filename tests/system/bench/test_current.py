@@ -56,7 +56,8 @@ def index(project):
     return (project.report("index.html")).read_text()
 
 
-@pytest.mark.parametrize("name, file", [("argument", "argument.txt"), ("data", "data/deep/n.txt"), ("input", "input.txt")])
+@pytest.mark.parametrize("name, file", [
+    ("argument", "argument.txt"), ("data", "data/deep/n.txt"), ("input", "input.txt")])
 def test_content_outdates_a_result_and_a_time_stamp_or_an_output_does_not(project, tmp_path, name, file):
     report, path = project.report(name), project.source / file
     bench(project, name)

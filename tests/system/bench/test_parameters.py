@@ -51,7 +51,8 @@ def test_each_case_has_its_verdict_and_only_the_failed_one_is_profiled(project, 
     assert table_rows(render_markdown((project.report("sizes") / "summary.md").read_text()))[1][0] == "n=20"
 
     cppbench("export", project.report("sizes"), "--format", "bencher", "-o", tmp_path / "out.json")
-    assert {name: measures["size"]["value"] for name, measures in json.loads((tmp_path / "out.json").read_text()).items()
+    exported = json.loads((tmp_path / "out.json").read_text())
+    assert {name: measures["size"]["value"] for name, measures in exported.items()
             } == {"sizes/n=20": 30, "sizes/n=1000": 1010, "sizes/n=2000": 2010}
 
 

@@ -80,7 +80,10 @@ pageTest("digits go to views, and a link that makes no sense does no harm", "sce
 });
 
 pageTest("a profile of an earlier build is flagged", "stale", async (page) => {
-  assert.match(await page.getByLabel("Warnings").textContent(), /profile of .* is out of date: the program has changed/);
+  assert.match(
+    await page.getByLabel("Warnings").textContent(),
+    /profile of .* is out of date: the program has changed/,
+  );
   assert.match(await page.getByRole("table", { name: "Hot spots" }).textContent(), /integrate/);
 });
 

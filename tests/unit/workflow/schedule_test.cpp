@@ -122,14 +122,15 @@ TEST(BenchGate, TooFewPairsPassButNotSilently) {
     const analysis::BenchResult result = machine.measure();
     EXPECT_EQ(result.comparison->time().verdict, Verdict::inconclusive);
     EXPECT_EQ(result.gate.status, GateStatus::passed);
-    EXPECT_THAT(texts_of(result.gate.findings), ElementsAre(HasSubstr("needs 8 pairs")));
+    EXPECT_THAT(texts_of(result.gate.findings),
+                ElementsAre(HasSubstr("needs 8 pairs"), HasSubstr("Raise RUNS")));
   }
 }
 
 TEST(BenchGate, OneTickOfTheClockIsNoVerdict) {
   const analysis::BenchResult result = steady_machine(40, 30).measure();
   EXPECT_EQ(result.comparison->time().verdict, Verdict::inconclusive);
-  EXPECT_THAT(texts_of(result.gate.findings), ElementsAre(HasSubstr("could not be ruled out")));
+  EXPECT_THAT(texts_of(result.gate.findings), testing::Contains(HasSubstr("could not be ruled out")));
 }
 
 TEST(BenchGate, TheBudgetNeedsNoBaseline) {

@@ -1,0 +1,101 @@
+#include "workflow/program_caches.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "project/word_files.h"
+#include "support/process.h"
+#include "support/text.h"
+
+namespace cppbench::workflow {
+namespace {
+
+using FileTime = ProgramCaches::Time;
+
+// Files are stamped with the time of the kernel's last tick.
+constexpr std::chrono::milliseconds kKernelTick{10};
+constexpr int kDeepestCache = 3;
+
+FileTime file_time_of(const statx_timestamp& stamp) {
+  return FileTime(std::chrono::seconds(stamp.tv_sec) + std::chrono::nanoseconds(stamp.tv_nsec));
+}
+
+/// Other programs write to these too.
+std::vector<fs::path> shared_cache_folders(const std::vector<std::string>& changes) {
+  std::vector<fs::path> folders{"/tmp", "/var/tmp"};
+  for (const std::string& entry : changed_environment(own_environment(), changes)) {
+    const fs::path value = entry.substr(entry.find('=') + 1);
+    if (starts_with_any(entry, {"TMPDIR=", "XDG_CACHE_HOME="})) folders.push_back(value);
+    if (entry.starts_with("HOME=")) folders.push_back(value / ".cache");
+  }
+  return folders;
+}
+
+/// Whether the name is a string in one of the program's binaries, or in its arguments or environment.
+bool knows_name(const device::Launch& launch, const std::string& name) {
+  const auto holds = [&](std::string_view text) { return text.find(name) != std::string_view::npos; };
+  return std::ranges::any_of(launch.invocation.arguments, holds) ||
+         std::ranges::any_of(launch.invocation.environment, holds) ||
+         std::ranges::any_of(launch.code_files,
+                             [&](const fs::path& file) { return holds(MappedFile(file).bytes()); });
+}
+
+}  // namespace
+
+ProgramCaches::ProgramCaches(const fs::path& workspace, const std::string& benchmark)
+    : workspace_(workspace), record_(workspace / "caches" / benchmark) {
+  for (const std::string& path : project::read_words(record_)) paths_.emplace_back(path);
+}
+
+ProgramCaches::~ProgramCaches() {
+  std::error_code never_made;
+  for (const fs::path& file : stand_ins_) fs::remove_all(file, never_made);
+}
+
+bool ProgramCaches::learn(const device::Launch& launch, Time began, Time ended) {
+  const std::size_t known = paths_.size();
+  const auto search = [&](const fs::path& folder, bool is_shared) {
+    std::error_code gone;
+    for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, gone),
+         end;
+         entry != end; entry.increment(gone)) {
+      const fs::path& path = entry->path();
+      struct statx file {};
+      statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_BTIME | STATX_UID, &file);
+      const FileTime born = file_time_of(file.stx_btime);
+      const bool is_new = born >= began - kKernelTick && born <= ended;
+      const bool is_ours =
+          path == workspace_ || stand_ins_.contains(path) || std::ranges::count(launch.code_files, path) > 0;
+      if (is_new || is_ours || entry.depth() == kDeepestCache) entry.disable_recursion_pending();
+      if (is_new && !is_ours && file.stx_uid == geteuid() && std::ranges::count(paths_, path) == 0 &&
+          (!is_shared || knows_name(launch, path.filename())))
+        paths_.push_back(path);
+    }
+  };
+  search(launch.invocation.working_directory, false);
+  for (const fs::path& folder : shared_cache_folders(launch.invocation.environment)) search(folder, true);
+  if (paths_.size() == known) return false;
+  project::write_words(record_, {paths_.begin(), paths_.end()});
+  return true;
+}
+
+std::vector<device::StandIn> ProgramCaches::stand_ins(project::Side side) {
+  std::vector<device::StandIn> all;
+  for (const fs::path& path : paths_) {
+    const char* owner = side == project::Side::candidate ? "candidate" : "baseline";
+    const fs::path file =
+        path.parent_path() / fmt::format(".{}.cppbench-{}", path.filename().native(), owner);
+    if (stand_ins_.insert(file).second) {
+      // A command that was killed may have left them.
+      for (const char* suffix : {"", ".aside"}) fs::remove_all(file.native() + suffix);
+    }
+    all.push_back({path, file});
+  }
+  return all;
+}
+
+}  // namespace cppbench::workflow
