@@ -1,6 +1,7 @@
 #include "store/profile_draft.h"
 
 #include "report/annotate/code_json.h"
+#include "report/gzip.h"
 #include "report/profile_json.h"
 #include "report/timeline/formats.h"
 #include "store/file_names.h"
@@ -13,13 +14,18 @@ fs::path ProfileDraft::trace_folder() const {
   return folder_.path() / names::kTrace;
 }
 
-std::vector<std::string> ProfileDraft::keep_trace(const report::KeptTrace& kept,
-                                                  bool with_viewer_files) const {
+std::vector<std::string> ProfileDraft::keep_trace(const report::KeptTrace& kept, ViewerFiles wanted) const {
   report::store_labels(kept, trace_folder());
-  if (!with_viewer_files) return {};
+  if (wanted == ViewerFiles::none) return {};
   OutputFile perfetto(folder_.path() / names::kPerfetto);
   report::write_perfetto(kept, perfetto);
   perfetto.commit();
+  if (wanted == ViewerFiles::compressed_perfetto) {
+    // Perfetto knows a compressed trace by its content.
+    write_file(folder_.path() / names::kPerfetto,
+               report::gzipped(read_file(folder_.path() / names::kPerfetto)));
+    return {names::kPerfetto};
+  }
   report::write_paraver(kept, folder_.path() / names::kParaver);
   return {names::kPerfetto, names::kParaver};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,14 +12,17 @@
 
 namespace cppbench::store {
 
+/// Which of the viewers' files are written beside a trace. `cppbench export` makes any of them from it later.
+enum class ViewerFiles : std::uint8_t { none, compressed_perfetto, all };
+
 /// The files of a profile that is being taken. They join the report only if its update accepts them.
 class ProfileDraft {
  public:
   /// Where the raw trace goes.
   fs::path trace_folder() const;
 
-  /// Keeps the trace that is in that folder. Returns the names of the viewers' files, if they are wanted.
-  std::vector<std::string> keep_trace(const report::KeptTrace& kept, bool with_viewer_files) const;
+  /// Keeps the trace that is in that folder. Returns the names of the viewers' files.
+  std::vector<std::string> keep_trace(const report::KeptTrace& kept, ViewerFiles wanted) const;
 
   /// A folder for the draft's own use, which joins no report.
   ScratchFolder scratch() const;

@@ -13,6 +13,14 @@ namespace {
 
 /// The viewers' files are some 20 times the size of the trace, and past this no viewer opens them with ease.
 constexpr std::uint64_t kMostEventsDrawnUnasked = 64'000'000;
+/// Up to here they take a few MB, which is what a report may cost someone who has not asked for a full trace.
+constexpr std::uint64_t kMostEventsInSmallReport = 130'000;
+
+store::ViewerFiles viewer_files_for(const report::KeptTrace& kept, std::uint64_t events) {
+  if (events > kMostEventsDrawnUnasked) return store::ViewerFiles::none;
+  return events <= kMostEventsInSmallReport || kept.mode != "auto" ? store::ViewerFiles::all
+                                                                   : store::ViewerFiles::compressed_perfetto;
+}
 
 }  // namespace
 
@@ -36,7 +44,7 @@ TimelineResult stage_timeline(const report::KeptTrace& kept, analysis::timeline:
                               std::span<const symbols::FunctionId> functions,
                               const symbols::Symbolizer& symbolizer, const store::ProfileDraft& draft) {
   TimelineResult result{.warnings = report::marker_warnings(timeline), .partial = kept.trace.unfinished};
-  timeline.files = draft.keep_trace(kept, timeline.events <= kMostEventsDrawnUnasked);
+  timeline.files = draft.keep_trace(kept, viewer_files_for(kept, timeline.events));
   if (timeline.files.empty())
     result.warnings.push_back(warnings::kViewerFilesOnRequest(format_count(kMostEventsDrawnUnasked)));
   std::vector<report::TracedFunction> users_functions;

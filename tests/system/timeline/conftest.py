@@ -8,6 +8,7 @@ from consumer import Consumer
 CASES = {
     "markers": "markers",
     "calls": "calls 1000000",
+    "many": "calls 450000",
     "killed": "killed 50000",
     "children": "children",
     "signals": "signals",

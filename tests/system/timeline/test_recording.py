@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from consumer import function
+from consumer import cppbench, function
 from trace_readers import only, paraver, perfetto
 
 
@@ -22,6 +22,15 @@ def test_auto_leaves_out_the_most_called_and_says_so(cases, passes):
     only(timeline["left_out"]["functions"], name="tiny(long)", calls=1_000_000)
     assert timeline["events"] < 100 and not timeline["partial"]
     assert paraver(cases.report("calls") / "trace.prv").count("User function")["call_tiny(long)"] == 1
+
+
+def test_a_large_automatic_trace_leaves_a_small_report_with_every_export(cases, tmp_path):
+    assert traced_calls(trace(cases, "many"), "tiny") == 450_000
+    report = cases.report("many")
+    assert sum(file.stat().st_size for file in report.rglob("*")) < 10_000_000
+    assert perfetto(report / "trace.pftrace", "select count(*) from slice where name = 'tiny(long)'") == [[[450_000]]]
+    cppbench("export", report, "--format", "paraver", "-o", tmp_path / "trace.prv")
+    assert (tmp_path / "trace.prv").stat().st_size > 10_000_000
 
 
 def test_full_keeps_every_call_in_few_bytes(cases):
