@@ -59,8 +59,10 @@ class PassJoiner {
   }
 
   void judge_work(const Recount& recount) {
-    const auto variation = find_varying_work(profile_, identify(recount.counts),
-                                             recount.counts.iterations.value_or(1), recount.slowdown);
+    const auto variation = recount.counts
+                               ? find_varying_work(profile_, identify(*recount.counts),
+                                                   recount.counts->iterations.value_or(1), recount.slowdown)
+                               : find_work_to_deadline(profile_, recount.slowdown);
     profile_.same_work = !variation;
     if (variation) warn({*variation});
   }

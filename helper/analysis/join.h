@@ -12,8 +12,8 @@ namespace cppbench::analysis {
 
 /// A second counted run, to see whether the program does the same work each time.
 struct Recount {
-  recording::Counts counts;
-  double slowdown = 1;  // the CPU time of the first, over that of a plain run
+  std::optional<recording::Counts> counts;  // missing for a program that is too long to run again
+  double slowdown = 1;                      // the CPU time of the first, over that of a plain run
 };
 
 /// What the passes found. Any of them may be missing.

@@ -42,4 +42,10 @@ std::optional<Warning> find_varying_work(const Profile& profile, const CountedCa
   return std::nullopt;
 }
 
+std::optional<Warning> find_work_to_deadline(const Profile& profile, double slowdown) {
+  if (profile.total <= 0 || !profile.event_is_time || !hooks_cost_nothing(profile, slowdown))
+    return std::nullopt;
+  return warnings::kWorksToDeadline();
+}
+
 }  // namespace cppbench::analysis

@@ -15,4 +15,7 @@ namespace cppbench::analysis {
 std::optional<Warning> find_varying_work(const Profile& profile, const CountedCalls& recount,
                                          double iterations, double slowdown);
 
+/// What can be told of that without a second run.
+std::optional<Warning> find_work_to_deadline(const Profile& profile, double slowdown);
+
 }  // namespace cppbench::analysis

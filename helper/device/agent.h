@@ -23,6 +23,8 @@ struct RecordRequest {
   /// Samples: the program is run until either is reached, and at least once.
   std::uint64_t wanted_samples = 0;
   double max_time_s = 0;
+  /// Samples: a first run that is shorter than this is also the last.
+  double least_run_s = 0;
 
   /// Samples: no syscalls pass will follow, so find waits even where that takes a coarser method.
   bool needs_waits = false;

@@ -99,6 +99,7 @@ format::Message record_message(ProgramId program, const RecordRequest& request) 
       .add("event", request.event)
       .add("samples", static_cast<std::int64_t>(request.wanted_samples))
       .add("max_time_ns", whole_nanoseconds(request.max_time_s))
+      .add("least_run_ns", whole_nanoseconds(request.least_run_s))
       .add("needs_waits", request.needs_waits ? 1 : 0)
       .add("orders", request.case_orders)
       .add_each("setting", request.probe_settings);

@@ -1,6 +1,7 @@
 #include "workflow/profile.h"
 
 #include <algorithm>
+#include <map>
 
 #include "analysis/profile_diff.h"
 #include "report/cases/cases_text.h"
@@ -20,14 +21,36 @@ constexpr std::size_t kMostCasesInFull = 3;
 // perf takes enough samples in this time for shares within five points.
 constexpr double kLeastSamplingSeconds = 0.3;
 
-std::string hottest_function_line(const analysis::Profile& profile) {
+/// At most `count` lines such as "62% in parse()", the hottest first.
+std::vector<std::string> hot_spots(const analysis::Profile& profile, std::size_t count) {
   const std::vector<analysis::OwnCost> costs = analysis::own_costs(profile);
-  const auto hottest =
-      std::max_element(costs.begin(), costs.end(), [](auto& a, auto& b) { return a.own < b.own; });
-  if (hottest == costs.end() || hottest->own.value_or(0) <= 0)
-    return printable(profile.name) + ": no samples\n";
-  return fmt::format("{}: {:.0f}% in {}\n", printable(profile.name), 100 * *hottest->own / profile.total,
-                     printable(profile.functions[hottest - costs.begin()].function.name));
+  std::multimap<double, std::size_t, std::greater<>> by_cost;
+  for (std::size_t index = 0; index < costs.size(); ++index)
+    if (costs[index].own.value_or(0) > 0) by_cost.emplace(*costs[index].own, index);
+  std::vector<std::string> lines;
+  for (auto hot = by_cost.begin(); hot != by_cost.end() && lines.size() < count; ++hot)
+    lines.push_back(fmt::format("{:.0f}% in {}", 100 * hot->first / profile.total,
+                                printable(profile.functions[hot->second].function.name)));
+  return lines;
+}
+
+std::string hottest_function_line(const analysis::Profile& profile) {
+  const std::vector<std::string> hottest = hot_spots(profile, 1);
+  return fmt::format("{}: {}\n", printable(profile.name), hottest.empty() ? "no samples" : hottest.front());
+}
+
+/// Gives the user of a long program something to read while the other passes run.
+void say_hot_spots(PassSession& session, const Presentation& presentation) {
+  constexpr std::size_t kEarlyHotSpots = 5;
+  if (!session.evidence().sampled) return;
+  const std::vector<std::string> lines = hot_spots(session.joined(), kEarlyHotSpots);
+  if (!lines.empty()) presentation.say(fmt::format("\nHot spots so far:\n  {}\n\n", join(lines, "\n  ")));
+}
+
+void announce_runs(const PassSession& session, double process_ns, std::size_t timed_runs) {
+  std::vector<std::string> purposes(timed_runs > 0 ? 1 : 0, "timing");
+  for (const format::Pass pass : session.passes_left()) purposes.emplace_back(format::pass_name(pass));
+  console::status(announcement(process_ns, timed_runs + session.passes_left().size(), join(purposes, ", ")));
 }
 
 std::string why_profile_failed(const analysis::Profile& profile) {
@@ -47,7 +70,44 @@ struct ProfileJob {
   std::size_t among = 1;  // cases that are profiled
   std::optional<std::string> failure;
   std::string json;
+  std::optional<PassSession> session;  // begun before the timing, if the first run was long
+  double first_run_ns = 0;
 };
+
+/// Nothing is known of the program's length yet, so its first start is a sampled one. If that proves short,
+/// it has only been a warm-up.
+std::optional<FirstRun> sample_first_run(Workbench& workbench, ProfileJob& job, const store::Update& update,
+                                         const Presentation& presentation) {
+  const project::Benchmark& benchmark = workbench.benchmark();
+  if (benchmark.runs.fixed_runs || !benchmark.profile.passes.contains(format::Pass::samples))
+    return std::nullopt;
+  PassSession& session = job.session.emplace(workbench, project::Side::candidate, benchmark.profile,
+                                             std::nullopt, std::nullopt, update);
+  const std::optional<FirstRun> first = session.sample_first_run();
+  if (!first || !session.evidence().sampled) {
+    job.session.reset();
+    return first;
+  }
+  job.first_run_ns = first->process_ns;
+  say_hot_spots(session, presentation);
+  announce_runs(session, first->process_ns,
+                fewest_starts(plan_after(*first, benchmark.runs), first->process_ns, 1));
+  return first;
+}
+
+/// `is_told`: the user knows already what is to come, or does not want to.
+void run_passes(PassSession& session, bool is_told, const Presentation& presentation) {
+  const std::optional<PlainRuns>& plain = session.plain();
+  if (!is_told && plain &&
+      plain->process_ns >= 1e9 * long_run_seconds(session.workbench().benchmark().runs)) {
+    announce_runs(session, plain->process_ns, 0);
+    if (session.passes_left().size() > 1 && session.passes_left().front() == format::Pass::samples) {
+      session.run(format::Pass::samples);
+      say_hot_spots(session, presentation);
+    }
+  }
+  session.run_all();
+}
 
 /// Takes the profile, commits the update and prints. A failure is stored, and left in the job.
 void take_profile(Workbench& workbench, Timing& timing, ProfileJob& job, store::Update& update,
@@ -55,13 +115,18 @@ void take_profile(Workbench& workbench, Timing& timing, ProfileJob& job, store::
   std::optional<PlainRuns> plain;
   if (job.timing != nullptr) plain = plain_runs_of(job.timing->candidate);
   if (plain && timing.is_reused()) plain->earlier_time = job.timing->time;
-  PassSession session(workbench, project::Side::candidate, workbench.benchmark().profile, plain, job.focus,
-                      update);
+  // A first run that took much longer than the next did other work, such as filling a cache.
+  const bool has_begun = job.session && (!plain || 2 * plain->process_ns > job.first_run_ns);
+  if (!has_begun)
+    job.session.emplace(workbench, project::Side::candidate, workbench.benchmark().profile, std::nullopt,
+                        job.focus, update);
+  PassSession& session = *job.session;
+  if (plain) session.set_plain(*plain);
   const bool is_in_full = job.among <= kMostCasesInFull;
   if (double& seconds = session.sampling_seconds(); !is_in_full)
     seconds = std::min(seconds, std::max(seconds * kMostCasesInFull / static_cast<double>(job.among),
                                          kLeastSamplingSeconds));
-  session.run_all();
+  run_passes(session, has_begun || !is_in_full, presentation);
   const store::Subject subject = timing.subject();
   const analysis::Profile profile = session.finish(subject);
   if (presentation.json) job.json = session.draft().json_text();
@@ -122,7 +187,7 @@ void profile_benchmark(project::Project& project, const project::Benchmark& benc
   ProfileJob job;
   try {
     if (!timing.reuse(update)) {
-      timing.measure(std::nullopt);
+      timing.measure(std::nullopt, [&] { return sample_first_run(workbench, job, update, presentation); });
       timing.put_into(update, store::CommandKind::profile);
       for (const analysis::BenchResult* result : timing.outcome().results())
         for (const Warning& warning : result->warnings) console::warning(warning);

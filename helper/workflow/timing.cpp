@@ -37,11 +37,12 @@ store::Subjects Timing::subjects() {
   return subjects;
 }
 
-void Timing::measure(const std::optional<project::Baseline>& baseline) {
+void Timing::measure(const std::optional<project::Baseline>& baseline,
+                     const std::function<std::optional<FirstRun>()>& run_first) {
   // What an earlier command took for outputs is judged anew.
   watches_.clear();
   cases_.emplace(workbench_, baseline, [this] { watch(); });
-  analysis::Suite suite = cases_->measure();
+  analysis::Suite suite = cases_->measure(run_first && cases_->is_one_program() ? run_first() : std::nullopt);
   outcome_ = {.name = suite.name, .label = suite.name};
   if (suite.cases.size() != 1 || !suite.cases.front().name.empty()) {
     outcome_.suite = std::move(suite);

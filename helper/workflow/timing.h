@@ -22,8 +22,9 @@ class Timing {
   explicit Timing(Workbench& workbench) : workbench_(workbench) {}
 
   /// Measures every case. The failure of a run is thrown if the whole program is the only case, and is
-  /// otherwise that case's result.
-  void measure(const std::optional<project::Baseline>& baseline);
+  /// otherwise that case's result. If it is the only case, `run_first` may start it before the timing does.
+  void measure(const std::optional<project::Baseline>& baseline,
+               const std::function<std::optional<FirstRun>()>& run_first = {});
 
   /// Takes the stored timing instead, if that is current. It measures nothing against a baseline.
   bool reuse(const store::Update& update);

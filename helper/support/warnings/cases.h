@@ -23,6 +23,10 @@ inline constexpr WarningKind<std::string> kHarnessTimesItself{
     "harness-times-itself",
     "{} chooses its own number of iterations, so the run lasts about as long whatever the code does. Without "
     "HARNESS none each case is measured by itself; or read the harness's figure with METRIC."};
+inline constexpr WarningKind<> kWorksToDeadline{
+    "works-to-deadline",
+    "The program took no longer when its calls were counted, so it seems to work until a deadline. The calls "
+    "are those of that slower run, and no time a call is given."};
 inline constexpr WarningKind<std::string, std::string, std::string> kVaryingWork{
     "varying-work",
     "The program does not do the same work each time: {} was called {} times, and then {}. The calls are "

@@ -26,6 +26,7 @@ struct Executor {
       run;
   std::function<double()> seconds;
   std::function<void(const std::string&)> progress;
+  std::function<void(const std::string&)> announce;  // a line that stays; may be empty
 };
 
 /// One of a thing for the candidate, and one for the baseline.

@@ -27,7 +27,12 @@ Executor executor_of(Workbench& workbench) {
             return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
           },
       .progress = [name = workbench.benchmark().name](
-                      const std::string& text) { console::progress(name + ": " + text); }};
+                      const std::string& text) { console::progress(name + ": " + text); },
+      .announce =
+          [](const std::string& text) {
+            console::end_progress();
+            console::status(text);
+          }};
 }
 
 /// The benchmarks and shards that run together, and share the allowance of false alarms.
@@ -79,6 +84,7 @@ CaseSet::CaseSet(Workbench& workbench, std::optional<project::Baseline> baseline
                  const std::function<void()>& before_first_run)
     : workbench_(workbench),
       baseline_(std::move(baseline)),
+      plan_(workbench.benchmark().runs),
       programs_(workbench.combinations().size()),
       facts_(programs_.size()),
       runner_(executor_of(workbench), programs_, std::random_device{}()) {
@@ -212,7 +218,7 @@ void CaseSet::calibrate() {
 void CaseSet::warm_up_and_measure() {
   const project::Benchmark& benchmark = workbench_.benchmark();
   const Sweep cases = pointers_to(cases_);
-  Schedule schedule(runner_, benchmark.runs, benchmark.gate,
+  Schedule schedule(runner_, plan_, benchmark.gate,
                     is_compared() ? rivals_of(workbench_.project(), benchmark) : 1);
   workbench_.stages().begin("warm-up");
   schedule.warm_up(cases);
@@ -255,10 +261,15 @@ bool CaseSet::keep_new_caches_apart(std::chrono::system_clock::time_point start)
   return true;
 }
 
-analysis::Suite CaseSet::measure() {
+analysis::Suite CaseSet::measure(const std::optional<FirstRun>& first_run) {
   const project::Benchmark& benchmark = workbench_.benchmark();
   calibrate();
-  const auto start = std::chrono::system_clock::now();
+  const auto start = first_run ? first_run->began : std::chrono::system_clock::now();
+  if (first_run) {
+    cases_.front().sides.candidate->first_process_ns = first_run->process_ns;
+    plan_ = plan_after(*first_run, plan_);
+    may_check_by_another_run_ = !outlasts_max_time(plan_, first_run->process_ns);
+  }
   warm_up_and_measure();
   if (keep_new_caches_apart(start)) warm_up_and_measure();
 
@@ -285,7 +296,7 @@ void CaseSet::describe(Case& measured, const device::Machine& machine) {
   analysis::BenchResult& result = *measured.outcome.result;
   result.name = measured.outcome.name.empty() ? benchmark.name : measured.outcome.name;
   if (!measured.outcome.name.empty()) result.benchmark = benchmark.name;
-  result.plan = benchmark.runs;
+  result.plan = plan_;
   result.per_iteration = has_iterations();
   result.time = timestamp_now();
   result.cppbench_version = CPPBENCH_VERSION;
@@ -308,7 +319,8 @@ void CaseSet::describe(Case& measured, const device::Machine& machine) {
   if (!benchmark.metrics.empty()) return;
   if (traits_.harness) {
     result.warnings.push_back(warnings::kHarnessTimesItself(*traits_.harness));
-  } else if (lasts_as_long_anyway(workbench_.agent(), facts.launch, result.candidate, traits_.reads_clock)) {
+  } else if (may_check_by_another_run_ &&
+             lasts_as_long_anyway(workbench_.agent(), facts.launch, result.candidate, traits_.reads_clock)) {
     result.warnings.push_back(warnings::kFixedDuration());
   }
 }

@@ -10,6 +10,7 @@
 #include "workflow/cases/harnesses.h"
 #include "workflow/cases/layouts.h"
 #include "workflow/cases/listing.h"
+#include "workflow/long_runs.h"
 #include "workflow/workbench.h"
 
 namespace cppbench::workflow {
@@ -24,7 +25,11 @@ class CaseSet {
           const std::function<void()>& before_first_run);
 
   /// A whole program without parameters is one case with an empty name.
-  analysis::Suite measure();
+  analysis::Suite measure(const std::optional<FirstRun>& first_run = std::nullopt);
+
+  bool is_one_program() const {
+    return !has_iterations() && cases_.size() == 1 && cases_.front().outcome.name.empty();
+  }
 
   /// Whether the cases are parts of a process.
   bool has_iterations() const { return source_.has_value(); }
@@ -56,6 +61,8 @@ class CaseSet {
 
   Workbench& workbench_;
   std::optional<project::Baseline> baseline_;
+  project::RunPlan plan_;
+  bool may_check_by_another_run_ = true;
   std::optional<CaseSource> source_;
   TimingTraits traits_;
   std::vector<CaseProgram> programs_;  // one for each combination

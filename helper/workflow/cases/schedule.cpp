@@ -6,6 +6,7 @@
 
 #include "analysis/bench/statistics.h"
 #include "support/text.h"
+#include "workflow/long_runs.h"
 
 namespace cppbench::workflow {
 namespace {
@@ -98,8 +99,18 @@ void Schedule::warm_up(const Sweep& cases) {
     Sweep live = cases;
     std::erase_if(live, [](const Case* each) { return !each->is_live(); });
     runner_.run(std::vector<Sweep>(sweeps, live), &Case::warmups);
+    if (done == 0) announce_if_long(live);
     done += sweeps;
   }
+}
+
+void Schedule::announce_if_long(const Sweep& cases) const {
+  if (cases.size() != 1 || !cases.front()->is_live() || !runner_.executor().announce) return;
+  const double process_ns = cases.front()->sides.candidate->cost_ns;
+  if (process_ns < 1e9 * long_run_seconds(plan_)) return;
+  const std::size_t sides = cases.front()->is_paired() ? 2 : 1;
+  runner_.executor().announce(
+      announcement(process_ns, fewest_starts(plan_, process_ns, sides) - sides, "warm-up and timing"));
 }
 
 void Schedule::measure(const Sweep& cases, const SecondThought& second_thought) {

@@ -32,6 +32,8 @@ class Schedule {
   void measure(const Sweep& cases, const SecondThought& second_thought = {});
 
  private:
+  /// After the first round of warm-up.
+  void announce_if_long(const Sweep& cases) const;
   /// Runs each case until its stopping rule is content. The cases share MAX_TIME.
   void measure_stage(const Sweep& cases, const project::RunPlan& plan, double error_rate,
                      const char* activity);

@@ -31,6 +31,11 @@ void count_again(PassSession& session, const device::RunResult& first) {
   const std::optional<PlainRuns>& plain = session.plain();
   if (!plain) return;
   const auto process_ns = static_cast<double>(first.process_ns);
+  const double slowdown = static_cast<double>(first.user_ns + first.system_ns) / plain->cpu_ns;
+  if (outlasts_max_time(session.workbench().benchmark().runs, plain->process_ns)) {
+    session.evidence().recount = {std::nullopt, slowdown};
+    return;
+  }
   const bool may_watch_clock = process_ns < kMostSlowdownOfSelfTimed * plain->process_ns;
   if (!may_watch_clock &&
       process_ns > kShareForRecount * 1e9 * session.workbench().benchmark().runs.max_time_s)
@@ -40,8 +45,7 @@ void count_again(PassSession& session, const device::RunResult& first) {
   // Being stopped can fail a program that is otherwise well.
   if (second.recorded.runs.back().failure) return;
   symbols::discount_hand_overs(second.counts, session.symbolizer());
-  session.evidence().recount = {std::move(second.counts),
-                                static_cast<double>(first.user_ns + first.system_ns) / plain->cpu_ns};
+  session.evidence().recount = {std::move(second.counts), slowdown};
 }
 
 }  // namespace

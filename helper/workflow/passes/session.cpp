@@ -60,13 +60,12 @@ PassSession::PassSession(Workbench& workbench, project::Side side, project::Prof
     : workbench_(workbench),
       side_(side),
       plan_(std::move(plan)),
-      plain_(std::move(plain)),
       focus_(std::move(focus)),
       sampling_seconds_(workbench.benchmark().runs.max_time_s),
       draft_(update.draft_profile(side)),
       name_(update.destination().name),
       outcomes_(all_passes_off("it was not asked for; CPPBENCH_PASSES chooses the passes")) {
-  if (plain_ && focus_) plain_->process_ns = focus_->process_ns();
+  if (plain) set_plain(std::move(*plain));
   std::tie(timed_, timed_launch_) = workbench_.prepare(side_, project::VariantKind::timed);
   symbolizer_.emplace(symbols::BinarySearch{
       .host_copy = [&device = workbench_.device()](
@@ -92,8 +91,39 @@ void PassSession::take_samples(analysis::Observations sampled) {
   outcomes_[format::pass_name(format::Pass::samples)] = {analysis::PassOutcome::Status::done};
 }
 
+std::vector<format::Pass> PassSession::passes_left() const {
+  std::vector<format::Pass> left;
+  for (const format::Pass pass : plan_.passes) {
+    if (outcomes_.at(format::pass_name(pass)).status == analysis::PassOutcome::Status::off)
+      left.push_back(pass);
+  }
+  return left;
+}
+
 void PassSession::run_all() {
-  for (const format::Pass pass : plan_.passes) run(pass);
+  for (const format::Pass pass : passes_left()) run(pass);
+}
+
+std::optional<FirstRun> PassSession::sample_first_run() {
+  device::RecordRequest request = sampling_request(*this);
+  request.least_run_s = long_run_seconds(workbench_.benchmark().runs);
+  announce(format::Pass::samples, "Running the program once, with sampling");
+  FirstRun first{.began = std::chrono::system_clock::now()};
+  try {
+    const device::Recorded recorded = record(timed_program(false), request);
+    if (recorded.runs.back().failure) return std::nullopt;
+    first.process_ns = static_cast<double>(recorded.runs.front().process_ns);
+    if (first.process_ns >= 1e9 * request.least_run_s) take_samples(reduce(recorded));
+  } catch (const Error&) {
+    throw_if_interrupted();
+    return std::nullopt;  // the samples pass will meet it again, and report it
+  }
+  return first;
+}
+
+void PassSession::set_plain(PlainRuns plain) {
+  plain_ = std::move(plain);
+  if (focus_) plain_->process_ns = focus_->process_ns();
 }
 
 analysis::Profile PassSession::joined() {
@@ -179,6 +209,10 @@ analysis::Observations PassSession::observe(device::ProgramId program, const dev
                                             analysis::StackChoice choice) {
   const device::Recorded recorded = record(program, request);
   check_run(recorded);
+  return reduce(recorded, choice);
+}
+
+analysis::Observations PassSession::reduce(const device::Recorded& recorded, analysis::StackChoice choice) {
   workbench_.stages().begin("symbols");
   analysis::StackCollector collector(*symbolizer_, "", choice);
   recording::read_agent_recording(recorded.folder, collector);

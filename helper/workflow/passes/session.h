@@ -9,6 +9,7 @@
 #include "store/update.h"
 #include "support/json.h"
 #include "workflow/cases/focus.h"
+#include "workflow/long_runs.h"
 #include "workflow/timeline/staging.h"
 #include "workflow/workbench.h"
 
@@ -25,8 +26,14 @@ class PassSession {
               std::optional<PlainRuns> plain, std::optional<CaseFocus> focus, const store::Update& update);
 
   void run(format::Pass pass);
-  /// Those of the plan, in the order of their table.
+  /// Those of the plan that have not run yet, in the order of their table.
+  std::vector<format::Pass> passes_left() const;
   void run_all();
+
+  /// Samples the program before it has been timed. If that run is long, it counts as the samples pass.
+  /// Nothing if it failed, since only the timing can tell whose fault that was.
+  std::optional<FirstRun> sample_first_run();
+  void set_plain(PlainRuns plain);
 
   /// Stands in for the samples pass.
   void take_samples(analysis::Observations sampled);
@@ -69,6 +76,7 @@ class PassSession {
                                  analysis::StackChoice choice = {});
 
  private:
+  analysis::Observations reduce(const device::Recorded& recorded, analysis::StackChoice choice = {});
   device::ProgramId define(const device::Launch& launch);
   device::ProgramId define_slowed(device::Launch launch);
 

@@ -61,10 +61,21 @@ class SampledRuns {
     if (!program_.emulated) watch_through_proc();
   }
 
-  /// Runs the program once, and then again until the samples are there, the time is up or a run fails.
+  /// Returns how long it took.
+  Nanoseconds run_once() {
+    const Run run = runner_.run(program_, control_, watchers_);
+    replies_.push_back(run.to_message());
+    failed_ = run.failure.has_value();
+    timed_out_ = run.end.time - run.began >= program_.timeout;
+    cpu_time_ += run.cpu_time();
+    if (run.probe.main_ended_ns != 0)
+      time_after_main_ += run.end.time - static_cast<Nanoseconds>(run.probe.main_ended_ns);
+    return run.end.time - run.began;
+  }
+
+  /// Runs the program again until the samples are there, the time is up or a run fails.
   void run_until(std::uint64_t samples, Nanoseconds time) {
-    while (replies_.empty() || (!failed_ && measured_samples() < samples && now_ns() - began_ < time))
-      run_once();
+    while (!failed_ && measured_samples() < samples && now_ns() - began_ < time) run_once();
   }
 
   std::optional<SamplingPlan> better_plan() const {
@@ -119,16 +130,6 @@ class SampledRuns {
     if (may_have_exec && read_text(task_file(task.id, "maps")).find(control_.path()) == std::string::npos)
       thread->lost_timer = true;
     return thread->lost_timer ? std::optional(thread->weights.given()) : std::nullopt;
-  }
-
-  void run_once() {
-    const Run run = runner_.run(program_, control_, watchers_);
-    replies_.push_back(run.to_message());
-    failed_ = run.failure.has_value();
-    timed_out_ = run.end.time - run.began >= program_.timeout;
-    cpu_time_ += run.cpu_time();
-    if (run.probe.main_ended_ns != 0)
-      time_after_main_ += run.end.time - static_cast<Nanoseconds>(run.probe.main_ended_ns);
   }
 
   std::uint64_t measured_samples() const { return recording_.samples()[recording_.measured_phase()]; }
@@ -206,6 +207,10 @@ std::optional<SamplingPlan> sample_with(const Job& job, const SamplingPlan& plan
   const auto samples = static_cast<std::uint64_t>(job.request.number("samples"));
   const Nanoseconds time = job.request.number("max_time_ns");
   SampledRuns runs(job, plan);
+  if (runs.run_once() < job.request.number("least_run_ns")) {
+    runs.finish();
+    return std::nullopt;
+  }
   runs.run_until(std::min(samples, kTrialSamples), std::min(time, 300 * kMillisecond));
   if (auto better = is_last_chance ? std::nullopt : runs.better_plan()) return better;
   runs.run_until(samples, time);
