@@ -25,10 +25,9 @@ endfunction()
 # Notes the environment and the options of this configure, which a variant needs and the cache does not keep.
 function(_cppbench_record_configure)
   set(is_first TRUE)
-  if(DEFINED CACHE{_CPPBENCH_RECORDED})
+  if(EXISTS "${CMAKE_BINARY_DIR}/CMakeCache.txt")
     set(is_first FALSE)
   endif()
-  set(_CPPBENCH_RECORDED TRUE CACHE INTERNAL "")
   execute_process(COMMAND /bin/sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../scripts/record-configure.sh"
                           "${CMAKE_BINARY_DIR}/cppbench/configure" ${is_first} OUTPUT_QUIET ERROR_QUIET)
 endfunction()

@@ -53,14 +53,24 @@ std::vector<std::string> follow_progress(Process& tool, const std::string& subje
   return lines;
 }
 
+/// A build tool repeats the command that failed, which begins with us and the mirror.
+std::string without_our_launcher(std::string line) {
+  for (const char* step : {"compile", "link"}) {
+    const std::string words =
+        fmt::format("{} {} {} ", installation::helper().string(), kBuildStepCommand, step);
+    if (const std::size_t at = line.find(words); at != std::string::npos)
+      line.erase(at, line.find(' ', at + words.size()) + 1 - at);
+  }
+  return line;
+}
+
 /// Whole lines, or nothing if the confinement seems not to be why the tool failed.
 std::string confinement_as_cause(const std::vector<std::string>& refused, const Confinement& confinement,
                                  const std::string& output) {
   if (!refused.empty()) {
     return fmt::format(
         "It tried to write to {}, and a variant may change none of your files. Let the project write below "
-        "its "
-        "source or build folder. If that is a tool's cache, name its folder in CPPBENCH_WRITABLE.\n",
+        "its source or build folder. If that is a tool's cache, name its folder in CPPBENCH_WRITABLE.\n",
         refused.front());
   }
   Relocation unreadable;
@@ -69,8 +79,7 @@ std::string confinement_as_cause(const std::vector<std::string>& refused, const 
   if (named.empty()) return "";
   return fmt::format(
       "It tried to read your own {}, where it needs a version of its own. Name the file by a path that "
-      "starts at "
-      "a variable such as CMAKE_SOURCE_DIR.\n",
+      "starts at a variable such as CMAKE_SOURCE_DIR.\n",
       named.front().string());
 }
 
@@ -104,7 +113,7 @@ void run_build_tool(const BuildRun& run, const Confinement& confinement) {
 
   const std::vector<std::string> refused = refused_writes(confinement.refusal_log, earlier_refusals);
   const std::string output = join(lines, "\n") + '\n';
-  for (std::string& line : lines) line = without_secrets(with_users_paths(line));
+  for (std::string& line : lines) line = without_secrets(with_users_paths(without_our_launcher(line)));
   std::string whole_log = "The whole log is in " + run.log.string();
   try {
     write_file(run.log, join(lines, "\n") + '\n');

@@ -169,8 +169,8 @@ void reject_fixed_paths(const std::vector<const Target*>& binaries,
     if (found.empty()) continue;
     fail(
         "{} holds the fixed path {}, so it would use what your own build has put there, and not the "
-        "variant's. Pass "
-        "the path as an argument or a definition, with $<TARGET_FILE:...> or $<TARGET_FILE_DIR:...>.",
+        "variant's. Pass the path as an argument or a definition, with $<TARGET_FILE:...> or "
+        "$<TARGET_FILE_DIR:...>.",
         target->name, found.front().string());
   }
 }

@@ -88,11 +88,22 @@ std::vector<std::string> Mirror::identity(const Content& content) const {
   return words;
 }
 
+/// The step that went without a file counts as done, so only a fresh start would run it again.
+bool Mirror::may_write_what_was_refused() const {
+  const std::vector<Refusal> refusals = read_refusals(refusal_log());
+  return std::ranges::any_of(user_.writable, [&](const std::string& folder) {
+    return fs::is_directory(folder) && std::ranges::any_of(refusals, [&](const Refusal& refusal) {
+             return is_inside(refusal.path, real_path(folder));
+           });
+  });
+}
+
 bool Mirror::can_go_on(const Content& content) const {
   const auto exists = [](const std::string& path) { return fs::exists(path); };
   return !fs::exists(notes_ / "unfinished") && fs::exists(root_) &&
          read_words(notes_ / "identity") == identity(content) &&
-         std::ranges::none_of(read_words(notes_ / "lacking-submodules"), exists);
+         std::ranges::none_of(read_words(notes_ / "lacking-submodules"), exists) &&
+         !may_write_what_was_refused();
 }
 
 bool Mirror::update(const Content& content) {
@@ -122,7 +133,7 @@ bool Mirror::copy_changes(const Content& content) {
 
 void Mirror::discard() const {
   fs::remove(notes_ / "identity");
-  fs::remove_all(root_);
+  remove_built_folder(root_);
   fs::remove_all(notes_);
 }
 

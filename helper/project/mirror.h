@@ -52,6 +52,7 @@ class Mirror {
   void plan_relocation(const Content& content);
   CopyPlan plan_copy(const Content& content) const;
   std::vector<std::string> identity(const Content& content) const;
+  bool may_write_what_was_refused() const;
   bool can_go_on(const Content& content) const;
   bool copy_changes(const Content& content);
   void start_afresh(const Content& content) const;

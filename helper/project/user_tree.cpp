@@ -104,7 +104,7 @@ UserTree locate_user_tree(const ProjectRequest& request) {
   UserTree tree{.cache = read_cache(request.build)};
   const std::string source = tree.value("CMAKE_HOME_DIRECTORY");
   tree.real_source = real_path(source.empty() ? request.source.value_or(".") : fs::path(source));
-  tree.real_build = real_path(request.build);
+  tree.build = tree.real_build = real_path(request.build);
   tree.repository = find_repository(tree.real_source);
   tree.top = tree.repository ? tree.repository->top : tree.real_source;
   tree.tracked = TrackedFiles(tree.top, tree.repository.has_value());

@@ -78,6 +78,25 @@ bool may_be_input_folder(const fs::path& folder, const project::Variant& variant
          !project::is_inside(workspace, folder) && !project::is_inside(variant.executable, folder);
 }
 
+/// The user's file or folder that the variant's was copied from. What the build generates has none.
+std::optional<fs::path> original_of(const fs::path& path, const project::Variant& variant) {
+  std::error_code unreadable;
+  const bool is_generated =
+      project::is_inside(path, variant.build_root) &&
+      !project::is_inside(variant.mirror / variant.source_root.relative_path(), variant.build_root);
+  std::optional<fs::path> original = project::moved(path, variant.mirror, "/");
+  return original && !is_generated && fs::exists(*original, unreadable) ? original : std::nullopt;
+}
+
+Watched watch_original(const Watched& copy, const fs::path& original, const fs::path& workspace,
+                       FileDigests& digests) {
+  Watched watched{.path = original};
+  for (const std::string& file : copy.written)
+    watched.written.push_back(watched.path + file.substr(copy.path.size()));
+  watched.digest = content_digest(watched, *files_at(original, workspace), digests);
+  return watched;
+}
+
 }  // namespace
 
 Subject merged(const Subjects& subjects) {
@@ -176,6 +195,12 @@ Subject InputWatch::subject() const {
     std::optional<Watched> watched = watch(named, digests);
     if (!watched) continue;
     if (!watched->digest.empty()) parts.push_back(watched->path + ' ' + watched->digest);
+    // The variant's own version changes only with its next build, and the user's at any time.
+    watched->is_program = !variant_.mirror.empty() && project::is_inside(named.path, variant_.mirror);
+    if (watched->is_program && !watched->digest.empty()) {
+      if (const auto original = original_of(named.path, variant_))
+        subject.watched.push_back(watch_original(*watched, *original, workspace_, digests));
+    }
     subject.watched.push_back(std::move(*watched));
   }
   subject.invocation_id = fingerprint(join(parts, "\n"));

@@ -15,8 +15,8 @@ namespace cppbench::store {
 /// A file or folder that a result depends on.
 struct Watched {
   std::string path;
-  bool is_program = false;
-  std::string digest;  // of its content; empty if it is an output
+  bool is_program = false;  // or else a file that is built with it
+  std::string digest;       // of its content; empty if it is an output
   /// The files in a folder that the runs wrote. They are outputs, and no part of the digest.
   std::vector<std::string> written;
 };

@@ -1,9 +1,12 @@
 """Shared by the tests of the CMake module."""
 
+import ctypes
 import json
 import os
 import shutil
 from pathlib import Path
+
+import pytest
 
 from consumer import ROOT, run
 
@@ -60,3 +63,22 @@ def result(consumer, name):
 def flat(text):
     """CMake wraps its messages."""
     return " ".join(text.split())
+
+
+def file_states(*folders, skip=("cppbench",)):
+    """The bytes, mode and times of every file below the folders."""
+    files = {}
+    for folder in folders:
+        files.update(snapshot(folder, skip))
+    return {path: (content, path.stat().st_mode, path.stat().st_mtime_ns, path.stat().st_ctime_ns)
+            for path, content in files.items()}
+
+
+def private_place(consumer):
+    return Path((consumer.build / "cppbench" / "variants" / "places").read_text().strip())
+
+
+def require_confinement():
+    """Asks the kernel itself for Landlock's version."""
+    if ctypes.CDLL(None).syscall(444, None, 0, 1) < 2:
+        pytest.skip("this kernel has no Landlock")

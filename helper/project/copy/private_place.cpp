@@ -20,6 +20,9 @@ namespace {
 
 constexpr const char* kOwnerFile = "build-tree";
 
+/// Not our own name: many a project drops every path with "bench" in it from its globs.
+constexpr std::string_view kPlacesName = "cpb-mirrors";
+
 /// A build tree lists its places, so one that was deleted and made again owns none. There is more than one
 /// where several users share the tree.
 fs::path place_list(const fs::path& build) { return build / "cppbench/variants/places"; }
@@ -63,11 +66,12 @@ bool is_ours(fs::path folder) {
 
 fs::path folder_of_places(const fs::path& build, const fs::path& sources) {
   std::vector<fs::path> choices;
-  if (const auto cache = environment_variable("XDG_CACHE_HOME")) choices.push_back(*cache + "/cppbench");
+  if (const auto cache = environment_variable("XDG_CACHE_HOME"))
+    choices.push_back(fs::path(*cache) / kPlacesName);
   if (const auto home = environment_variable("HOME"); home && is_ours(*home))
-    choices.push_back(*home + "/.cache/cppbench");
+    choices.push_back(fs::path(*home) / ".cache" / kPlacesName);
   for (const std::string& shared : {std::string("/var/tmp"), environment_variable("TMPDIR").value_or("/tmp")})
-    choices.emplace_back(fmt::format("{}/cppbench-{}", shared, geteuid()));
+    choices.emplace_back(fmt::format("{}/{}-{}", shared, kPlacesName, geteuid()));
 
   for (const fs::path& choice : choices) {
     std::error_code unusable;
@@ -78,8 +82,7 @@ fs::path folder_of_places(const fs::path& build, const fs::path& sources) {
   }
   fail(
       "there is no place to build variants in. Set XDG_CACHE_HOME to a folder of yours outside the project, "
-      "in "
-      "which programs may run and whose path holds only letters, digits and ._-");
+      "in which programs may run and whose path holds only letters, digits and ._-");
 }
 
 void remove_if_abandoned(const fs::path& place) try {
@@ -88,7 +91,7 @@ void remove_if_abandoned(const fs::path& place) try {
   if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0) return;
   // The owner's name goes last, so that the next command finishes a removal that was killed.
   for (const auto& entry : fs::directory_iterator(place)) {
-    if (entry.path().filename() != kOwnerFile) fs::remove_all(entry);
+    if (entry.path().filename() != kOwnerFile) remove_built_folder(entry);
   }
   fs::remove_all(place);
 } catch (const std::exception&) {
@@ -96,6 +99,17 @@ void remove_if_abandoned(const fs::path& place) try {
 }
 
 }  // namespace
+
+void remove_built_folder(const fs::path& folder) {
+  std::error_code refused;
+  fs::remove_all(folder, refused);
+  if (!refused) return;
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    if (!entry.is_symlink() && entry.is_directory())
+      fs::permissions(entry, fs::perms::owner_all, fs::perm_options::add);
+  }
+  fs::remove_all(folder);
+}
 
 fs::path claim_private_place(const fs::path& build, const fs::path& sources) {
   const fs::path folder = folder_of_places(build, sources);

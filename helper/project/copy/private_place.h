@@ -22,6 +22,9 @@ inline constexpr std::array<std::string_view, 4> kSideFolders{"cQx7Zk3W", "bJv2Y
 /// places whose build trees are gone.
 fs::path claim_private_place(const fs::path& build, const fs::path& sources);
 
+/// Also where a build has left folders in it that are read-only, as unpacking an archive may.
+void remove_built_folder(const fs::path& folder);
+
 /// Where the user's `path` is in a mirror.
 inline fs::path mirrored(const fs::path& mirror, const fs::path& path) {
   return mirror / path.relative_path();

@@ -46,7 +46,10 @@ void reject_refused_inputs(const CompileStep& step) {
     if (std::ranges::none_of(refusals, [&](const Refusal& refusal) { return refusal.path == real; }))
       continue;
     fs::remove(step.object);
-    fail("{} needs {}, which the variant could not make for itself", step.source, real);
+    fail(
+        "{} needs {}, which a variant may not write. Let the project make it below its source or build "
+        "folder.",
+        step.source, real);
   }
 }
 

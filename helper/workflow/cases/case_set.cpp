@@ -9,6 +9,7 @@
 #include "support/secrets.h"
 #include "support/text.h"
 #include "support/timestamps.h"
+#include "support/user_paths.h"
 #include "support/warnings/cases.h"
 #include "workflow/cases/batch_size.h"
 #include "workflow/cases/process_doubts.h"
@@ -135,7 +136,9 @@ device::Launch CaseSet::launch_of(std::size_t program, Side side) {
   ProgramFacts& facts = facts_[program];
   facts.builds[side] = variant.facts;
   if (side == Side::candidate) {
-    facts.invocation = {.arguments = without_secrets(variant.invocation.arguments),
+    std::vector<std::string> shown = variant.invocation.arguments;
+    std::ranges::transform(shown, shown.begin(), with_users_paths);
+    facts.invocation = {.arguments = without_secrets(std::move(shown)),
                         .expected_exit = variant.invocation.expected_exit};
   }
   launch.captures_output = !workbench_.benchmark().metrics.empty();
