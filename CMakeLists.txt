@@ -11,6 +11,7 @@ project(CppBench VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Benchmarks and profile
 
 option(BUILD_TESTING "Build CppBench's own tests" ON)
 option(CPPBENCH_WERROR "Treat warnings in CppBench's own source as errors" ${BUILD_TESTING})
+option(CPPBENCH_BOOTSTRAP "Build the helper in the least time, as a project does on demand" OFF)
 option(CPPBENCH_SANITIZE "Build the helper with ASan and UBSan, and add the fuzzers; needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -29,3 +29,7 @@ add_executable(cppbench ${cli_sources})
 target_link_libraries(cppbench PRIVATE cppbench_workflow CLI11::CLI11)
 set_target_properties(cppbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
 add_dependencies(cppbench cppbench-agent)
+
+if(CPPBENCH_BOOTSTRAP)
+  include(Bootstrap.cmake)
+endif()

@@ -35,7 +35,7 @@ unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS AR RANLIB LD PKG_CONFIG PKG_CONFIG
 export CMAKE_PREFIX_PATH="${CPPBENCH_HOST_PREFIX_PATH:-}" PKG_CONFIG_PATH=
 [ -z "${CPPBENCH_HOST_CXX:-}" ] || export CXX="$CPPBENCH_HOST_CXX"
 
-[ -n "$quiet" ] || echo "-- Building CppBench's helper, once for this build tree; this takes a few minutes" >&2
+[ -n "$quiet" ] || echo "-- Building CppBench's helper, once for this build tree; this takes a minute or two" >&2
 # A cache from a failed attempt would remember that a library is missing.
 same_source || rm -f "$build/CMakeCache.txt"
 mkdir -p "$build"
@@ -45,8 +45,9 @@ if [ ! -f "$build/CMakeCache.txt" ]; then
   generator='Unix Makefiles'
   ! command -v ninja >/dev/null || generator=Ninja
   step -S "$source" -B "$build" -G "$generator" -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF \
-    -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG' -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
-    -DCMAKE_OPTIMIZE_DEPENDENCIES=ON # or make would compile the stages one after the other
+    -DCMAKE_CXX_FLAGS_RELEASE='-O2 -DNDEBUG' -DCPPBENCH_BOOTSTRAP=ON \
+    -DCMAKE_OPTIMIZE_DEPENDENCIES=ON # or make would compile the agent and the helper one after the other
 fi
-step --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+# One more job than cores, or on two cores one half of the helper would wait for the agent.
+step --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(($(nproc) + 1))}"
 mv "$stamp.partial" "$stamp"

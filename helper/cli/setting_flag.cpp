@@ -1,6 +1,6 @@
 #include "cli/setting_flag.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cppbench::cli {
 namespace {

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from consumer import HELPER, ROOT, Consumer, cppbench, function, program, run
+from consumer import HELPER, ROOT, TOOLS, Consumer, cppbench, function, program, run
 from project_cases import QUICK, copy_checkout, copy_program, flat, result
 
 LISTS = """
@@ -154,11 +154,11 @@ def test_fetch_content_builds_the_helper_once_and_for_the_host(tmp_path):
         """)
     shutil.rmtree(checkout)
     foreign = {"CXX": "/no/such/compiler", "CXXFLAGS": "-mno-such-flag", "PKG_CONFIG_LIBDIR": "/none"}
-    # The preset `test` has shown that the helper builds with optimisation, which takes twice as long.
-    (tmp_path / "c++").write_text(f'#!/bin/sh\nexec {program("c++")} "$@" -O0\n')
-    (tmp_path / "c++").chmod(0o755)
-    path = {"PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}"}
-    output = run("make", "-C", consumer.build, "-j2", "both", env={**QUICK, **foreign, **path}, timeout=3600)
+    # Every other build has the system's fmt, which is the oldest that we support.
+    newest_fmt = TOOLS / "fmt-newest"
+    host = {"CPPBENCH_HOST_PREFIX_PATH": str(newest_fmt)}
+    output = run("make", "-C", consumer.build, "-j2", "both", env={**QUICK, **foreign, **host}, timeout=3600)
     assert output.stdout.count("Building CppBench's helper") == 1
+    assert (str(newest_fmt) in run("ldd", consumer.build / "cppbench/host/bin/cppbench").stdout) == newest_fmt.exists()
     assert len(result(consumer, "foo")["samples_ns"]) == len(result(consumer, "again")["samples_ns"]) == 2
     assert "Building" not in consumer.make("bench_foo", RUNS=1).stdout
