@@ -53,9 +53,9 @@ function(_cppbench_probe_compiler out executable)
 endfunction()
 
 # Compiles SOURCES, given as globs under runtime/, with FLAGS for the machine of `executable`, and links the
-# objects into each target of INTO.
+# objects into each target of INTO. With AS_ONE they make a single object.
 function(_cppbench_link_runtime executable)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;FLAGS;INTO")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "AS_ONE" "" "SOURCES;FLAGS;INTO")
   get_filename_component(runtime "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../runtime" ABSOLUTE)
   string(TOUPPER "CPPBENCH_${_CPPBENCH_VARIANT}" definition)
   _cppbench_probe_compiler(command ${executable})
@@ -67,7 +67,7 @@ function(_cppbench_link_runtime executable)
   string(SUBSTRING ${digest} 0 8 digest)
   set(maker cppbench_runtime_${digest})
   if(NOT TARGET ${maker})
-    _cppbench_add_runtime_target(${maker} "${runtime}" "${command}" ${arg_SOURCES})
+    _cppbench_add_runtime_target(${maker} "${runtime}" "${command}" ${arg_AS_ONE} ${arg_SOURCES})
   endif()
   get_target_property(objects ${maker} _CPPBENCH_OBJECTS)
   foreach(target IN LISTS arg_INTO)
@@ -78,12 +78,21 @@ function(_cppbench_link_runtime executable)
 endfunction()
 
 # Adds a target that compiles the globs that follow, and keeps its objects in the property _CPPBENCH_OBJECTS.
-function(_cppbench_add_runtime_target name runtime command)
+function(_cppbench_add_runtime_target name runtime command as_one)
   string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${runtime}")
   file(GLOB_RECURSE headers "${pattern}/probe/*.h" "${pattern}/format/*.h" "${pattern}/include/*.h"
        "${pattern}/harness/adapter.h")
   list(TRANSFORM ARGN PREPEND "${pattern}/" OUTPUT_VARIABLE globs)
   file(GLOB sources RELATIVE "${runtime}" ${globs})
+  if(as_one)
+    list(TRANSFORM sources PREPEND "${runtime}/" OUTPUT_VARIABLE included)
+    list(POP_BACK included)
+    list(GET sources -1 sources)
+    foreach(source IN LISTS included)
+      list(APPEND command -include "${source}")
+      list(APPEND headers "${source}")
+    endforeach()
+  endif()
 
   file(MAKE_DIRECTORY "${CMAKE_BINARY_DIR}/cppbench/${name}")
   set(objects "")
@@ -109,6 +118,9 @@ function(_cppbench_link_probe executable)
   set(sources probe/common/*.cpp probe/cases/*.cpp)
   if(_CPPBENCH_VARIANT STREQUAL "instrumented")
     list(APPEND sources probe/hooks/*.cpp probe/trace/*.cpp)
+  else()
+    # Every first build pays for this, so it is kept short. Nobody profiles this code.
+    _cppbench_link_runtime(${executable} SOURCES probe/heap/*.cpp AS_ONE FLAGS -fPIE -g0 INTO ${executable})
   endif()
   _cppbench_link_runtime(${executable} SOURCES ${sources} FLAGS -fPIE INTO ${executable})
 
@@ -116,6 +128,7 @@ function(_cppbench_link_probe executable)
   file(CONFIGURE OUTPUT "${exports}" CONTENT "{ cppbench_*; __cyg_profile_func_*; };\n")
   set(wrapped main exit _exit _Exit quick_exit pthread_create)
   list(TRANSFORM wrapped PREPEND "LINKER:--wrap=")
-  target_link_options(${executable} PRIVATE -pthread ${wrapped}
+  # The heap pass finds unwind rules through their index, which GCC leaves out of a static program.
+  target_link_options(${executable} PRIVATE -pthread ${wrapped} LINKER:--eh-frame-hdr
                       "SHELL:-Xlinker \"--dynamic-list=${exports}\"")
 endfunction()

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/balance.h"
+#include "analysis/heap/heap_join.h"
 #include "analysis/join_check.h"
 #include "analysis/ledger.h"
 #include "analysis/varying_work.h"
@@ -28,6 +29,9 @@ class PassJoiner {
     if (evidence_.counts) read_counts(*evidence_.counts);
     if (evidence_.sampled) add_samples(*evidence_.sampled);
     if (evidence_.system_calls) add_system_calls(*evidence_.system_calls);
+    if (evidence_.heap)
+      book_heap(
+          *evidence_.heap, [&](const HeapStack& stack) { return call_path(stack); }, ledger_);
     // The sampled run is asked first: tracing system calls slows some threads, and so lengthens others'
     // waits.
     for (const auto* source : {&evidence_.sampled, &evidence_.system_calls})
@@ -37,6 +41,7 @@ class PassJoiner {
     ledger_.add_counts(counted_, evidence_.counts ? evidence_.counts->iterations.value_or(1) : 1);
 
     std::move(ledger_).write([&](FunctionId id) { return symbolizer_.function(id); }, profile_);
+    if (evidence_.heap) finish_heap(*evidence_.heap, symbolizer_, profile_);
     if (profile_.system_calls) finish_system_calls(*profile_.system_calls);
     profile_.quality.balance_breaches = count_balance_breaches(profile_);
     judge_quality();

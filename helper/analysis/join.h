@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "analysis/heap/heap_stacks.h"
 #include "analysis/observations.h"
 #include "analysis/profile.h"
 #include "recording/counts.h"
@@ -22,6 +23,7 @@ struct Evidence {
   std::optional<recording::Counts> counts;
   std::optional<Recount> recount;
   std::optional<Observations> system_calls;
+  std::optional<HeapObservations> heap;
   std::map<symbols::FunctionId, CallDurations> traced;
 };
 

@@ -10,7 +10,7 @@
 
 namespace cppbench::analysis {
 
-/// Books samples, waits, system calls and counts to functions, edges and calling contexts.
+/// Books samples, waits, allocations, system calls and counts to functions, edges and calling contexts.
 ///
 /// A function's and an edge's total come from whole stacks, once a stack. A context's total is that of its
 /// subtree, in which recursion is folded.

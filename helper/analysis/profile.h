@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/heap/heap_cost.h"
 #include "support/warning.h"
 #include "symbols/function.h"
 
@@ -19,11 +20,13 @@ struct Cost {
   std::uint64_t samples = 0;  // over all sampled runs; 0 means below resolution
   double weight = 0;          // in the profile's event: nanoseconds, if that is time
   double wait_ns = 0;
+  HeapCost heap;  // charged to the nearest function of the user's
 
   Cost& operator+=(const Cost& more) {
     samples += more.samples;
     weight += more.weight;
     wait_ns += more.wait_ns;
+    heap += more.heap;
     return *this;
   }
 };
@@ -126,6 +129,7 @@ struct Profile {
   std::vector<CallEdge> edges;
   std::vector<TreeNode> tree;  // depth first, the heavier child first; recursion is folded
   std::optional<SystemCalls> system_calls;
+  std::optional<HeapProfile> heap;
 
   /// The samples are the point of a profile, so it fails with them, or when no pass worked.
   bool has_failed() const;

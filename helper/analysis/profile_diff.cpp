@@ -121,12 +121,35 @@ double known_call_change(const FunctionChange& change) {
   return std::abs(after - before);
 }
 
+// The figures are exact, so any change counts. Each is taken as a share of the larger side's whole, and the
+// memory that is held comes before that which passes through.
+double heap_change(const FunctionChange& change, const ProfileDiff& diff) {
+  constexpr double kWeightOfPassing = 0.1;
+  double size = 0;
+  const double held = std::max(diff.before.heap->peak_bytes + diff.before.heap->mapped_bytes,
+                               diff.after.heap->peak_bytes + diff.after.heap->mapped_bytes);
+  for (const HeapFigure& figure : kHeapFigures) {
+    const auto [before, after] = change.heap_amounts(figure);
+    if (before == after) continue;
+    const double passing = std::max(*diff.before.heap.*figure.member, *diff.after.heap.*figure.member);
+    size += std::abs(after - before) / (figure.is_of_a_moment ? held : passing / kWeightOfPassing);
+  }
+  return size;
+}
+
 bool has_call_counts(const Profile& profile) {
   return std::any_of(profile.functions.begin(), profile.functions.end(),
                      [](const FunctionProfile& entry) { return entry.figures.calls.has_value(); });
 }
 
 }  // namespace
+
+std::pair<double, double> FunctionChange::heap_amounts(const HeapFigure& figure) const {
+  const auto amount = [&](const std::optional<OwnCost>& cost) {
+    return cost && cost->heap ? *cost->heap.*figure.member : 0;
+  };
+  return {amount(before), amount(after)};
+}
 
 std::vector<OwnCost> own_costs(const Profile& profile) {
   std::vector<double> own(profile.functions.size());
@@ -147,6 +170,7 @@ std::vector<OwnCost> own_costs(const Profile& profile) {
   std::vector<OwnCost> costs(profile.functions.size());
   for (std::size_t i = 0; i < costs.size(); ++i) {
     costs[i].calls = profile.functions[i].figures.calls;
+    if (profile.heap) costs[i].heap = profile.functions[i].figures.self.heap;
     if (profile.has_waits) costs[i].wait_ns = waited[i];
     if (profile.quality.samples == 0) continue;
     costs[i].own = own[i];
@@ -191,6 +215,14 @@ ProfileDiff diff_of_totals(const Profile& before, const Profile& after) {
   return diff;
 }
 
+void add_heap_changes(const Profile& before, const Profile& after, ProfileDiff& diff) {
+  if (before.heap) diff.before.heap = before.heap->total;
+  if (after.heap) diff.after.heap = after.heap->total;
+  if (before.heap && after.heap)
+    diff.heap = largest_changes(match_functions(before, after),
+                                [&](auto& change) { return heap_change(change, diff); });
+}
+
 ProfileDiff diff_profiles(const Profile& before, const Profile& after) {
   ProfileDiff diff = diff_of_totals(before, after);
   const std::vector<FunctionChange> changes = match_functions(before, after);
@@ -198,6 +230,7 @@ ProfileDiff diff_profiles(const Profile& before, const Profile& after) {
     diff.time = largest_changes(changes, [&](auto& change) { return own_change_beyond_noise(change, diff); });
   if (before.has_waits && after.has_waits)
     diff.waits = largest_changes(changes, [&](auto& change) { return notable_wait_change(change, diff); });
+  add_heap_changes(before, after, diff);
   diff.calls_compared = has_call_counts(before) && has_call_counts(after);
   if (diff.calls_compared) diff.calls = largest_changes(changes, known_call_change);
   return diff;

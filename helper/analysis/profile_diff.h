@@ -19,6 +19,7 @@ struct OwnCost {
   std::optional<double> total;
   std::optional<double> wait_ns;
   std::optional<double> calls;
+  std::optional<HeapCost> heap;
 };
 
 struct FunctionChange {
@@ -28,12 +29,16 @@ struct FunctionChange {
   std::optional<OwnCost> before;  // nothing: that side lacks the function
   std::optional<OwnCost> after;
   bool code_changed = false;  // known only where a gate had both sides' sources
+
+  /// Before and after. A side that lacks the function has 0.
+  std::pair<double, double> heap_amounts(const HeapFigure& figure) const;
 };
 
 struct DiffSide {
   std::string label;
   double total = 0;
   std::uint64_t samples = 0;
+  std::optional<HeapCost> heap;
 };
 
 /// docs/schemas/diff.schema.json describes each member.
@@ -48,6 +53,7 @@ struct ProfileDiff {
   std::vector<FunctionChange> time;
   std::vector<FunctionChange> waits;
   std::vector<FunctionChange> calls;
+  std::vector<FunctionChange> heap;
 };
 
 /// One for each of the profile's functions.
@@ -61,6 +67,9 @@ ProfileDiff diff_of_totals(const Profile& before, const Profile& after);
 
 /// A smaller change of the function's own cost may be the luck of sampling, or is not worth a line.
 double least_own_change(const FunctionChange& change, const ProfileDiff& diff);
+
+/// Any change counts, since the figures are exact.
+void add_heap_changes(const Profile& before, const Profile& after, ProfileDiff& diff);
 
 /// For two profiles that were taken at different times, so that a change in the machine's speed shows too.
 ProfileDiff diff_profiles(const Profile& before, const Profile& after);

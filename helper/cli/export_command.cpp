@@ -23,6 +23,7 @@ namespace {
 struct ExportOptions {
   std::vector<std::string> folders;
   std::string format;
+  std::string weight;
   std::string output;
 
   fs::path only_folder() const {
@@ -89,7 +90,7 @@ Exporter profile_folder_exporter(
   };
 }
 
-Exporter profile_exporter(std::string (*draw)(const analysis::Profile&)) {
+Exporter profile_exporter(const std::function<std::string(const analysis::Profile&)>& draw) {
   return profile_folder_exporter([draw](const store::ReportFolder& folder, const fs::path& output) {
     write_file(output, draw(folder.profile()));
   });
@@ -111,6 +112,8 @@ void write_as_one_file(const report::KeptTrace& kept, const fs::path& path) {
 }
 
 void run_export(const ExportOptions& options) {
+  if (!options.weight.empty() && options.format != "folded")
+    fail("--weight is for the format folded, which holds one figure. The format pprof holds them all.");
   const std::map<std::string, Exporter> exporters{
       {"google-benchmark", bench_exporter(report::to_google_benchmark)},
       {"hyperfine", bench_exporter(report::to_hyperfine)},
@@ -118,7 +121,7 @@ void run_export(const ExportOptions& options) {
       {"github-action-benchmark", bench_exporter(report::to_github_action_benchmark)},
       {"pprof", profile_exporter(report::to_pprof)},
       {"speedscope", profile_exporter(report::to_speedscope)},
-      {"folded", profile_exporter(report::to_folded)},
+      {"folded", profile_exporter([&](auto& profile) { return report::to_folded(profile, options.weight); })},
       {"callgrind", profile_exporter(report::to_callgrind)},
       {"chrome", trace_exporter(write_as_one_file<report::write_chrome>)},
       {"perfetto", trace_exporter(write_as_one_file<report::write_perfetto>)},
@@ -146,11 +149,17 @@ void add_export_command(CLI::App& app) {
                   "Profile: pprof, speedscope, folded, callgrind\n"
                   "Timeline: chrome, perfetto, paraver")
       ->required();
+  std::vector<std::string> weights;
+  weights.reserve(analysis::kHeapFigures.size());
+  for (const analysis::HeapFigure& figure : analysis::kHeapFigures) weights.emplace_back(figure.name);
+  command.add_option("--weight", options->weight,
+                     "For folded, a figure of the heap in place of the samples:\n" + join(weights, ", "));
   command.add_option("-o,--output", options->output, "The file to write")->required();
   command.footer(
       "Examples:\n"
       "  cppbench export build/cppbench/reports --format bencher -o results.json\n"
-      "  cppbench export build/cppbench/reports/foo --format pprof -o foo.pb.gz");
+      "  cppbench export build/cppbench/reports/foo --format pprof -o foo.pb.gz\n"
+      "  cppbench export build/cppbench/reports/foo --format folded --weight allocations -o foo.folded");
   command.callback([options] { run_export(*options); });
 }
 

@@ -34,6 +34,8 @@ struct RecordRequest {
 
   /// For each of the runs; see format/cases.h. Empty: the whole program is recorded.
   std::string case_orders;
+  /// For whoever gives those orders: a limit on the iterations of a batch.
+  std::optional<std::uint64_t> most_iterations;
 };
 
 struct Recorded {

@@ -45,6 +45,7 @@ struct Gate {
   double max_memory_regression_percent = 25;
   Undecided undecided = Undecided::pass;
   std::optional<double> max_median_ns;
+  std::optional<double> max_allocations;
   std::optional<double> max_exponent;
   std::vector<std::string> metrics;  // their names, not checked yet; empty: the usual ones
 };

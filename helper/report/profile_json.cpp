@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/profile_views.h"
+#include "report/heap/heap_json.h"
 #include "report/json_room.h"
 #include "report/profile_names.h"
 #include "support/json.h"
@@ -27,7 +28,7 @@ class ProfileJsonWriter {
 
   Json write(Json context) const {
     const bool sampled = !profile_.sampler.empty();
-    Json json = object_with_room(context.size() + 21);
+    Json json = object_with_room(context.size() + 22);
     json["format"] = kProfileFormat;
     json["name"] = profile_.name;
     json["time"] = text_or_null(profile_.time);
@@ -48,6 +49,7 @@ class ProfileJsonWriter {
       json[member.key()] = std::move(*member);
     json["functions"] = functions();
     json["syscalls"] = profile_.system_calls ? system_calls(*profile_.system_calls) : Json();
+    json["heap"] = profile_.heap ? heap_to_json(*profile_.heap) : Json();
     json["generated"] = {{"by_domain", generated(analysis::generated_by_domain(profile_))},
                          {"by_guest_address", generated(analysis::generated_by_guest_address(profile_))}};
     json["tree"] = tree();
@@ -82,6 +84,10 @@ class ProfileJsonWriter {
     if (!profile_.event_is_time) json[key] = resolved ? Json(weight) : Json();
   }
 
+  Json heap_or_null(const analysis::Cost& cost) const {
+    return profile_.heap ? heap_cost_to_json(cost.heap) : Json();
+  }
+
   void add_figures(Json& json, analysis::Category category, const analysis::Figures& figures) const {
     const bool resolved = figures.total.samples > 0;
     json["category"] = kCategoryNames[static_cast<std::size_t>(category)];
@@ -94,6 +100,8 @@ class ProfileJsonWriter {
     json["mean_ns"] = mean && profile_.event_is_time ? rounded(*mean, 1e3) : Json();
     json["wait_ns"] = profile_.has_waits ? Json(figures.total.wait_ns) : Json();
     json["self_wait_ns"] = profile_.has_waits ? Json(figures.self.wait_ns) : Json();
+    json["heap"] = heap_or_null(figures.self);
+    json["heap_total"] = heap_or_null(figures.total);
     json["syscalls"] = profile_.system_calls ? Json::object() : Json();
     for (const auto& [name, count] : figures.syscalls) json["syscalls"][name] = json_number(count);
   }
@@ -107,7 +115,7 @@ class ProfileJsonWriter {
 
   Json function(const analysis::FunctionProfile& entry) const {
     const symbols::Function& function = entry.function;
-    Json json = object_with_room(28);
+    Json json = object_with_room(30);
     json["name"] = function.name;
     json["full_name"] = function.full_name.empty() ? function.name : function.full_name;
     json["file"] = text_or_null(function.file);
@@ -138,12 +146,13 @@ class ProfileJsonWriter {
                  ? share_of(edge.total.weight, profile_.functions[function].figures.total.weight)
                  : Json();
     };
-    Json json = object_with_room(8);
+    Json json = object_with_room(9);
     json["function"] = other;
     json["name"] = profile_.functions[other].function.name;
     json["calls"] = json_number(edge.calls);
     json["samples"] = edge.total.samples;
     add_weight(json, "total", edge.total.weight, edge.total.samples > 0);
+    json["heap_total"] = heap_or_null(edge.total);
     json["caller_share"] = share_in(edge.caller);
     json["callee_share"] = share_in(edge.callee);
     return json;
@@ -173,7 +182,7 @@ class ProfileJsonWriter {
     };
     for (std::size_t index = profile_.tree.size(); index-- > 0;) {
       const analysis::TreeNode& node = profile_.tree[index];
-      Json json = object_with_room(15);
+      Json json = object_with_room(17);
       json["name"] = profile_.functions[node.function].function.name;
       json["function"] = node.function;
       add_figures(json, node.category, node.figures);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "report/heap/heap_json.h"
 #include "report/profile_json.h"
 #include "report/profile_names.h"
 #include "support/error.h"
@@ -55,6 +56,8 @@ class ProfileJsonReader {
       profile_.system_calls = {system_calls(calls.at("by_call")), system_calls(calls.at("by_function")),
                                system_calls(calls.at("startup"))};
     }
+    if (const auto heap = json_.find("heap"); heap != json_.end() && !heap->is_null())
+      profile_.heap = heap_from_json(*heap, function_count_);
     return std::move(profile_);
   }
 
@@ -69,13 +72,18 @@ class ProfileJsonReader {
     return member_or_default<double>(json, profile_.event_is_time ? "total_ns" : "total");
   }
 
+  static analysis::HeapCost heap_cost(const Json& json, const char* key) {
+    const auto member = json.find(key);
+    return member == json.end() || member->is_null() ? analysis::HeapCost{} : heap_cost_from_json(*member);
+  }
+
   analysis::Figures figures(const Json& json) const {
     return {.calls = json.at("calls").get<std::optional<double>>(),
             .self = {member_or_default<std::uint64_t>(json, "self_samples"),
                      member_or_default<double>(json, profile_.event_is_time ? "self_ns" : "self"),
-                     member_or_default<double>(json, "self_wait_ns")},
+                     member_or_default<double>(json, "self_wait_ns"), heap_cost(json, "heap")},
             .total = {member_or_default<std::uint64_t>(json, "total_samples"), total_weight(json),
-                      member_or_default<double>(json, "wait_ns")},
+                      member_or_default<double>(json, "wait_ns"), heap_cost(json, "heap_total")},
             .syscalls = member_or_default<std::map<std::string, double>>(json, "syscalls")};
   }
 
@@ -107,7 +115,7 @@ class ProfileJsonReader {
       profile_.edges.push_back({index,
                                 function_index(edge),
                                 edge.at("calls").get<std::optional<double>>(),
-                                {edge.at("samples"), total_weight(edge)}});
+                                {edge.at("samples"), total_weight(edge), 0, heap_cost(edge, "heap_total")}});
     }
   }
 

@@ -7,6 +7,7 @@
 
 #include "analysis/profile_views.h"
 #include "report/fit_name.h"
+#include "report/heap/heap_grids.h"
 #include "support/console.h"
 #include "support/text.h"
 #include "support/timestamps.h"
@@ -30,6 +31,7 @@ class ProfileText {
     add_headline();
     add_functions();
     add_tree();
+    add_heap();
     add_waits();
     add_system_calls();
     add_generated_code();
@@ -41,6 +43,7 @@ class ProfileText {
 
   static constexpr std::size_t kFunctionRows = 15;
   static constexpr std::size_t kTreeRows = 24;
+  static constexpr std::size_t kAllocatorRows = 10;
   static constexpr std::size_t kShortListRows = 6;
   static constexpr double kHotShare = 0.01;
 
@@ -90,7 +93,14 @@ class ProfileText {
   void add_tree() {
     const std::vector<analysis::HotContext> rows = analysis::hot_contexts(profile_, kHotShare, kTreeRows);
     if (rows.empty()) return;
-    add_header(fmt::format("{:>7} {:>9} {:>9} {:>13}  Hot call tree", "total", "total", "self", "calls"));
+    const bool allocates = profile_.heap && std::any_of(rows.begin(), rows.end(), [&](auto& row) {
+                             return profile_.tree[row.node].figures.total.heap.allocations > 0;
+                           });
+    const auto heap_cell = [&](const std::string& text) {
+      return allocates ? fmt::format(" {:>11}", text) : "";
+    };
+    add_header(fmt::format("{:>7} {:>9} {:>9} {:>13}{}  Hot call tree", "total", "total", "self", "calls",
+                           heap_cell("allocations")));
     std::map<std::uint32_t, std::string> indents;
     for (auto row = rows.begin(); row != rows.end(); ++row) {
       const analysis::TreeNode& node = profile_.tree[row->node];
@@ -101,11 +111,45 @@ class ProfileText {
         branch = indents[row->under] + (last ? "└" : "├") + (row->under == node.parent ? " " : "⋯ ");
         indents[row->node] = indents[row->under] + (last ? "  " : "│ ");
       }
-      add_row(fmt::format("{:>7} {:>9} {:>9} {:>13}  {}", percent(node.figures.total.weight),
+      add_row(fmt::format("{:>7} {:>9} {:>9} {:>13}{}  {}", percent(node.figures.total.weight),
                           weight(node.figures.total.weight),
                           node.figures.self.samples > 0 ? weight(node.figures.self.weight) : "-",
-                          calls(node.figures), branch),
+                          calls(node.figures),
+                          heap_cell(format_quantity(node.figures.total.heap.allocations)), branch),
               profile_.functions[node.function]);
+    }
+  }
+
+  void add_heap() {
+    if (!profile_.heap) return;
+    text_ += fmt::format("\n{} {}\n", console::styled(Style::bold, "Heap:"), heap_summary(profile_));
+    if (const std::string resident = resident_memory_summary(*profile_.heap); !resident.empty())
+      text_ += console::styled(Style::dim, resident) + '\n';
+    using namespace analysis;
+    add_heap_table("Top allocators", {kAllocations, kAllocatedBytes, kShortLived});
+    add_heap_table("Holders of the peak", {kPeakBytes});
+    add_heap_table("Leaks", {kLeakedBytes});
+    add_heap_table("Holders of mapped memory", {kMappedBytes});
+  }
+
+  /// By the first figure. A function's place is the line that has most of it.
+  void add_heap_table(std::string_view title, std::initializer_list<analysis::HeapFigure> figures) {
+    const auto amount = figures.begin()->member;
+    const double whole = profile_.heap->total.*amount;
+    const auto top = top_functions(
+        figures.size() > 1 ? kAllocatorRows : kShortListRows,
+        [&](const analysis::FunctionProfile& function) { return function.figures.self.heap.*amount; });
+    if (top.empty()) return;
+    std::string header = fmt::format("{:>7}", "share");
+    for (const analysis::HeapFigure& figure : figures) header += fmt::format(" {:>12}", figure.title);
+    add_header(fmt::format("{}  {}", header, title));
+    for (const analysis::FunctionProfile* function : top) {
+      const analysis::HeapCost& cost = function->figures.self.heap;
+      std::string cells = fmt::format("{:>6.1f}%", 100 * cost.*amount / whole);
+      for (const analysis::HeapFigure& figure : figures)
+        cells += fmt::format(" {:>12}", figure.text(cost.*figure.member));
+      const auto index = static_cast<std::uint32_t>(function - profile_.functions.data());
+      add_row(cells + "  ", *function, heaviest_place(*profile_.heap, index, *figures.begin()));
     }
   }
 
@@ -172,9 +216,10 @@ class ProfileText {
 
   void add_header(std::string_view header) { text_ += '\n' + console::styled(Style::bold, header) + '\n'; }
 
-  void add_row(const std::string& cells, const analysis::FunctionProfile& entry) {
+  void add_row(const std::string& cells, const analysis::FunctionProfile& entry,
+               const std::string& line = "") {
     const bool is_user = entry.category == analysis::Category::user;
-    const std::string place = printable(place_of(entry));
+    const std::string place = printable(line.empty() ? place_of(entry) : "  " + line);
     constexpr std::size_t kNarrowestName = 24;
     const std::size_t room = std::max(width_ - std::min(width_, text_columns(cells)), kNarrowestName);
     const bool with_place = text_columns(place) + kNarrowestName <= room;

@@ -88,7 +88,7 @@ class Bisection {
     gate.candidate_revision = candidate;
     gate.baseline_revision = baseline;
     gate.compare_target.reset();
-    gate.max_median_ns = gate.max_exponent = std::nullopt;
+    gate.max_allocations = gate.max_median_ns = gate.max_exponent = std::nullopt;
     if (regression_) {
       // Each commit has either the old value or the new, and the runs only have to tell which.
       gate.metrics = {regression_->metric.name};

@@ -4,6 +4,7 @@
 #include "report/bench/diff_report.h"
 #include "report/bench/hot_spots.h"
 #include "report/cases/case_tables.h"
+#include "report/heap/heap_grids.h"
 #include "report/profile_text.h"
 #include "support/console.h"
 #include "support/interrupt.h"
@@ -18,22 +19,48 @@ namespace {
 // A change that slows hundreds of cases has one cause, and the worst few show it.
 constexpr std::size_t kMostCasesExplained = 10;
 
+bool has_regressed(const analysis::BenchResult& result, const std::string& metric) {
+  const analysis::PairedRatio* ratio = result.comparison ? result.comparison->find(metric) : nullptr;
+  const bool has_budget = metric == analysis::kTime || metric == analysis::kAllocationCount;
+  return ratio != nullptr &&
+         (!has_budget || 100 * (ratio->ci_low.value_or(1) - 1) > result.gate.max_regression_percent);
+}
+
 /// Nothing if it was only a budget that failed.
 std::optional<std::string> regressed_metric(const analysis::BenchResult& result) {
   for (const std::string& metric : result.gate.failed_metrics) {
-    const analysis::PairedRatio* ratio = result.comparison ? result.comparison->find(metric) : nullptr;
-    const bool is_within_limit = metric == analysis::kTime && ratio != nullptr &&
-                                 100 * (ratio->ci_low.value_or(1) - 1) <= result.gate.max_regression_percent;
-    if (ratio != nullptr && !is_within_limit) return metric;
+    if (has_regressed(result, metric)) return metric;
   }
   return std::nullopt;
+}
+
+bool has_failed(const analysis::BenchResult& result, std::string_view metric) {
+  return std::ranges::count(result.gate.failed_metrics, metric) > 0;
+}
+
+/// The passes that bear on the metrics that failed.
+project::PassSet passes_to_explain(const analysis::BenchResult& result) {
+  const bool is_of_allocations = has_failed(result, analysis::kAllocationCount);
+  if (is_of_allocations && result.gate.failed_metrics.size() == 1) return {format::Pass::heap};
+  project::PassSet passes{format::Pass::samples, format::Pass::counts};
+  if (is_of_allocations || has_failed(result, analysis::kPeakMemory)) passes.insert(format::Pass::heap);
+  return passes;
+}
+
+/// Empty unless there are more than MAX_ALLOCATIONS.
+std::string excess_allocations_text(const analysis::BenchResult& result, const analysis::Profile& profile) {
+  const std::optional<double> budget = result.gate.max_allocations;
+  if (!budget || !profile.heap || result.candidate.typical(analysis::kAllocationCount) <= budget) return "";
+  return console::styled(console::Style::bold, "Where " + printable(result.name) + " allocates") + "\n\n" +
+         printable_lines(report::allocating_stacks_text(profile)) + "\n";
 }
 
 void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchResult& result,
                     const store::Destination& destination, const Presentation& presentation) {
   project::ProfilePlan plan = workbench.benchmark().profile;
-  plan.passes = {format::Pass::samples, format::Pass::counts};
+  plan.passes = passes_to_explain(result);
   plan.event.clear();
+  const bool is_sampled = plan.passes.contains(format::Pass::samples);
   store::Update update(destination);
   const auto session_of = [&](project::Side side, const analysis::SideResult& runs) {
     return PassSession(workbench, side, plan, plain_runs_of(runs), timing.cases().focus_on(result.name, side),
@@ -46,24 +73,32 @@ void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchR
     const analysis::Profile profile = candidate.finish(timing.subject());
     update.offer_profile(profile, candidate.draft(), timing.subject());
     update.commit();
-    return presentation.say(
-        console::styled(console::Style::bold, "Where the time goes in " + printable(result.name)) + "\n\n" +
-        report::grid_for_terminal(report::hot_spot_grid(profile)) + report::profile_caveats_text(profile) +
-        "\n");
+    if (is_sampled) {
+      presentation.say(
+          console::styled(console::Style::bold, "Where the time goes in " + printable(result.name)) + "\n\n" +
+          report::grid_for_terminal(report::hot_spot_grid(profile)) + "\n");
+    }
+    return presentation.say(excess_allocations_text(result, profile) + report::profile_caveats_text(profile));
   }
 
-  // Samples need no further build, so what they show is said before the wait for the counts.
+  // Samples and the heap need no further build, so what they show is said before the wait for the counts.
   PassSession baseline = session_of(project::Side::baseline, result.comparison->baseline);
   analysis::ProfileDiff diff;
   try {
-    diff = compare_in_turns({&candidate, &baseline}, result, *metric);
+    if (is_sampled) diff = compare_in_turns({&candidate, &baseline}, result, *metric);
   } catch (const Error& error) {
     console::warning(warnings::kNotExplained(error.what()));
   }
+  if (plan.passes.contains(format::Pass::heap)) {
+    candidate.run(format::Pass::heap);
+    baseline.run(format::Pass::heap);
+    analysis::add_heap_changes(baseline.joined(), candidate.joined(), diff);
+  }
   diff.before.label = result.comparison->label;
   diff.after.label = result.name;
-  presentation.say(report::diff_for_terminal(diff, true));
+  presentation.say(report::diff_for_terminal(diff, is_sampled));
   for (PassSession* side : {&candidate, &baseline}) {
+    if (!is_sampled) break;
     if (!side->evidence().sampled) side->run(format::Pass::samples);
     side->run(format::Pass::counts);
   }
@@ -77,7 +112,8 @@ void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchR
   update.offer_profile(after, candidate.draft(), subject);
   update.put_explanation(diff, baseline.draft());
   update.commit();
-  presentation.say(report::call_changes_for_terminal(diff) + report::side_caveats_text("candidate", after) +
+  presentation.say((is_sampled ? report::call_changes_for_terminal(diff) : "") +
+                   excess_allocations_text(result, after) + report::side_caveats_text("candidate", after) +
                    report::side_caveats_text("baseline", before));
 }
 

@@ -18,6 +18,7 @@ struct PlainRuns {
   double median_ns = 0;
   double process_ns = 0;
   double cpu_ns = 0;
+  std::optional<double> resident_peak_bytes;
   std::string earlier_time;  // when they were measured, if an earlier command did so
 };
 

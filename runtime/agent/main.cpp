@@ -25,6 +25,7 @@ void (*recorder_for(const format::Message& request))(const Job&) {
   if (pass == "samples") return record_samples;
   if (pass == "counts") return record_counts;
   if (pass == "syscalls") return record_system_calls;
+  if (pass == "heap") return record_heap;
   if (pass == "timeline") return record_timeline;
   throw Failure("the agent does not know the request '" + request.verb() + "'");
 }

@@ -10,6 +10,7 @@ import { comparisonView } from "./views/comparison.js";
 import { detailsView } from "./views/details.js";
 import { flameView } from "./views/flame.js";
 import { functionsView } from "./views/functions.js";
+import { heapView } from "./views/heap.js";
 import { historyView } from "./views/history.js";
 import { inspectorView } from "./views/inspector/inspector.js";
 import { overviewView } from "./views/overview.js";
@@ -33,6 +34,7 @@ const TABS = [
   { id: "flame", title: "Flame graph", create: flameView, inspects: true },
   { id: "functions", title: "Functions", create: functionsView, inspects: true },
   { id: "tree", title: "Call tree", create: callTreeView, inspects: true },
+  { id: "heap", title: "Heap", create: heapView, inspects: true },
   { id: "timeline", title: "Timeline", create: timelineView },
   { id: "syscalls", title: "System calls", create: systemCallsView, inspects: true },
   { id: "details", title: "Details", create: detailsView },

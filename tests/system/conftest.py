@@ -11,6 +11,7 @@ for variable in list(os.environ):
     if variable.startswith(("CPPBENCH_", "GITHUB_STEP_SUMMARY")) and not is_for_tests:
         del os.environ[variable]
 os.environ.update(COMPILER_CACHE)
+pytest.register_assert_rewrite("heap_checks")
 
 
 class SharedBuildScheduling(LoadFileScheduling):

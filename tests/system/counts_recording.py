@@ -12,18 +12,23 @@ CELL, HEADER_CELLS = 32, 4
 MODULE, FUNCTION, CONTEXT = 1, 3, 4
 THREAD_ROOT, UNKNOWN_PARENT = 0, 1
 CONTROL = struct.Struct("=6IB15x2i2I5Q3Q")
-CONTROL_MAGIC, COUNTS_PASS = 0x43424302, 3
+CONTROL_MAGIC = 0x43424302
+COUNTS_PASS, HEAP_PASS = 3, 5
+
+
+def run_with_probe(command, folder, pass_number, settings=(), **options):
+    folder.mkdir(parents=True)
+    text = b"\0".join([bytes(folder), *(setting.encode() for setting in settings), b"", b""])
+    size = CONTROL.size
+    control = CONTROL.pack(CONTROL_MAGIC, size + len(text), size, 0, 0, 0, pass_number, *[0] * 12)
+    (folder / "control").write_bytes(control + text)
+    env = {"CPPBENCH_PROBE": str(folder / "control"), **options.pop("env", {})}
+    return run(*command, env=env, cwd=folder, timeout=120, **options)
 
 
 def record(command, folder, settings=(), **options):
     """Returns the result of the command, and its Recording."""
-    folder.mkdir(parents=True)
-    text = b"\0".join([bytes(folder), *(setting.encode() for setting in settings), b"", b""])
-    size = CONTROL.size
-    control = CONTROL.pack(CONTROL_MAGIC, size + len(text), size, 0, 0, 0, COUNTS_PASS, *[0] * 12)
-    (folder / "control").write_bytes(control + text)
-    env = {"CPPBENCH_PROBE": str(folder / "control"), **options.pop("env", {})}
-    return run(*command, env=env, cwd=folder, timeout=120, **options), Recording(folder)
+    return run_with_probe(command, folder, COUNTS_PASS, settings, **options), Recording(folder)
 
 
 @functools.lru_cache(maxsize=None)

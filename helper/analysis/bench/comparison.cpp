@@ -74,6 +74,13 @@ std::optional<PairedRatio> compare_metric(Runs candidate, Runs baseline, const M
   const std::vector<double>& before = values.second;
   if (after.empty() || before.empty()) return std::nullopt;
   if (metric.typical == Typical::tail) return compare_tails(after, before, metric, rule);
+  if (metric.is_exact()) {
+    if (!same_region(candidate, baseline)) return std::nullopt;
+    const double ratio = ratio_of(after.front(), before.front());
+    const Verdict verdict =
+        verdict_of({.median = ratio, .low = ratio, .high = ratio, .sufficient = true}, metric.better, 0);
+    return PairedRatio{metric.name, ratio, ratio, ratio, 1, verdict};
+  }
 
   // Each end of the interval lets the instrument err against it, or two empty programs that the clock puts at
   // 30 and 40 ns would differ.

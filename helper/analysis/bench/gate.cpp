@@ -4,6 +4,7 @@
 
 #include "analysis/bench/statistics.h"
 #include "support/text.h"
+#include "support/warnings/heap.h"
 #include "support/warnings/timing.h"
 
 namespace cppbench::analysis {
@@ -47,7 +48,8 @@ GateResult judge_gate(const BenchResult& result, const project::Gate& gate,
   GateResult judged;
   judged.max_regression_percent = gate.max_regression_percent;
   judged.max_median_ns = gate.max_median_ns;
-  if (result.comparison || gate.max_median_ns) judged.status = GateStatus::passed;
+  judged.max_allocations = gate.max_allocations;
+  if (result.comparison || gate.max_median_ns || gate.max_allocations) judged.status = GateStatus::passed;
 
   const Standing worst = worst_standing(rulings);
   for (const Ruling& ruling : rulings) {
@@ -65,6 +67,16 @@ GateResult judge_gate(const BenchResult& result, const project::Gate& gate,
         kTime,
         warnings::kOverBudget(format_duration(summary.median_ns), format_duration(*gate.max_median_ns)),
         judged);
+  }
+  if (const auto allocations = result.candidate.typical(kAllocationCount);
+      gate.max_allocations && allocations > gate.max_allocations) {
+    const char* scope = !result.candidate.find(kProcessTime) ? "An iteration makes"
+                        : result.narrowed                    ? "The marked regions make"
+                                                             : "A run makes";
+    fail_metric(kAllocationCount,
+                warnings::kTooManyAllocations(scope, format_quantity(*allocations),
+                                              *allocations == 1 ? "" : "s", *gate.max_allocations),
+                judged);
   }
   if (judged.failed_metrics.empty() && (lacks_pairs || worst == Standing::undecided))
     leave_undecided(result, gate, judged);

@@ -62,6 +62,8 @@ const Metrics& standard_metrics() {
            "CPU time", "system {}", sum_of<&RunResult::system_ns>},
       {kPeakMemory, "peak memory", bytes, lower, exported, 4096, guarded, 1 << 20, median, true,
            "memory", "peak {}", sum_of<&RunResult::max_rss_bytes>},
+      {kAllocationCount, "allocations", number, lower, exported, 0, on_request, 0, exact, true,
+           "", "", nullptr},
       {"minor_faults", "minor page faults", number, lower, listed, 0, on_request, 0, median, false,
            "memory", "{} minor page faults", sum_of<&RunResult::minor_faults>},
       {"major_faults", "major page faults", number, lower, listed, 0, on_request, 0, median, false,

@@ -35,8 +35,9 @@ enum class Gating : std::uint8_t {
 /// What stands for the values of many runs.
 enum class Typical : std::uint8_t {
   median,
-  mean,  // the kernel splits CPU time by where its ticks fell, so only the mean of many short runs is right
-  tail,  // see tail.h
+  mean,   // the kernel splits CPU time by where its ticks fell, so only the mean of many short runs is right
+  tail,   // see tail.h
+  exact,  // it has no noise, so one run of a pass gives the value of them all
 };
 
 struct Reading {
@@ -62,6 +63,8 @@ struct Metric {
   std::string wording;
   /// Takes the value from a process that ran. Nothing where the machine does not tell.
   std::function<std::optional<Reading>(const device::RunResult&)> read;
+
+  bool is_exact() const { return typical == Typical::exact; }
 };
 
 using Metrics = std::vector<Metric>;
@@ -74,6 +77,7 @@ inline constexpr char kUserTime[] = "user";
 inline constexpr char kSystemTime[] = "system";
 inline constexpr char kCpuTime[] = "cpu";
 inline constexpr char kPeakMemory[] = "memory";
+inline constexpr char kAllocationCount[] = "allocations";
 inline constexpr char kPreemptions[] = "involuntary_switches";
 
 /// The table of what every process gives. The time comes first.
@@ -89,11 +93,13 @@ Metrics metrics_of(const project::Benchmark& benchmark);
 /// `metrics`.
 Metrics gated_metrics(const project::Benchmark& benchmark, const Metrics& metrics);
 
+using Readings = std::map<std::string, Reading, std::less<>>;  // by metric
+
 /// One run of one case.
 struct Run {
   bool narrowed = false;  // the program called CPPBENCH_START
   double iterations = 1;  // the readings are those of one of them, and so that much finer than the instrument
-  std::map<std::string, Reading, std::less<>> readings;  // by metric
+  Readings readings;
   device::Leftovers leftovers;
 };
 

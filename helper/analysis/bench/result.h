@@ -87,6 +87,7 @@ struct GateResult {
   GateStatus status = GateStatus::none;
   double max_regression_percent = 0;
   std::optional<double> max_median_ns;
+  std::optional<double> max_allocations;
   std::optional<std::string> missing_baseline;
   std::vector<std::string> failed_metrics;
   bool undecided = false;  // a regression above the limit was neither shown nor ruled out

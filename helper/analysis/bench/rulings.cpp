@@ -7,6 +7,7 @@
 #include "analysis/bench/tail.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "support/warnings/heap.h"
 #include "support/warnings/timing.h"
 
 namespace cppbench::analysis {
@@ -33,6 +34,10 @@ std::string regression_noun(const Metric& metric) {
   return (metric.better == Better::lower ? "rise in " : "fall in ") + metric.title;
 }
 
+std::string value_of(Runs runs, const Metric& exact) {
+  return format_value(runs.front().readings.at(exact.name).value, exact.unit);
+}
+
 class Judge {
  public:
   Judge(Runs candidate, Runs baseline, const project::Gate& gate, const RatioRule& rule)
@@ -45,6 +50,8 @@ class Judge {
 
   std::optional<Ruling> rule_on(const Metric& metric) const {
     const auto change = metric.name == kTime ? time_ : compare_metric(candidate_, baseline_, metric, rule_);
+    if (metric.is_exact() && !same_region(candidate_, baseline_))
+      return Ruling{.metric = metric, .finding = warnings::kOtherRegions(metric.title)};
     if (!change && !is_unasked())
       fail("GATE names {}, which the runs do not give on this machine", metric.name);
     // The CPU time is that of the whole process, with the parts that the program asked to leave out.
@@ -107,6 +114,9 @@ class Judge {
       ruling.standing = Standing::exceeded;
       ruling.finding = std::isinf(at_least) ? warnings::kRegressionFromZero(noun)
                                             : warnings::kRegression(noun, 100 * at_least, limit.words);
+      if (metric.is_exact())
+        ruling.finding = warnings::kExactRegression(metric.title, value_of(baseline_, metric),
+                                                    value_of(candidate_, metric), limit.words);
     } else if (100 * at_most > limit.percent) {
       ruling.standing = Standing::undecided;
       ruling.finding = warnings::kRegressionNotRuledOut(noun, 100 * at_most, limit.words);

@@ -107,10 +107,13 @@ BenchResult StoppingRule::conclude(const Rounds& warmups, const Rounds& rounds, 
         comparison.ratios.push_back(std::move(*ratio));
     }
   }
-  const std::size_t pairs_needed = fewest_for_interval(error_rate_.value_or(kMedianErrorRate));
+  const std::size_t pairs_needed = !gated_.empty() && std::ranges::all_of(gated_, &Metric::is_exact)
+                                       ? 1
+                                       : fewest_for_interval(error_rate_.value_or(kMedianErrorRate));
+  Metrics judged = gated_;
+  if (rounds.candidate.size() < pairs_needed) std::erase_if(judged, std::not_fn(&Metric::is_exact));
   std::vector<Ruling> rulings;
-  if (error_rate_ && rounds.candidate.size() >= pairs_needed)
-    rulings = rule_on_metrics(rounds.candidate, rounds.baseline, gate_, gated_, final_rule());
+  if (error_rate_) rulings = rule_on_metrics(rounds.candidate, rounds.baseline, gate_, judged, final_rule());
   result.gate = judge_gate(result, gate_, rulings, pairs_needed);
   return result;
 }

@@ -98,6 +98,7 @@ void judge_suite(Suite& suite) {
     suite.gate.undecided |= gate.undecided;
     if (!suite.gate.undecided_cause) suite.gate.undecided_cause = gate.undecided_cause;
     suite.gate.max_median_ns = gate.max_median_ns;
+    suite.gate.max_allocations = gate.max_allocations;
     for (const std::string& metric : gate.failed_metrics)
       if (std::count(failed_metrics.begin(), failed_metrics.end(), metric) == 0)
         failed_metrics.push_back(metric);

@@ -107,6 +107,7 @@ void list_fields(Fields& field, analysis::GateResult& gate) {
   field("status", gate.status);
   field("max_regression_percent", gate.max_regression_percent);
   field("max_median_ns", gate.max_median_ns);
+  field("max_allocations", gate.max_allocations);
   field("missing_baseline", gate.missing_baseline);
   field.if_present("failed_metrics", gate.failed_metrics);
   field.if_present("undecided", gate.undecided);

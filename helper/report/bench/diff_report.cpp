@@ -5,17 +5,23 @@
 
 #include "report/bench/hot_spots.h"
 #include "report/bench/json_fields.h"
+#include "report/heap/heap_grids.h"
 #include "support/console.h"
 #include "support/text.h"
 
 namespace cppbench::report {
 namespace fields {
 
+void list_fields(Fields& field, analysis::HeapCost& cost) {
+  for (const analysis::HeapFigure& figure : analysis::kHeapFigures) field(figure.name, cost.*figure.member);
+}
+
 void list_fields(Fields& field, analysis::OwnCost& cost) {
   field("own", cost.own);
   field("total", cost.total);
   field("wait_ns", cost.wait_ns);
   field("calls", cost.calls);
+  field("heap", cost.heap);
 }
 
 void list_fields(Fields& field, analysis::FunctionChange& change) {
@@ -31,6 +37,7 @@ void list_fields(Fields& field, analysis::DiffSide& side) {
   field("label", side.label);
   field("total", side.total);
   field("samples", side.samples);
+  field("heap", side.heap);
 }
 
 void list_fields(Fields& field, analysis::ProfileDiff& diff) {
@@ -44,6 +51,7 @@ void list_fields(Fields& field, analysis::ProfileDiff& diff) {
   field("time", diff.time);
   field("waits", diff.waits);
   field("calls", diff.calls);
+  field.if_present("heap", diff.heap);
 }
 
 }  // namespace fields
@@ -84,7 +92,8 @@ std::vector<Grid> change_grids(const analysis::ProfileDiff& diff) {
   using analysis::OwnCost;
   std::vector<Grid> grids{
       change_grid(diff.event_is_time ? "CPU time" : diff.event, diff.time, &OwnCost::own, diff.event_is_time),
-      change_grid("blocked time", diff.waits, &OwnCost::wait_ns, true), call_grid(diff)};
+      change_grid("blocked time", diff.waits, &OwnCost::wait_ns, true), heap_change_grid(diff),
+      call_grid(diff)};
   const auto first_growth = [](const std::vector<analysis::FunctionChange>& changes, auto member) {
     const auto value = [&](const auto& cost) { return cost ? ((*cost).*member).value_or(0) : 0; };
     return changes.empty() ? 0 : value(changes.front().after) - value(changes.front().before);
@@ -107,7 +116,8 @@ std::string no_call_changes(const analysis::ProfileDiff& diff) {
 }
 
 std::string no_changes(const analysis::ProfileDiff& diff) {
-  return no_time_changes(diff) + ' ' + no_call_changes(diff);
+  const char* heap = diff.before.heap && diff.after.heap ? " No function's use of the heap changed." : "";
+  return no_time_changes(diff) + ' ' + no_call_changes(diff) + heap;
 }
 
 std::string diff_title(const analysis::ProfileDiff& diff) {

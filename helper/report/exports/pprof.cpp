@@ -1,5 +1,6 @@
 #include "report/exports/pprof.h"
 
+#include <algorithm>
 #include <protozero/pbf_writer.hpp>
 #include <unordered_map>
 
@@ -52,32 +53,41 @@ class PprofEncoder {
     return entry->second;
   }
 
-  std::int64_t add_sample_type(const std::string& type, const std::string& unit) {
+  void add_sample_type(const std::string& type, const std::string& unit, std::vector<std::uint64_t> by_node) {
     const std::int64_t type_id = string_id(type);
     const std::int64_t unit_id = string_id(unit);
     protozero::pbf_writer value_type(message_, pprof_field::kSampleType);
     value_type.add_int64(pprof_field::kType, type_id);
     value_type.add_int64(pprof_field::kUnit, unit_id);
-    return type_id;
+    values_.push_back(std::move(by_node));
   }
 
   void add_sample_types() {
-    add_sample_type("samples", "count");
-    const std::int64_t weight = profile_.event_is_time ? add_sample_type("cpu", "nanoseconds")
-                                                       : add_sample_type(profile_.event, "count");
-    if (profile_.has_waits) add_sample_type("wait", "nanoseconds");
-    message_.add_int64(pprof_field::kDefaultSampleType, weight);
+    using analysis::Cost;
+    std::string shown = analysis::kAllocatedBytes.pprof_name;
+    if (profile_.quality.samples > 0) {
+      shown = profile_.event_is_time ? "cpu" : profile_.event;
+      add_sample_type("samples", "count", whole_node_weights(profile_, &Cost::samples));
+      add_sample_type(shown, profile_.event_is_time ? "nanoseconds" : "count",
+                      whole_node_weights(profile_, &Cost::weight));
+    }
+    if (profile_.has_waits)
+      add_sample_type("wait", "nanoseconds", whole_node_weights(profile_, &Cost::wait_ns));
+    for (const analysis::HeapFigure& figure : analysis::kHeapFigures) {
+      if (profile_.heap)
+        add_sample_type(figure.pprof_name, figure.is_bytes ? "bytes" : "count",
+                        whole_node_weights(profile_, figure));
+    }
+    message_.add_int64(pprof_field::kDefaultSampleType, string_id(shown));
     message_.add_int64(pprof_field::kComment,
                        string_id("Samples are of all runs; other values are of one run."));
   }
 
   void add_samples() {
-    const auto weights = whole_node_weights(profile_, &analysis::Cost::weight);
-    const auto waits = whole_node_weights(profile_, &analysis::Cost::wait_ns);
-    for (std::uint32_t node = 0; node < weights.size(); ++node) {
-      std::vector<std::uint64_t> values{profile_.tree[node].figures.self.samples, weights[node]};
-      if (values[0] == 0 && weights[node] == 0 && waits[node] == 0) continue;
-      if (profile_.has_waits) values.push_back(waits[node]);
+    std::vector<std::uint64_t> values(values_.size());
+    for (std::uint32_t node = 0; node < profile_.tree.size(); ++node) {
+      for (std::size_t type = 0; type < values.size(); ++type) values[type] = values_[type][node];
+      if (std::all_of(values.begin(), values.end(), [](std::uint64_t value) { return value == 0; })) continue;
       auto locations = stack_of_node(profile_, node);
       for (std::uint32_t& location : locations) ++location;
       protozero::pbf_writer sample(message_, pprof_field::kSample);
@@ -124,6 +134,7 @@ class PprofEncoder {
 
   const analysis::Profile& profile_;
   std::unordered_map<std::string, std::int64_t> strings_;
+  std::vector<std::vector<std::uint64_t>> values_;  // by sample type and tree node
   std::string bytes_;
   protozero::pbf_writer message_{bytes_};
 };
@@ -131,7 +142,7 @@ class PprofEncoder {
 }  // namespace
 
 std::string to_pprof(const analysis::Profile& profile) {
-  require_samples_for_export(profile);
+  if (!profile.heap) require_samples_for_export(profile);
   return gzipped(PprofEncoder(profile).bytes());
 }
 

@@ -34,17 +34,22 @@ std::vector<std::string> distinct_function_names(const analysis::Profile& profil
 }
 
 std::vector<std::uint64_t> whole_node_weights(const analysis::Profile& profile,
-                                              double analysis::Cost::*figure) {
+                                              const std::function<double(const analysis::Cost&)>& figure) {
   std::vector<std::uint64_t> weights;
   weights.reserve(profile.tree.size());
   double exact_sum = 0;
   std::uint64_t whole_sum = 0;
   for (const analysis::TreeNode& node : profile.tree) {
-    exact_sum += node.figures.self.*figure;
+    exact_sum += figure(node.figures.self);
     weights.push_back(std::llround(exact_sum) - whole_sum);
     whole_sum += weights.back();
   }
   return weights;
+}
+
+std::vector<std::uint64_t> whole_node_weights(const analysis::Profile& profile,
+                                              const analysis::HeapFigure& figure) {
+  return whole_node_weights(profile, [&](const analysis::Cost& cost) { return cost.heap.*figure.member; });
 }
 
 std::vector<std::uint32_t> stack_of_node(const analysis::Profile& profile, std::uint32_t node) {

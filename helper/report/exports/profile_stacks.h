@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,9 @@ std::vector<std::string> distinct_function_names(const analysis::Profile& profil
 /// One part of each tree node's own cost, as a whole number. What rounding takes from a node goes to the
 /// next, so the sum stays right even where the mean over the runs is below one event a node.
 std::vector<std::uint64_t> whole_node_weights(const analysis::Profile& profile,
-                                              double analysis::Cost::*figure);
+                                              const std::function<double(const analysis::Cost&)>& figure);
+std::vector<std::uint64_t> whole_node_weights(const analysis::Profile& profile,
+                                              const analysis::HeapFigure& figure);
 
 /// The functions from a tree node up to its root.
 std::vector<std::uint32_t> stack_of_node(const analysis::Profile& profile, std::uint32_t node);

@@ -30,16 +30,25 @@ Json packed_durations(const std::optional<analysis::CallDurations>& traced) {
                     packed_amount(traced->p99_ns), packed_amount(traced->max_ns));
 }
 
+/// Null stands for nothing but zeros.
+Json packed_heap(const analysis::HeapCost& cost) {
+  Json amounts;
+  if (cost == analysis::HeapCost{}) return amounts;
+  for (const analysis::HeapFigure& figure : analysis::kHeapFigures)
+    amounts.push_back(json_number(cost.*figure.member));
+  return amounts;
+}
+
 Json packed_functions(const analysis::Profile& profile) {
   Json rows = Json::array();
   for (const analysis::FunctionProfile& entry : profile.functions) {
     const symbols::Function& function = entry.function;
     const analysis::Figures& figures = entry.figures;
-    rows.push_back(
-        packed_row(function.name, function.full_name == function.name ? Json() : Json(function.full_name),
-                   function.file, function.line, function.module, static_cast<int>(entry.category),
-                   json_number(figures.calls), figures.total.samples, packed_amount(figures.total.weight),
-                   packed_amount(figures.total.wait_ns), packed_durations(entry.traced)));
+    rows.push_back(packed_row(
+        function.name, function.full_name == function.name ? Json() : Json(function.full_name), function.file,
+        function.line, function.module, static_cast<int>(entry.category), json_number(figures.calls),
+        figures.total.samples, packed_amount(figures.total.weight), packed_amount(figures.total.wait_ns),
+        packed_durations(entry.traced), packed_heap(figures.total.heap)));
   }
   return rows;
 }
@@ -48,7 +57,7 @@ Json packed_edges(const analysis::Profile& profile) {
   Json rows = Json::array();
   for (const analysis::CallEdge& edge : profile.edges)
     rows.push_back(packed_row(edge.caller, edge.callee, json_number(edge.calls), edge.total.samples,
-                              packed_amount(edge.total.weight)));
+                              packed_amount(edge.total.weight), packed_heap(edge.total.heap)));
   return rows;
 }
 
@@ -61,7 +70,8 @@ Json packed_tree(const std::vector<analysis::TreeNode>& tree) {
     const analysis::Figures& figures = node.figures;
     rows.push_back(packed_row(depths.back(), node.function, static_cast<int>(node.category),
                               json_number(figures.calls), figures.self.samples,
-                              packed_amount(figures.self.weight), packed_amount(figures.self.wait_ns)));
+                              packed_amount(figures.self.weight), packed_amount(figures.self.wait_ns),
+                              packed_heap(figures.self.heap)));
   }
   return rows;
 }

@@ -48,9 +48,9 @@ bool is_standard_library(const OriginClues& clues) {
                         {"/include/c++/", "/c++/v1/", "/libstdc++-v3/", "/libcxx/", "/libcxxabi/"}) ||
            (contains_any(clues.file, {"/c++/"}) && contains_any(clues.file, {"/bits/"}));
   }
-  return starts_with_any(clues.name,
-                         {"std::", "__gnu_cxx::", "__cxxabiv1::", "operator new", "operator delete",
-                          "__gxx_personality", "__dynamic_cast", "__cxa_throw", "__cxa_rethrow"});
+  return starts_with_any(clues.name, {"std::", "__gnu_cxx::", "__cxxabiv1::", "operator new",
+                                      "operator delete", "__gxx_personality", "__dynamic_cast", "__cxa_throw",
+                                      "__cxa_rethrow", "_GLOBAL__sub_I_eh_alloc"});
 }
 
 bool is_windows_system_image(std::string_view path) {

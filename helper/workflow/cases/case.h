@@ -64,9 +64,10 @@ struct CaseProgram {
 
 /// A case in one side's program.
 struct CaseSide {
-  format::cases::Order order{};  // for one run of it; unused if the case is a whole process
-  double cost_ns = 0;            // of that run, with its warm-up and set-up
-  double first_process_ns = 0;   // if the case is a whole process
+  format::cases::Order order{};       // for one run of it; unused if the case is a whole process
+  double cost_ns = 0;                 // of that run, with its warm-up and set-up
+  double first_process_ns = 0;        // if the case is a whole process
+  analysis::Readings exact_readings;  // which hold for every run
 };
 
 struct Case {

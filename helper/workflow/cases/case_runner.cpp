@@ -37,7 +37,8 @@ std::string metric_name_of(const recording::CaseFigure& counter) {
 
 analysis::Metrics metrics_in(const LoggedCase& logged) {
   analysis::Metrics metrics{analysis::metric_named(analysis::kTime),
-                            analysis::metric_named(analysis::kCpuTime)};
+                            analysis::metric_named(analysis::kCpuTime),
+                            analysis::metric_named(analysis::kAllocationCount)};
   for (const recording::CaseFigure& counter : logged.counters) {
     metrics.push_back(analysis::metric_named(metric_name_of(counter)));
     if (counter.is_rate) metrics.back().better = analysis::Better::higher;
@@ -105,7 +106,9 @@ void CaseRunner::calibrate(const Sweep& cases, double wanted_batch_ns) {
       size_batches(*each, {*candidate, *baseline}, wanted_batch_ns);
       each->gated = each->metrics = metrics_in(*candidate);
       const analysis::Run other = run_in(*baseline);
-      std::erase_if(each->gated, [&](auto& metric) { return !other.readings.contains(metric.name); });
+      std::erase_if(each->gated, [&](auto& metric) {
+        return !metric.is_exact() && !other.readings.contains(metric.name);
+      });
     }
   }
 }
@@ -261,6 +264,8 @@ void CaseRunner::add_round(const Group& group, Case& measured, analysis::Rounds&
     } else {
       return;
     }
+    runs[side].readings.insert(measured.sides[side]->exact_readings.begin(),
+                               measured.sides[side]->exact_readings.end());
   }
   rounds.candidate.push_back(std::move(runs.candidate));
   if (!measured.is_paired()) return;

@@ -11,6 +11,7 @@
 #include "support/timestamps.h"
 #include "support/user_paths.h"
 #include "support/warnings/cases.h"
+#include "workflow/cases/allocations.h"
 #include "workflow/cases/batch_size.h"
 #include "workflow/cases/process_doubts.h"
 #include "workflow/cases/schedule.h"
@@ -225,6 +226,8 @@ void CaseSet::warm_up_and_measure() {
                     is_compared() ? rivals_of(workbench_.project(), benchmark) : 1);
   workbench_.stages().begin("warm-up");
   schedule.warm_up(cases);
+  if (needs_allocations(benchmark.gate))
+    count_allocations(workbench_, cases_, programs_, std::bind_front(&CaseSet::launch_of, this));
 
   const auto link_layouts = [&] {
     console::end_progress();

@@ -29,7 +29,8 @@ device::RecordRequest CaseFocus::applied_to(device::RecordRequest request) const
     order.batches = static_cast<std::uint32_t>(
         std::clamp(wanted_ns / std::max(part_.cost_ns, 1.0), 1.0, kMostSampledBatches));
   } else {
-    order.iterations = std::min(order.iterations, kMostInstrumentedIterations);
+    order.iterations = std::min(
+        {order.iterations, kMostInstrumentedIterations, request.most_iterations.value_or(order.iterations)});
   }
   // What a body does only the first time is no part of an iteration.
   order.warmup_iterations = std::clamp<std::uint64_t>(order.warmup_iterations, 1, order.iterations);

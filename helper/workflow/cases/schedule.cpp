@@ -36,13 +36,14 @@ std::size_t sweeps_in_one_message(double seconds_for_one) {
   return seconds_for_one > 0 ? std::max<std::size_t>(1, kMessageSeconds / seconds_for_one) : 1;
 }
 
-/// A guarded metric has wide limits, or moves with the time, and adds no false alarms of its own.
+/// A guarded metric has wide limits, or moves with the time, and adds no false alarms of its own. Nor does an
+/// exact one.
 std::size_t comparisons_among(const Sweep& cases) {
   std::size_t count = 0;
   for (const Case* each : cases) {
     if (!each->is_live() || !each->is_paired()) continue;
     const auto is_own = [](const analysis::Metric& metric) {
-      return metric.gating != analysis::Gating::guarded;
+      return metric.gating != analysis::Gating::guarded && !metric.is_exact();
     };
     count += std::max<std::size_t>(std::ranges::count_if(each->gated, is_own), 1);
   }

@@ -31,7 +31,7 @@ void run_pass(format::Pass pass, PassSession& session) {
 
 PlainRuns plain_runs_of(const analysis::SideResult& side) {
   return {side.summary.median_ns, side.typical(analysis::kProcessTime).value_or(0),
-          side.typical(analysis::kCpuTime).value_or(0)};
+          side.typical(analysis::kCpuTime).value_or(0), side.typical(analysis::kPeakMemory)};
 }
 
 std::map<std::string, analysis::PassOutcome> all_passes_off(const std::string& reason) {

@@ -49,6 +49,7 @@ class PassSession {
 
   Workbench& workbench() { return workbench_; }
   const project::ProfilePlan& plan() const { return plan_; }
+  const project::Variant& timed_variant() const { return timed_; }
   symbols::Symbolizer& symbolizer() { return *symbolizer_; }
   analysis::Evidence& evidence() { return evidence_; }
   TimelineResult& timeline() { return timeline_; }

@@ -26,6 +26,7 @@ void time_programs(const Job& job);
 void record_samples(const Job& job);
 void record_counts(const Job& job);
 void record_system_calls(const Job& job);
+void record_heap(const Job& job);
 void record_timeline(const Job& job);
 void observe(const Job& job);
 

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <time.h>
 
-#include "probe/common/imports.h"
+#include "probe/common/loaded_image.h"
 #include "probe/common/memory.h"
 #include "probe/common/system_call.h"
 
@@ -19,12 +19,12 @@ int* kept_process_id;
 bool may_lend_memory;
 
 int look_at_executable(dl_phdr_info* module, size_t /*size*/, void* /*unused*/) {
-  const Imports imports(*module);
-  if (imports.segment(PT_INTERP) == nullptr)
+  const LoadedImage executable(*module);
+  if (executable.segment(PT_INTERP) == nullptr)
     may_lend_memory = cppbench_linked_vfork != nullptr || cppbench_linked_posix_spawn != nullptr;
   const char* const lenders[] = {"vfork", "clone"};
   for (const char* name : lenders)
-    imports.for_each_slot(name, [](uintptr_t /*slot*/, bool is_weak) { may_lend_memory |= !is_weak; });
+    executable.for_each_import(name, [](uintptr_t /*slot*/, bool is_weak) { may_lend_memory |= !is_weak; });
   return 1;  // the executable comes first
 }
 

@@ -1,10 +1,8 @@
 #include "probe/common/thread_starts.h"
 
 #include <pthread.h>
-#include <sys/auxv.h>
-#include <sys/mman.h>
 
-#include "probe/common/imports.h"
+#include "probe/common/loaded_image.h"
 #include "probe/common/memory.h"
 #include "probe/common/session.h"
 #include "probe/common/stagger.h"
@@ -68,24 +66,14 @@ extern "C" {
 
 namespace {
 
-void redirect_slot(const dl_phdr_info& module, uintptr_t slot) {
-  const uintptr_t page_size = getauxval(AT_PAGESZ);
-  const uintptr_t page = slot & ~(page_size - 1);
-  if (failed(system_call(SYS_mprotect, page, page_size, PROT_READ | PROT_WRITE))) return;
-  *reinterpret_cast<uintptr_t*>(slot) = reinterpret_cast<uintptr_t>(cppbench_create_thread);
-  // The loader protects only the pages that lie wholly in this segment.
-  const ElfW(Phdr)* sealed = Imports(module).segment(PT_GNU_RELRO);
-  if (sealed == nullptr) return;
-  const uintptr_t begin = module.dlpi_addr + sealed->p_vaddr;
-  if (slot >= begin && page + page_size <= begin + sealed->p_memsz)
-    system_call(SYS_mprotect, page, page_size, PROT_READ);
-}
-
 int redirect_library(dl_phdr_info* module, size_t /*size*/, void* /*unused*/) {
   // The executable's own import is the way to the real function.
-  if (reinterpret_cast<uintptr_t>(module->dlpi_phdr) == getauxval(AT_PHDR)) return 0;
-  Imports(*module).for_each_slot("pthread_create",
-                                 [&](uintptr_t slot, bool /*is_weak*/) { redirect_slot(*module, slot); });
+  const LoadedImage library(*module);
+  if (library.is_executable()) return 0;
+  const auto ours = reinterpret_cast<uintptr_t>(cppbench_create_thread);
+  library.for_each_import("pthread_create", [&](uintptr_t slot, bool /*is_weak*/) {
+    library.overwrite(slot, &ours, sizeof ours);
+  });
   return 0;
 }
 

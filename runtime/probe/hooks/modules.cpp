@@ -1,12 +1,10 @@
 #include "probe/hooks/modules.h"
 
-#include <fcntl.h>
 #include <link.h>
 #include <string.h>
 
 #include "probe/common/memory.h"
 #include "probe/common/session.h"
-#include "probe/common/system_call.h"
 #include "probe/hooks/counts_file.h"
 
 namespace cppbench::probe::hooks {
@@ -18,72 +16,13 @@ Module* modules;
 /// The dynamic section of an executable that has a fixed address.
 const ElfW(Dyn) * fixed_executable_tags;
 
-/// What the program headers say about a loaded binary.
-struct Image {
-  uintptr_t begin = UINTPTR_MAX;
-  uintptr_t end = 0;
-  const ElfW(Dyn) * tags = nullptr;
-  const void* build_id = "";
-  size_t build_id_size = 0;
-
-  bool is_executable() const {
-    const auto own_address = reinterpret_cast<uintptr_t>(&modules);
-    return begin <= own_address && own_address < end;
-  }
-};
-
-void find_build_id(Image& image, uintptr_t address, const ElfW(Phdr) & segment) {
-  const uintptr_t padding = segment.p_align == 8 ? 7 : 3;
-  for (const uintptr_t end = address + segment.p_memsz; address + sizeof(ElfW(Nhdr)) <= end;) {
-    const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(address);
-    const uintptr_t content = (address + sizeof *note + note->n_namesz + padding) & ~padding;
-    if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == 4 && memcmp(note + 1, "GNU", 4) == 0 &&
-        note->n_descsz <= sizeof(Module::build_id)) {
-      image.build_id = reinterpret_cast<const void*>(content);
-      image.build_id_size = note->n_descsz;
-    }
-    address = (content + note->n_descsz + padding) & ~padding;
-  }
-}
-
-Image read_image(const dl_phdr_info& loaded) {
-  Image image;
-  for (int index = 0; index < loaded.dlpi_phnum; ++index) {
-    const ElfW(Phdr)& segment = loaded.dlpi_phdr[index];
-    const uintptr_t address = loaded.dlpi_addr + segment.p_vaddr;
-    if (segment.p_type == PT_NOTE) find_build_id(image, address, segment);
-    if (segment.p_type == PT_DYNAMIC) image.tags = reinterpret_cast<const ElfW(Dyn)*>(address);
-    if (segment.p_type != PT_LOAD) continue;
-    if (address < image.begin) image.begin = address;
-    if (address + segment.p_memsz > image.end) image.end = address + segment.p_memsz;
-  }
-  return image;
-}
-
-bool is_listed(const Image& image, const char* name) {
+bool is_listed(const LoadedImage& image) {
   const Module* module = module_at(image.begin);
   if (module == nullptr || image.is_executable()) return module != nullptr;
-  return module->begin == image.begin && module->end == image.end && strcmp(module->loader_name, name) == 0 &&
+  return module->begin == image.begin && module->end == image.end &&
+         strcmp(module->loader_name, image.loaded.dlpi_name) == 0 &&
          module->build_id_size == image.build_id_size &&
          memcmp(module->build_id, image.build_id, image.build_id_size) == 0;
-}
-
-void set_path(Module& module, const Image& image, const char* name) {
-  module.loader_name = module.path;
-  if (image.is_executable()) {
-    system_call(SYS_readlinkat, AT_FDCWD, "/proc/self/exe", module.path, sizeof module.path - 1);
-    return;
-  }
-  const size_t name_size = strnlen(name, sizeof module.path - 1);
-  size_t folder_size = 0;
-  if (name[0] != '/') {
-    const long result = system_call(SYS_getcwd, module.path, sizeof module.path - name_size - 1);
-    if (result > 0) {
-      folder_size = result;
-      module.path[folder_size - 1] = '/';
-    }
-  }
-  module.loader_name = static_cast<char*>(memcpy(module.path + folder_size, name, name_size));
 }
 
 uint32_t write_module(const Module& module) {
@@ -105,7 +44,7 @@ uint32_t write_module(const Module& module) {
   return first;
 }
 
-bool unlist_modules_under(const Image& image) {
+bool unlist_modules_under(const LoadedImage& image) {
   bool any = false;
   for (Module** link = &modules; *link != nullptr;) {
     Module& module = **link;
@@ -121,9 +60,8 @@ bool unlist_modules_under(const Image& image) {
 }
 
 int list_module(dl_phdr_info* loaded, size_t /*size*/, void* any_replaced) {
-  const Image image = read_image(*loaded);
-  const char* name = loaded->dlpi_name != nullptr ? loaded->dlpi_name : "";
-  if (image.begin >= image.end || is_listed(image, name)) return 0;
+  const LoadedImage image(*loaded);
+  if (image.begin >= image.end || is_listed(image)) return 0;
   *static_cast<bool*>(any_replaced) |= unlist_modules_under(image);
 
   auto* module = static_cast<Module*>(map_memory(sizeof(Module)));
@@ -133,7 +71,7 @@ int list_module(dl_phdr_info* loaded, size_t /*size*/, void* any_replaced) {
   module->bias = loaded->dlpi_addr;
   module->build_id_size = image.build_id_size;
   memcpy(module->build_id, image.build_id, image.build_id_size);
-  set_path(*module, image, name);
+  module->loader_name = image.write_path(module->path);
   if (pass() == Pass::counts) module->cell = write_module(*module);
   if (image.is_executable() && module->bias == 0) fixed_executable_tags = image.tags;
   module->next = modules;

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "probe/common/loaded_image.h"
+
 /// The binaries of this process. They are listed as they are loaded, so a hook never asks the loader.
 #pragma GCC visibility push(hidden)
 namespace cppbench::probe::hooks {
@@ -16,7 +18,7 @@ struct Module {
   bool replaced;  // it was unloaded, and another took its addresses
   uint32_t cell;  // in the counts file, or 0
   size_t build_id_size;
-  uint8_t build_id[64];
+  uint8_t build_id[LoadedImage::kLongestBuildId];
   const char* loader_name;  // the end of `path`
   char path[PATH_MAX];
 };

@@ -1,5 +1,6 @@
 /** @import { Fn } from "./profile.js" */
 /** @import { PackedNode } from "./types.js" */
+import { NO_HEAP, heapSum } from "./heap.js";
 
 /** @typedef {"user" | "std_direct" | "std_internal" | "runtime" | "system" | "generated"} Category */
 
@@ -23,6 +24,7 @@ export class Context {
     this.calls = null;
     this.self = this.selfSamples = this.selfWait = 0;
     this.total = this.samples = this.wait = 0;
+    this.heap = this.selfHeap = NO_HEAP;
     /** @type {{total: number, samples: number} | null} The baseline's figures, in a differential tree. */
     this.before = null;
     /** @type {Context[] | (() => Context[])} A derived tree grows only where somebody looks. */
@@ -58,16 +60,18 @@ export function unpackTree(packed, functions) {
     context.samples = context.selfSamples = node[4];
     context.total = context.self = node[5];
     context.wait = context.selfWait = node[6];
+    context.heap = context.selfHeap = node[7] ?? NO_HEAP;
     parent.children.push(context);
     open[context.depth] = context;
     contexts.push(context);
   }
   for (let i = contexts.length - 1; i > 0; --i) {
-    const { parent, samples, total, wait } = contexts[i];
+    const { parent, samples, total, wait, heap } = contexts[i];
     if (!parent) continue;
     parent.samples += samples;
     parent.total += total;
     parent.wait += wait;
+    parent.heap = heapSum(parent.heap, heap);
   }
   return contexts;
 }
@@ -88,9 +92,15 @@ export function bottomUp(contexts) {
       node.total += leaf.self;
       node.samples += leaf.selfSamples;
       node.wait += leaf.selfWait;
+      node.heap = heapSum(node.heap, leaf.selfHeap);
     }
     if (node.depth === 1)
-      [node.self, node.selfSamples, node.selfWait] = [node.total, node.samples, node.wait];
+      [node.self, node.selfSamples, node.selfWait, node.selfHeap] = [
+        node.total,
+        node.samples,
+        node.wait,
+        node.heap,
+      ];
     node.growth = () => {
       /** @type {Map<Fn, Climb[]>} */
       const byFunction = new Map();
@@ -103,7 +113,9 @@ export function bottomUp(contexts) {
     };
     return node;
   };
-  const leaves = contexts.filter((context) => context.selfSamples > 0 || context.selfWait > 0);
+  const leaves = contexts.filter(
+    (context) => context.selfSamples > 0 || context.selfWait > 0 || context.selfHeap !== NO_HEAP,
+  );
   return fill(
     new Context(null, null, "runtime"),
     leaves.map((leaf) => ({ leaf, next: leaf })),

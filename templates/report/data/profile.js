@@ -1,7 +1,9 @@
 /** @import { Category, Context } from "./contexts.js" */
+/** @import { HeapAmounts } from "./heap.js" */
 /** @import { PackedDurations, PackedNode, PackedProfile, Trace } from "./types.js" */
 import { baseName, duration, quantity } from "../format.js";
 import { CATEGORIES, bottomUp, unpackTree } from "./contexts.js";
+import { HEAP_FIGURES, NO_HEAP, heapSum } from "./heap.js";
 
 /**
  * @typedef {object} Fn
@@ -17,10 +19,12 @@ import { CATEGORIES, bottomUp, unpackTree } from "./contexts.js";
  * @property {number} total
  * @property {number} wait
  * @property {PackedDurations | null} traced
+ * @property {HeapAmounts} heap with callees
  *
- * @typedef {{fn: Fn, calls: number | null, samples: number, total: number}} Edge `fn` is the other end.
+ * @typedef {{fn: Fn, calls: number | null, samples: number, total: number, heap: HeapAmounts}} Edge
+ *   `fn` is the other end.
  * @typedef {{fn: Fn, self: number, selfSamples: number, selfWait: number, samples: number, total: number,
- *   wait: number, calls: number | null}} FunctionRow
+ *   wait: number, calls: number | null, selfHeap: HeapAmounts}} FunctionRow
  */
 
 /** A call tree, with library internals folded or not, and each function's self figures in it. */
@@ -38,15 +42,16 @@ class Breakdown {
     /** @type {FunctionRow[]} */
     this.rows = functions.map((fn) => {
       const { samples, total, wait, calls } = fn;
-      return { fn, self: 0, selfSamples: 0, selfWait: 0, samples, total, wait, calls };
+      return { fn, self: 0, selfSamples: 0, selfWait: 0, samples, total, wait, calls, selfHeap: NO_HEAP };
     });
     this.present = new Uint8Array(functions.length);
-    for (const { fn, self, selfSamples, selfWait } of this.contexts) {
+    for (const { fn, self, selfSamples, selfWait, selfHeap } of this.contexts) {
       if (!fn) continue;
       const row = this.rows[fn.id];
       row.self += self;
       row.selfSamples += selfSamples;
       row.selfWait += selfWait;
+      row.selfHeap = heapSum(row.selfHeap, selfHeap);
       this.present[fn.id] = 1;
     }
   }
@@ -89,7 +94,7 @@ export class Profile {
     this.trace = packed.facts.timeline ? /** @type {Trace} */ (/** @type {unknown} */ (packed.facts)) : null;
     /** @type {Fn[]} */
     this.functions = packed.functions.map((row, id) => {
-      const [name, fullName, file, line, module, kind, calls, samples, total, wait, traced] = row;
+      const [name, fullName, file, line, module, kind, calls, samples, total, wait, traced, heap] = row;
       const category = CATEGORIES[kind];
       return {
         id,
@@ -104,10 +109,13 @@ export class Profile {
         total,
         wait,
         traced,
+        heap: heap ?? NO_HEAP,
       };
     });
     this.counted = this.functions.some((fn) => fn.calls !== null);
     this.waited = this.functions.some((fn) => fn.wait > 0);
+    /** Those that are not zero throughout. */
+    this.heapFigures = HEAP_FIGURES.filter(({ key }) => packed.facts.heap?.[key]);
   }
 
   get hasInternals() {
@@ -143,7 +151,13 @@ export class Profile {
     const [near, far] = side === "callers" ? /** @type {const} */ ([1, 0]) : /** @type {const} */ ([0, 1]);
     return this.#packed.edges
       .filter((edge) => edge[near] === fn.id)
-      .map((edge) => ({ fn: this.functions[edge[far]], calls: edge[2], samples: edge[3], total: edge[4] }))
+      .map((edge) => ({
+        fn: this.functions[edge[far]],
+        calls: edge[2],
+        samples: edge[3],
+        total: edge[4],
+        heap: edge[5] ?? NO_HEAP,
+      }))
       .sort((a, b) => b.total - a.total || (b.calls ?? 0) - (a.calls ?? 0));
   }
 

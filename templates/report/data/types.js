@@ -20,6 +20,7 @@
  * @typedef {Omit<Ratio, "ratio"> & {metric: string, ratio: number | null}} MetricRatio null from a baseline of zero
  * @typedef {Ratio & {label: string, metrics: MetricRatio[], baseline: Side}} Comparison
  * @typedef {{status: "none" | "passed" | "failed", max_regression_percent: number, max_median_ns: number | null,
+ *   max_allocations?: number | null,
  *   missing_baseline: string | null, failed_metrics: string[], undecided: boolean, findings: string[]}} Gate
  * @typedef {Side & {name: string, time: string, narrowed: boolean, per_iteration: boolean,
  *   benchmark: string | null, invocation: {id: string, arguments: string[]},
@@ -32,12 +33,13 @@
  */
 
 /**
- * @typedef {{own: number | null, total: number | null, wait_ns: number | null, calls: number | null}} Cost
+ * @typedef {{own: number | null, total: number | null, wait_ns: number | null, calls: number | null,
+ *   heap?: HeapCost | null}} Cost
  * @typedef {{name: string, file: string, line: number, before: Cost | null, after: Cost | null,
  *   code_changed?: boolean}} Change
  * @typedef {{before: {label: string}, after: {label: string, total: number}, event: string,
  *   event_is_time: boolean, outside_main?: boolean, before_scale: number,
- *   time: Change[], waits: Change[], calls: Change[]}} Diff
+ *   time: Change[], waits: Change[], calls: Change[], heap?: Change[]}} Diff
  */
 
 /**
@@ -79,13 +81,25 @@
  */
 
 /**
+ * @typedef {{allocations: number, allocated_bytes: number, peak_bytes: number, leaked_bytes: number,
+ *   short_lived: number, mapped_bytes: number}} HeapCost
+ * @typedef {{function: number, file: string | null, line: number | null, heap: HeapCost}} HeapLine
+ * @typedef {{step_ns: number, bytes: number[]}} LiveBytes
+ * @typedef {HeapCost & {in_regions: boolean, resident_peak_bytes: number | null, over_time: LiveBytes,
+ *   mapped_over_time: LiveBytes, lines: HeapLine[],
+ *   sizes: {up_to_bytes: number, allocations: number, allocated_bytes: number}[]}} Heap
+ */
+
+/**
  * helper/report/page/packed_profile.cpp writes these.
  * @typedef {[calls: number, min: number, median: number, p99: number, max: number]} PackedDurations
  * @typedef {[name: string, fullName: string | null, file: string, line: number, module: string, category: number,
- *   calls: number | null, samples: number, total: number, wait: number, traced: PackedDurations | null]} PackedFunction
- * @typedef {[caller: number, callee: number, calls: number | null, samples: number, total: number]} PackedEdge
+ *   calls: number | null, samples: number, total: number, wait: number, traced: PackedDurations | null,
+ *   heap: number[] | null]} PackedFunction
+ * @typedef {[caller: number, callee: number, calls: number | null, samples: number, total: number,
+ *   heap: number[] | null]} PackedEdge
  * @typedef {[depth: number, fn: number, category: number, calls: number | null, selfSamples: number, self: number,
- *   selfWait: number]} PackedNode
+ *   selfWait: number, selfHeap: number[] | null]} PackedNode
  */
 
 /**
@@ -100,7 +114,7 @@
  *   invocation_id?: string | null, build?: Build, machine?: Machine, stages?: Stage[],
  *   syscalls: {by_call: SystemCall[], by_function: SystemCall[], startup: SystemCall[]} | null,
  *   generated: {by_domain: GeneratedTotal[], by_guest_address: GeneratedTotal[]},
- *   timeline?: Timeline | null}} ProfileFacts
+ *   heap?: Heap | null, timeline?: Timeline | null}} ProfileFacts
  * @typedef {{facts: ProfileFacts, functions: PackedFunction[], edges: PackedEdge[], tree: PackedNode[],
  *   folded_tree: PackedNode[] | null}} PackedProfile
  */

@@ -7,10 +7,10 @@ import { plural } from "../format.js";
 import { nameMatcher } from "../names.js";
 import { adjust, go, setting, whenChanged } from "../route.js";
 import { internalsSwitch, searchBox, segmented, showsInternals } from "../widgets/controls.js";
-import { categoryMark, figureColumns, styledName } from "../widgets/figures.js";
+import { categoryMark, figureColumns, heapColumns, styledName } from "../widgets/figures.js";
 import { sortRows, textColumn } from "../widgets/table.js";
 import { WindowedTable } from "../widgets/windowed_table.js";
-import { routeOrder, setRouteOrder } from "./functions.js";
+import { routeOrder, setRouteOrder, usualOrder } from "./functions.js";
 import { absentView, whyNoPass } from "./reasons.js";
 
 /** A context starts open if one of its children has this share. */
@@ -39,7 +39,8 @@ class CallTree {
       cell: (context) => this.#nameCell(context),
     });
     const narrowSelf = self.map((column) => ({ ...column, style: `${column.style} minor` }));
-    this.#columns = [...total, ...narrowSelf, name, ...calls, ...perCall, ...wait];
+    const heap = heapColumns(profile, (/** @type {Context} */ context) => context.heap, ", callees included");
+    this.#columns = [...total, ...narrowSelf, name, ...calls, ...perCall, ...wait, ...heap];
     this.list = new WindowedTable({
       label: "Call tree",
       role: "treegrid",
@@ -83,7 +84,7 @@ class CallTree {
   }
 
   draw() {
-    const order = routeOrder(this.#profile.sampled ? "Total" : "Calls");
+    const order = routeOrder(usualOrder(this.#profile, "Total"));
     const cursor = this.list.rows[this.list.cursor];
     /** @type {Context[]} */
     const rows = [];
@@ -163,7 +164,7 @@ export function callTreeView(report) {
   const tally = html("span", { class: "muted", role: "status" });
   const shapes = segmented("Shape", "shape", [
     ["", "Top down"],
-    ["up", "Bottom up", !profile.sampled && "Nothing was sampled."],
+    ["up", "Bottom up", !profile.sampled && !profile.facts.heap && "Nothing was sampled."],
   ]);
   const reset = whenChanged(["shape", "internals", "q"], () => {
     const found = tree.reset();

@@ -2,6 +2,7 @@
 /** @import { Report } from "../data/report.js" */
 /** @import { Bench, Change, Comparison, Cost, Ratio } from "../data/types.js" */
 /** @import { Column } from "../widgets/table.js" */
+import { HEAP_FIGURES } from "../data/heap.js";
 import { html } from "../dom.js";
 import { capitalised, change, count, duration, quantity, shortPlace, signed } from "../format.js";
 import { linkTo } from "../route.js";
@@ -122,18 +123,22 @@ function pairsChart(bench, comparison) {
  * @param {Profile} profile
  * @param {string} title
  * @param {Change[]} changes
- * @param {keyof Cost} figure
+ * @param {(cost: Cost) => number | null} read
  * @param {(value: number) => string} format
  */
-function changeTable(profile, title, changes, figure, format) {
-  if (changes.length === 0) return null;
+function changeTable(profile, title, changes, read, format) {
+  const amount = (/** @type {Cost | null} */ cost) => cost && read(cost);
   const difference = (/** @type {Change} */ { before, after }) =>
-    (after?.[figure] ?? 0) - (before?.[figure] ?? 0);
+    (amount(after) ?? 0) - (amount(before) ?? 0);
+  const changed = changes
+    .filter(difference)
+    .sort((a, b) => Math.abs(difference(b)) - Math.abs(difference(a)));
+  if (changed.length === 0) return null;
   /** @type {(heading: string, side: "before" | "after") => Column<Change>} */
   const sideColumn = (heading, side) =>
-    numberColumn(heading, (row) => row[side]?.[figure] ?? null, String, {
+    numberColumn(heading, (row) => amount(row[side]), String, {
       cell: (row) => {
-        const value = row[side]?.[figure] ?? null;
+        const value = amount(row[side]);
         return value === null ? muted(row[side] ? "not measured" : "absent") : format(value);
       },
       width: 108,
@@ -155,7 +160,7 @@ function changeTable(profile, title, changes, figure, format) {
     sideColumn("Baseline", "before"),
     sideColumn("Candidate", "after"),
   ];
-  return section(title, null, table(title, columns, changes, { limit: 8 }));
+  return section(title, null, table(title, columns, changed, { limit: 8 }));
 }
 
 /** @param {Report} report */
@@ -167,10 +172,19 @@ function explanation(report) {
     profile && diff
       ? [
           diff.event_is_time
-            ? changeTable(profile, `${heading}: CPU time`, diff.time, "own", duration)
-            : changeTable(profile, `What changed: ${diff.event}`, diff.time, "own", quantity),
-          changeTable(profile, `${heading}: waiting`, diff.waits, "wait_ns", duration),
-          changeTable(profile, "What changed: calls", diff.calls, "calls", quantity),
+            ? changeTable(profile, `${heading}: CPU time`, diff.time, (cost) => cost.own, duration)
+            : changeTable(profile, `What changed: ${diff.event}`, diff.time, (cost) => cost.own, quantity),
+          changeTable(profile, `${heading}: waiting`, diff.waits, (cost) => cost.wait_ns, duration),
+          ...HEAP_FIGURES.filter(({ key }) => key !== "short_lived").map(({ key, title, format }) =>
+            changeTable(
+              profile,
+              `What changed in memory: ${title.toLowerCase()}`,
+              diff.heap ?? [],
+              (cost) => cost.heap?.[key] ?? null,
+              format,
+            ),
+          ),
+          changeTable(profile, "What changed: calls", diff.calls, (cost) => cost.calls, quantity),
         ]
       : [];
   const title = "Differential flame graph";

@@ -1,3 +1,4 @@
+/** @import { Context } from "../data/contexts.js" */
 /** @import { Profile } from "../data/profile.js" */
 /** @import { Report } from "../data/report.js" */
 /** @import { Flame } from "../widgets/flame_graph.js" */
@@ -15,6 +16,7 @@ import {
   differenceLegend,
   differenceTree,
   frameChoice,
+  heapFlame,
   weightFlame,
 } from "./flames.js";
 import { absentView, whyNoDifferential, whyNoPass } from "./reasons.js";
@@ -24,6 +26,18 @@ function whyNoWaits({ facts, waited }) {
   return (
     !waited && (facts.has_waits ? "No thread was ever blocked." : "The recording has no context switches.")
   );
+}
+
+/**
+ * By the weight that the route asks for or, if the profile lacks that, by the first that it has.
+ * @param {Profile} profile
+ * @param {Context} root
+ */
+function chosenFlame(profile, root) {
+  const { sampled, waited, heapFigures } = profile;
+  const figure = heapFigures.find(({ key }) => key === setting("metric"));
+  if (figure || !(sampled || waited)) return heapFlame(profile, root, figure ?? heapFigures[0]);
+  return weightFlame(profile, root, waited && (setting("metric") === "wait" || !sampled));
 }
 
 /**
@@ -48,7 +62,7 @@ function searched(profile, flame) {
 /** @param {Report} report */
 export function flameView(report) {
   const { profile } = report;
-  if (!profile || !(profile.sampled || profile.waited))
+  if (!profile || !(profile.sampled || profile.waited || profile.heapFigures.length > 0))
     return absentView("No flame graph", whyNoPass(report, "samples"));
 
   const comparable = profile.sampled && report.baseline?.sampled;
@@ -63,8 +77,9 @@ export function flameView(report) {
     ["zoom"],
   );
   const metrics = segmented("Weight", "metric", [
-    ["", profile.weightName],
+    ["", profile.weightName, !profile.sampled && "Nothing was sampled."],
     ["wait", "Waiting", whyNoWaits(profile)],
+    ...profile.heapFigures.map(({ key, title }) => /** @type {[string, string]} */ ([key, title])),
   ]);
   const widths = segmented("Widths", "widths", [
     ["", "Candidate's widths"],
@@ -85,7 +100,7 @@ export function flameView(report) {
     const root = setting("shape") === "up" ? breakdown.invertedRoot : breakdown.root;
     whole = difference
       ? differenceFlame(profile, difference, setting("widths") === "baseline")
-      : weightFlame(profile, root, profile.waited && (setting("metric") === "wait" || !profile.sampled));
+      : chosenFlame(profile, root);
     metrics.hidden = difference !== null;
     widths.hidden = difference === null;
     const hint = html("span", "hint", "Click a frame to zoom and inspect it");

@@ -1,12 +1,14 @@
 // What the flame graphs show: weights, colours and tips.
 
 /** @import { Context } from "../data/contexts.js" */
+/** @import { HeapFigure } from "../data/heap.js" */
 /** @import { Profile } from "../data/profile.js" */
 /** @import { Report } from "../data/report.js" */
 /** @import { Child } from "../dom.js" */
 /** @import { Changes } from "../route.js" */
 /** @import { Flame } from "../widgets/flame_graph.js" */
 import { contextAddress, differential } from "../data/contexts.js";
+import { NO_HEAP } from "../data/heap.js";
 import { change, duration, percent, quantity, shortPlace, signed } from "../format.js";
 import { linkTo } from "../route.js";
 import { colour, tintFor } from "../theme.js";
@@ -22,7 +24,8 @@ const SIGNIFICANT = 3;
 export function categoryLegend(profile) {
   const used = new Set();
   for (const context of profile.breakdown(showsInternals()).contexts) {
-    if (context.fn && context.samples + context.wait > 0) used.add(context.category);
+    if (context.fn && (context.samples + context.wait > 0 || context.heap !== NO_HEAP))
+      used.add(context.category);
   }
   return legend(Object.entries(CATEGORY_NAMES).filter(([category]) => used.has(category)));
 }
@@ -56,6 +59,39 @@ export function weightFlame(profile, root, waiting) {
       title: context.fn ? styledName(context.fn.name) : "The whole profile",
       facts: [
         ...weights(context),
+        context.calls !== null && ["Calls", quantity(context.calls)],
+        context.fn && [CATEGORY_NAMES[context.category], shortPlace(context.fn)],
+      ],
+    }),
+  };
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Context} root
+ * @param {HeapFigure} figure
+ * @returns {Flame}
+ */
+export function heapFlame(profile, root, figure) {
+  const { index, title, format } = figure;
+  /** @type {(context: Context, shown: HeapFigure) => [string, string]} */
+  const fact = ({ heap }, shown) => [
+    shown.title,
+    `${shown.format(heap[shown.index])}  ·  ${percent(heap[shown.index] / root.heap[shown.index])}`,
+  ];
+  return {
+    zoom: root,
+    rootName: `${title}: ${format(root.heap[index])}`,
+    weigh: (context) => context.heap[index],
+    fill: ({ category, fn }) => tintFor(category, fn?.name ?? ""),
+    describe: (context) => ({
+      title: context.fn ? styledName(context.fn.name) : "The whole profile",
+      facts: [
+        fact(context, figure),
+        context.selfHeap[index] > 0 && ["In itself", format(context.selfHeap[index])],
+        ...profile.heapFigures
+          .filter((other) => other !== figure && context.heap[other.index] > 0)
+          .map((other) => fact(context, other)),
         context.calls !== null && ["Calls", quantity(context.calls)],
         context.fn && [CATEGORY_NAMES[context.category], shortPlace(context.fn)],
       ],

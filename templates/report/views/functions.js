@@ -1,4 +1,4 @@
-/** @import { FunctionRow } from "../data/profile.js" */
+/** @import { FunctionRow, Profile } from "../data/profile.js" */
 /** @import { Report } from "../data/report.js" */
 /** @import { Column, Order } from "../widgets/table.js" */
 import { html } from "../dom.js";
@@ -6,7 +6,7 @@ import { plural, shortPlace } from "../format.js";
 import { nameMatcher } from "../names.js";
 import { adjust, go, setting, whenChanged } from "../route.js";
 import { internalsSwitch, searchBox, showsInternals } from "../widgets/controls.js";
-import { categoryMark, figureColumns, styledName } from "../widgets/figures.js";
+import { categoryMark, figureColumns, heapColumns, styledName } from "../widgets/figures.js";
 import { sortRows, textColumn } from "../widgets/table.js";
 import { WindowedTable } from "../widgets/windowed_table.js";
 import { absentView, whyNoPass } from "./reasons.js";
@@ -18,6 +18,16 @@ import { absentView, whyNoPass } from "./reasons.js";
  */
 export function routeOrder(usual) {
   return { title: setting("sort") || usual, reversed: setting("reversed") !== "" };
+}
+
+/**
+ * The title of the column that orders a table until the reader chooses one.
+ * @param {Profile} profile
+ * @param {string} ifSampled
+ */
+export function usualOrder({ sampled, counted }, ifSampled) {
+  if (sampled) return ifSampled;
+  return counted ? "Calls" : "Allocations";
 }
 
 /** @param {Order} order */
@@ -41,6 +51,11 @@ export function functionsView(report) {
     ...calls,
     ...perCall,
     ...wait,
+    ...heapColumns(
+      profile,
+      (/** @type {FunctionRow} */ row) => row.selfHeap,
+      ", by the function and the libraries that it calls",
+    ),
     textColumn("Where", ({ fn }) => shortPlace(fn), { width: 170, style: "muted extra" }),
   ];
   const list = new WindowedTable({
@@ -58,7 +73,7 @@ export function functionsView(report) {
     const rows = profile
       .functionRows(showsInternals())
       .filter(({ fn }) => matches(`${fn.name} ${shortPlace(fn)}`));
-    const order = routeOrder(profile.sampled ? "Self" : "Calls");
+    const order = routeOrder(usualOrder(profile, "Self"));
     list.element.scrollTop = 0;
     list.showOrder(order);
     list.show(sortRows(rows, columns, order));

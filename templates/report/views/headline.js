@@ -78,10 +78,14 @@ export function verdictStat({ comparison, gate }) {
     return stat("Verdict", [value, gateBadge(gate)], ratioInterval(comparison), `against ${label}`);
   }
   const absence = gate.missing_baseline ? `New since ${gate.missing_baseline}` : "Nothing to compare with";
-  if (gate.max_median_ns === null) return stat("Verdict", muted("No baseline"), absence);
+  const budgets = [
+    gate.max_median_ns !== null && duration(gate.max_median_ns),
+    typeof gate.max_allocations === "number" && plural(gate.max_allocations, "allocation"),
+  ].filter(Boolean);
+  if (budgets.length === 0) return stat("Verdict", muted("No baseline"), absence);
   const failed = gate.status === "failed";
   const value = html("span", `verdict ${failed ? "bad" : ""}`, failed ? "over budget" : "in budget");
-  return stat("Verdict", [value, gateBadge(gate)], `The budget is ${duration(gate.max_median_ns)}`, absence);
+  return stat("Verdict", [value, gateBadge(gate)], `The budget is ${budgets.join(" and ")}`, absence);
 }
 
 /**

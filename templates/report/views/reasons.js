@@ -49,7 +49,7 @@ export function whyNoDifferential(report) {
 
 /**
  * @param {Report} report
- * @param {"samples" | "syscalls" | "timeline"} name
+ * @param {"samples" | "syscalls" | "heap" | "timeline"} name
  */
 export function whyNoPass(report, name) {
   if (!report.profile)
@@ -58,7 +58,7 @@ export function whyNoPass(report, name) {
   if (pass?.status === "failed") return `The ${name} pass failed: ${pass.reason}`;
   if (pass?.status === "done") return "The pass ran, and recorded nothing. The program may be too short.";
   if (report.baseline && report.bench) {
-    return `A failed gate takes only samples and counts. Build the target \`profile_${benchmarkName(report)}\`.`;
+    return `A failed gate takes only the passes that explain it. Build the target \`profile_${benchmarkName(report)}\`.`;
   }
   if (pass?.reason) return `The ${name} pass did not run: ${pass.reason}.`;
   if (isOutsideRecording(report))

@@ -1,6 +1,7 @@
 // How a profile's functions and figures look, wherever they appear.
 
 /** @import { Category } from "../data/contexts.js" */
+/** @import { HeapAmounts, HeapFigure } from "../data/heap.js" */
 /** @import { Fn, Profile } from "../data/profile.js" */
 /** @import { Column } from "./table.js" */
 import { html } from "../dom.js";
@@ -79,6 +80,37 @@ export function callCount(calls) {
   return calls === null
     ? html("span", { class: "muted", title: "Not counted" }, NOT_MEASURED)
     : quantity(calls);
+}
+
+/**
+ * @template Row
+ * @param {HeapFigure} figure
+ * @param {(row: Row) => HeapAmounts} read
+ * @param {string} [style]
+ * @param {string} [scope] ends the hint
+ * @returns {Column<Row>}
+ */
+export function heapColumn({ index, title, format, hint }, read, style = "", scope = "") {
+  return numberColumn(title, (row) => read(row)[index], format, {
+    cell: (row) => (read(row)[index] > 0 ? format(read(row)[index]) : muted("·")),
+    width: format === quantity ? 100 : 86,
+    style,
+    hint: hint + scope,
+  });
+}
+
+/**
+ * The heap's columns beside time and calls. The later ones need a wider table.
+ * @template Row
+ * @param {Profile} profile
+ * @param {(row: Row) => HeapAmounts} read
+ * @param {string} scope
+ */
+export function heapColumns({ heapFigures, sampled }, read, scope) {
+  const styles = sampled ? ["minor", "extra", "extra"] : ["", "minor", "minor"];
+  return heapFigures.map((figure) =>
+    heapColumn(figure, read, styles[figure.index] ?? (sampled ? "spare" : "extra"), scope),
+  );
 }
 
 /**

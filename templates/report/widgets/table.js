@@ -11,7 +11,7 @@ const MORE_ROWS = 250;
  * @property {(row: Row) => Child | Child[]} cell
  * @property {(row: Row) => number | string | null} [key] makes it sortable
  * @property {number} [width] in pixels; columns without one share the rest
- * @property {string} [style] classes: `num` aligns right, `minor` and `extra` give way in a narrow table
+ * @property {string} [style] classes: `num` aligns right, `minor`, `extra` and `spare` give way as a table narrows
  * @property {string} [hint]
  */
 

@@ -8,6 +8,7 @@ import pytest
 
 from consumer import HELPER, ROOT, function, run
 from device_rig import DeviceConsumer, Rig, read_report, wait_until
+from heap_checks import check_habits
 
 COUNTS = {
     "exception": {"thrower": 1, "next": 1, "inlined_next": 1},
@@ -82,6 +83,11 @@ def test_counts(either, case):
 def test_programs_that_check_themselves_pass_under_the_hooks(either, case):
     passes = either.profile(case, PASSES="counts,timeline")["passes"]
     assert (passes["counts"]["status"], passes["timeline"]["status"]) == ("done", "done"), passes
+
+
+@on_devices(["habits"], also_in_guest=["habits"])
+def test_the_heap(either, case):
+    check_habits(either.profile(case, PASSES="heap"))
 
 
 @on_devices(["ends_by_abort"], also_in_guest=[])

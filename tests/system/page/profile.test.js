@@ -175,3 +175,16 @@ pageTest("another event than time is shown as a count", "faults#functions", asyn
   await openTab(page, "Overview");
   assert.match(await view(page).textContent(), /Sampled page-faults/);
 });
+
+pageTest("the heap's view leads to a flame graph by allocations", "scene#heap", async (page) => {
+  const [top] = profile.heap.lines;
+  const allocator = profile.functions[top.function];
+  const [row] = await rowsOf(view(page), "Top allocators");
+  assert.equal(row.Allocations, top.heap.allocations.toLocaleString("en-US"));
+  await view(page).getByRole("img", { name: "Live memory over time" }).waitFor();
+  await view(page).getByRole("link", { name: "Flame graph" }).first().click();
+  assert.equal(await setting(page, "metric"), "allocations");
+  await view(page).getByRole("searchbox").fill(allocator.name);
+  const share = parseFloat(await view(page).getByRole("status").textContent());
+  assert.ok(Math.abs(share - (100 * allocator.heap_total.allocations) / profile.heap.allocations) < 0.1);
+});

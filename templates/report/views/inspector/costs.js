@@ -1,10 +1,11 @@
 /** @import { Edge, Fn, Profile } from "../../data/profile.js" */
 /** @import { Column } from "../../widgets/table.js" */
 import { html } from "../../dom.js";
-import { count, duration, percent, plural, quantity } from "../../format.js";
-import { callCount, functionLink, shareWithError, unsampled } from "../../widgets/figures.js";
+import { bytes, count, duration, percent, plural, quantity } from "../../format.js";
+import { callCount, functionLink, heapColumn, shareWithError, unsampled } from "../../widgets/figures.js";
 import { badge, factList, muted, note, section, stat } from "../../widgets/layout.js";
 import { numberColumn, table, textColumn } from "../../widgets/table.js";
+import { heapLineTable } from "../heap.js";
 import { systemCallTable } from "../system_calls.js";
 
 /**
@@ -14,6 +15,7 @@ import { systemCallTable } from "../system_calls.js";
 function figures(profile, fn) {
   const own = profile.breakdown(true).rows[fn.id];
   const folded = profile.breakdown(false).rows[fn.id];
+  const [allocations, allocated] = fn.heap;
   const selfSamples = own.selfSamples > 0;
   const ofCall = profile.weightOfCall(fn);
   const perCall = ofCall !== null && `${profile.amount(ofCall)} each`;
@@ -33,6 +35,7 @@ function figures(profile, fn) {
       : stat("Total", unsampled(profile)),
     stat("Calls", fn.calls === null ? muted("not counted") : quantity(fn.calls), perCall || null),
     fn.wait > 0 && stat("Waiting", duration(fn.wait), "with callees"),
+    allocations > 0 && stat("Allocations", quantity(allocations), `${bytes(allocated)} with callees`),
   );
 }
 
@@ -75,6 +78,8 @@ function neighbours(profile, fn, side) {
         width: 62,
         style: "least",
       }),
+    edges.some((edge) => edge.heap[0] > 0) &&
+      heapColumn(profile.heapFigures[0], (edge) => edge.heap, "minor"),
     shareColumn("Of this", "These calls as a share of the chosen function's total", () => fn.total),
     shareColumn(`Of ${other}`, `These calls as a share of the ${other}'s total`, (edge) => edge.fn.total),
   ];
@@ -92,6 +97,21 @@ function systemCalls({ facts }, fn) {
   const calls = facts.syscalls.by_function.filter((call) => call.function === fn.id);
   if (calls.length > 0) return section(title, null, systemCallTable(title, calls));
   return section(title, fn.category === "user" ? "None" : "Charged to your function that called it");
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Fn} fn
+ */
+function heapLines(profile, fn) {
+  const lines = profile.facts.heap?.lines.filter((line) => line.function === fn.id) ?? [];
+  const keys = profile.heapFigures
+    .map(({ key }) => key)
+    .filter((key) => lines.some(({ heap }) => heap[key] > 0));
+  const title = "Heap, by line";
+  return (
+    keys.length > 0 && section(title, null, heapLineTable(profile, title, lines, keys.slice(0, 3), false))
+  );
 }
 
 /** @param {Fn} fn */
@@ -121,6 +141,7 @@ export function costPane(profile, fn) {
     figures(profile, fn),
     neighbours(profile, fn, "callers"),
     neighbours(profile, fn, "callees"),
+    heapLines(profile, fn),
     systemCalls(profile, fn),
     tracedCalls(fn),
   ];

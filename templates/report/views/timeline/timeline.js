@@ -4,6 +4,7 @@ import { html } from "../../dom.js";
 import { duration, plural } from "../../format.js";
 import { adjust, currentView, go, setting, whenChanged } from "../../route.js";
 import { legend, scrollingPage, section } from "../../widgets/layout.js";
+import { liveMemorySection } from "../heap_charts.js";
 import { absentView, whyNoPass } from "../reasons.js";
 import { lanesOf } from "./lanes.js";
 import { traceTables } from "./tables.js";
@@ -82,6 +83,8 @@ export function timelineView(report) {
       tracks.element,
       caption(trace.timeline),
     ),
+    profile.facts.heap &&
+      liveMemorySection(profile.facts.heap, "In the heap pass's run, which has a pace of its own"),
     traceTables(trace),
   );
   const update = whenChanged(["from", "to"], () => {

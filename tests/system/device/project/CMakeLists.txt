@@ -30,13 +30,16 @@ cppbench_add(sleeper NAME left ARGS 300 WARMUP 0 RUNS 3 LABELS spread)
 cppbench_add(sleeper NAME right ARGS 300 WARMUP 0 RUNS 3 LABELS spread)
 cppbench_add(sleeper NAME host_setup ARGS 0 SETUP "${CMAKE_COMMAND}" -E true)
 
-# The programs that test the hooks and the agent on the host.
+# The programs that test the hooks, the agent and the heap on the host.
 if(CPPBENCH_ROOT)
   set(PROFILED_CASES
       exception jumps jump_from_handler deep_recursion plugins forked executed busy_threads signals fibers
       coroutines twins arguments_and_errno hostile_housekeeping regions ends_by_abort)
   add_subdirectory("${CPPBENCH_ROOT}/tests/system/counts/programs" counts)
   add_subdirectory("${CPPBENCH_ROOT}/tests/system/agent/programs" agent)
+  add_executable(habits "${CPPBENCH_ROOT}/tests/system/heap/project/habits.cpp")
+  target_link_libraries(habits PRIVATE Threads::Threads)
+  cppbench_add(habits ARGS plain)
   foreach(case IN ITEMS calm deep system_calls waits)
     cppbench_add(sampled NAME ${case} ENVIRONMENT CASE=${case})
   endforeach()
