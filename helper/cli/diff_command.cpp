@@ -28,10 +28,10 @@ std::string stored_timings_text(const analysis::BenchResult& before, const analy
     grid.rows.push_back({side, report::median_phrase(result->candidate.summary),
                          readable_timestamp(result->time), result->machine.name});
   return fmt::format(
-      "{}\n  The medians differ by {:+.1f}%. Runs that were not paired carry no verdict: for one, use "
+      "{}\n  The medians differ by {}. Runs that were not paired carry no verdict: for one, use "
       "COMPARE or CPPBENCH_BASELINE.\n\n",
       report::grid_for_terminal(grid),
-      100 * (after.candidate.summary.median_ns / before.candidate.summary.median_ns - 1));
+      report::ratio_phrase(after.candidate.summary.median_ns / before.candidate.summary.median_ns));
 }
 
 /// Returns whether both folders have a timing to print.

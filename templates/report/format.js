@@ -1,4 +1,4 @@
-// Numbers and names as text. Durations and sizes read as they do in the terminal.
+// Numbers and names as text. Durations, sizes and changes read as they do in the terminal.
 
 export const NOT_MEASURED = "–";
 
@@ -64,7 +64,22 @@ export function count(number) {
  * @param {number | null} number
  */
 export function quantity(number) {
-  return number === null || Math.abs(number) >= 100 ? count(number) : String(Number(number.toPrecision(3)));
+  if (number === null || Math.abs(number) >= 1000) return count(number);
+  return String(Number(number.toPrecision(Math.abs(number) < 100 ? 3 : 4)));
+}
+
+/**
+ * A format for a counter's values: whole ones in full, and others with the digits that tell its ends apart.
+ * @param {{min: number | null, max: number | null}} counter
+ */
+export function counterFormat({ min, max }) {
+  const size = Math.max(Math.abs(min ?? 0), Math.abs(max ?? 0));
+  const needed = Math.ceil(Math.log10(size / ((max ?? 0) - (min ?? 0)))) + 3;
+  const maximumSignificantDigits = Number.isFinite(needed) ? Math.min(Math.max(needed, 6), 15) : 6;
+  return (/** @type {number | null} */ value) =>
+    value === null || Number.isInteger(value)
+      ? count(value)
+      : value.toLocaleString("en-US", { maximumSignificantDigits });
 }
 
 /**
@@ -104,19 +119,18 @@ export function confidence(level) {
  * @param {(size: number) => string} format
  */
 export function signed(difference, format) {
-  return (difference > 0 ? "+" : difference < 0 ? "−" : "") + format(Math.abs(difference));
+  return (difference > 0 ? "+" : difference < 0 ? "-" : "") + format(Math.abs(difference));
 }
 
 /**
- * A ratio as a change: 1.05 is "+5.0%".
+ * A ratio as the terminal writes it: 1.05 is "+5.0%", and from twice on it is a factor, as in "2.31×".
  * @param {number | null} ratio
+ * @param {number | null} [estimate] the ends of an interval take the form of their estimate
  */
-export function change(ratio) {
+export function change(ratio, estimate = ratio) {
   if (ratio === null) return NOT_MEASURED;
-  return signed(
-    ratio - 1,
-    (size) => `${(size * 100).toFixed(size >= 1 ? 0 : size >= 0.01 || !size ? 1 : 2)}%`,
-  );
+  if ((estimate ?? ratio) >= 2) return `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`;
+  return `${ratio < 1 ? "" : "+"}${(100 * (ratio - 1)).toFixed(1)}%`;
 }
 
 /** @param {string} iso */

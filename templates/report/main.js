@@ -3,7 +3,7 @@ import { doubtsAbout } from "./data/doubts.js";
 import { loadReport } from "./data/report.js";
 import { html, refill } from "./dom.js";
 import { dateTime, plural, revision } from "./format.js";
-import { adjust, currentView, go, linkTo, onRoute, setting } from "./route.js";
+import { adjust, currentSettings, currentView, go, linkTo, onRoute, setting } from "./route.js";
 import { onThemeChange, otherTheme } from "./theme.js";
 import { callTreeView } from "./views/call_tree.js";
 import { comparisonView } from "./views/comparison.js";
@@ -96,6 +96,8 @@ function start(report) {
   const inspector = inspectorView(report);
   /** @type {Map<string, View>} */
   const views = new Map();
+  /** @type {Map<string, URLSearchParams>} A tab leads back to its view as it was left. */
+  const lastSettings = new Map();
   const header = html("header", {}, masthead(report), html("nav", { "aria-label": "Views" }, links));
   document.body.prepend(html("div", "app", header, main, inspector.element));
 
@@ -103,8 +105,11 @@ function start(report) {
   const home = report.diff && !report.bench ? "comparison" : "overview";
   const show = () => {
     const current = TABS.find(({ id }) => id === (currentView() || home)) ?? TABS[0];
+    lastSettings.set(current.id, currentSettings());
+    // The chosen function goes along to the views that inspect one, and so does having closed it.
+    const chosen = setting("fn") || current.inspects ? { fn: setting("fn") } : undefined;
     TABS.forEach((tab, index) => {
-      links[index].href = linkTo(tab.id, { fn: tab.inspects ? setting("fn") : null });
+      links[index].href = linkTo(tab.id, tab.inspects ? chosen : { fn: null }, lastSettings.get(tab.id));
       links[index].ariaCurrent = tab === current ? "page" : null;
     });
     const view = views.get(current.id) ?? current.create(report);

@@ -33,6 +33,8 @@ export function setting(key) {
  * @param {Changes} changes
  */
 function address(view, settings, changes) {
+  // A line belongs to the function that it was chosen with.
+  if ("fn" in changes && String(changes.fn) !== settings.get("fn")) settings.delete("line");
   for (const [key, value] of Object.entries(changes)) {
     if (value === null || value === "") settings.delete(key);
     else settings.set(key, String(value));
@@ -40,13 +42,18 @@ function address(view, settings, changes) {
   return settings.size > 0 ? `#${view}?${settings}` : `#${view}`;
 }
 
+export function currentSettings() {
+  return parse().settings;
+}
+
 /**
  * A link to a view. It keeps the settings that all views share.
  * @param {string} view
  * @param {Changes} [changes]
+ * @param {URLSearchParams} [earlier] settings of that view to go back to
  */
-export function linkTo(view, changes = {}) {
-  return address(view, new URLSearchParams(), {
+export function linkTo(view, changes = {}, earlier = undefined) {
+  return address(view, new URLSearchParams(earlier), {
     theme: setting("theme"),
     internals: setting("internals"),
     ...changes,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <string_view>
 #include <unordered_map>
 
 namespace cppbench::analysis::timeline {
@@ -112,22 +111,26 @@ void Sketch::coarsen() {
 }
 
 Picture Sketch::finish(const Labels& labels, const std::vector<std::string>& names) && {
-  std::unordered_map<std::string_view, std::uint32_t> indices;
-  const auto rename = [&](std::vector<Row>& rows, const auto& texts) {
-    for (Row& row : rows) {
-      for (Cell& cell : row) {
-        const auto [entry, is_new] = indices.try_emplace(texts[cell.name], picture_.names.size());
-        if (is_new) picture_.names.emplace_back(entry->first);
-        cell.name = entry->second;
+  // Returns the ids that the rows had, in the order of the names that stand for them now.
+  const auto rename = [&](Rows rows, const auto& texts) {
+    std::unordered_map<std::uint32_t, std::uint32_t> indices;
+    std::vector<std::uint32_t> ids;
+    for (ThreadPicture& thread : picture_.threads) {
+      for (Row& row : thread.*rows) {
+        for (Cell& cell : row) {
+          const auto [entry, is_new] = indices.try_emplace(cell.name, picture_.names.size());
+          if (is_new) picture_.names.emplace_back(texts[ids.emplace_back(cell.name)]);
+          cell.name = entry->second;
+        }
       }
     }
+    return ids;
   };
-  for (ThreadPicture& thread : picture_.threads) {
-    rename(thread.states, kStateNames);
-    rename(thread.calls, labels.functions);
-    rename(thread.zones, names);
-    rename(thread.marks, names);
-  }
+  for (const std::uint32_t label : rename(&ThreadPicture::calls, labels.functions))
+    picture_.definitions.push_back({label});
+  rename(&ThreadPicture::states, kStateNames);
+  rename(&ThreadPicture::zones, names);
+  rename(&ThreadPicture::marks, names);
   std::sort(picture_.threads.begin(), picture_.threads.end(),
             [](const ThreadPicture& left, const ThreadPicture& right) { return left.thread < right.thread; });
   return std::move(picture_);

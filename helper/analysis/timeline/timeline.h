@@ -90,9 +90,17 @@ struct ThreadPicture {
   std::vector<Row> marks;
 };
 
+/// What tells a function that the picture shows from its namesakes.
+struct Definition {
+  std::uint32_t label = 0;
+  std::string file;  // analyse() leaves these two to its caller
+  std::uint32_t line = 0;
+};
+
 struct Picture {
   std::uint64_t resolution_ns = 0;
   std::vector<std::string> names;
+  std::vector<Definition> definitions;  // for the first of the names, which are those of calls
   std::vector<ThreadPicture> threads;
   std::size_t omitted_threads = 0;
   std::vector<Row> frames;  // of the first of Timeline::frames

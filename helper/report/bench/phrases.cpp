@@ -18,6 +18,8 @@ using analysis::RunSummary;
 std::string signed_percent(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
 
 // A percentage is hard to read from twice the time on.
+constexpr double kLeastFactor = 2;
+
 std::string factor_or_percent(double ratio, bool as_factor) {
   if (std::isinf(ratio)) return "∞";
   if (!as_factor) return signed_percent(ratio);
@@ -107,9 +109,11 @@ std::string median_phrase(const RunSummary& summary) {
   return fmt::format("{} ± {:.{}f}%", text, radius, radius < 0.1 ? 2 : 1);
 }
 
+std::string ratio_phrase(double ratio) { return factor_or_percent(ratio, ratio >= kLeastFactor); }
+
 std::string change_phrase(const analysis::PairedRatio& ratio) {
   if (std::isinf(ratio.ratio)) return "from zero";
-  const auto spell = [&](double value) { return factor_or_percent(value, ratio.ratio >= 2); };
+  const auto spell = [&](double value) { return factor_or_percent(value, ratio.ratio >= kLeastFactor); };
   if (!ratio.ci_low || !ratio.ci_high) return spell(ratio.ratio);
   return fmt::format("{} ({} to {})", spell(ratio.ratio), spell(*ratio.ci_low), spell(*ratio.ci_high));
 }

@@ -13,6 +13,7 @@ namespace cppbench::report {
 
 std::string median_phrase(const analysis::RunSummary& summary);  // "8.42 ms ± 0.6%"
 std::string change_phrase(const analysis::PairedRatio& ratio);   // "+5.2% (+4.6% to +5.9%)"
+std::string ratio_phrase(double ratio);                          // "+5.2%", or "2.31×" from twice on
 std::string verdict_phrase(const analysis::PairedRatio& ratio);  // "slower", "more" or "worse"
 std::string build_phrase(const project::BuildFacts& build);
 std::string machine_phrase(const device::Machine& machine);

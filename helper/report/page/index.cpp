@@ -33,15 +33,17 @@ std::string standing_markup(const Outcome& outcome) {
 }
 
 std::string whole_markup(const analysis::BenchResult& bench) {
+  const analysis::RunSummary& summary = bench.candidate.summary;
   std::string badges;
+  if (const auto& budget = bench.gate.max_median_ns; budget && summary.median_ns > *budget)
+    badges += badge_markup("over budget", "bad", "The budget is " + format_duration(*budget));
   if (const auto& comparison = bench.comparison) {
     const std::string verdict = verdict_phrase(comparison->time());
     badges +=
-        badge_markup(fmt::format("{} {:+.1f}%", verdict, 100 * (comparison->time().ratio - 1)),
+        badge_markup(fmt::format("{} {}", verdict, ratio_phrase(comparison->time().ratio)),
                      tone_of(comparison->time().verdict),
                      fmt::format("{} against {}", change_phrase(comparison->time()), comparison->label));
   }
-  const analysis::RunSummary& summary = bench.candidate.summary;
   if (!summary.stable) badges += badge_markup("not stable", "warn", summary.unstable_reason.value_or(""));
   if (const auto warnings = bench_warnings(bench); !warnings.empty())
     badges +=
@@ -73,7 +75,7 @@ std::string hottest_markup(const IndexEntry& entry) {
   if (entry.outcome.standing.profile.outdated) return R"(<span class="muted">out of date</span>)";
   return fmt::format(R"(<span class="muted">{:.0f}%</span> <span title="{}">{}</span>)",
                      100 * entry.hottest->share, escape_html(entry.hottest->name),
-                     escape_html(fit_name(entry.hottest->name, 38)));
+                     escape_html(fit_name(entry.hottest->name, 64)));
 }
 
 std::string median_cell(const Outcome& outcome) {
@@ -104,9 +106,9 @@ std::string index_row_markup(const IndexEntry& entry) {
   const std::optional<double> memory = outcome.whole && outcome.is_current()
                                            ? outcome.whole->candidate.typical(analysis::kPeakMemory)
                                            : std::nullopt;
-  return fmt::format(R"(<tr><td><a href="{}">{}</a></td><td class="num">{}</td><td class="wrap">{}</td>)"
-                     R"(<td class="minor">{}</td><td class="num extra">{}</td><td class="extra">{}</td>)"
-                     R"(<td class="num extra muted">{}</td></tr>)"
+  return fmt::format(R"(<tr><td class="words"><a href="{}">{}</a></td><td class="num">{}</td>)"
+                     R"(<td class="words">{}</td><td>{}</td><td class="num">{}</td><td class="words">{}</td>)"
+                     R"(<td class="num muted">{}</td></tr>)"
                      "\n",
                      entry.link, escape_html(outcome.name), median_cell(outcome), outcome_markup(entry),
                      sparkline_markup(entry.trend), memory ? format_bytes(*memory) : "",

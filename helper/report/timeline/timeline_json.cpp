@@ -115,8 +115,12 @@ class TimelineJson {
       return Json{cell.begin_ns, cell.end_ns, cell.high, cell.count};
     };
     const auto point = [](const Cell& cell) { return Json{cell.begin_ns, cell.low, cell.high, cell.last}; };
+    const auto place = [](const analysis::timeline::Definition& definition) {
+      return Json{{"file", definition.file}, {"line", definition.line}};
+    };
     return {{"resolution_ns", picture.resolution_ns},
             {"names", picture.names},
+            {"definitions", each(picture.definitions, place)},
             {"omitted_threads", picture.omitted_threads},
             {"threads", each(picture.threads, thread_rows)},
             {"frames", series(picture.frames, "frame", "intervals", interval)},

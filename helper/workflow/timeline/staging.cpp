@@ -55,6 +55,12 @@ TimelineResult stage_timeline(const report::KeptTrace& kept, analysis::timeline:
     const symbols::Function& function = symbolizer.function(functions[index]);
     if (function.origin == symbols::Origin::user) users_functions.push_back({function.name, *calls});
   }
+  for (analysis::timeline::Definition& definition : timeline.picture.definitions) {
+    if (definition.label == 0) continue;
+    const symbols::Function& function = symbolizer.function(functions[definition.label - 1]);
+    definition.file = function.file;
+    definition.line = function.line;
+  }
   timeline.mode = kept.mode;
   timeline.left_out = kept.left_out;
   result.members.update(report::timeline_to_json(timeline));

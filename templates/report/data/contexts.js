@@ -77,7 +77,8 @@ export function unpackTree(packed, functions) {
 }
 
 /**
- * The tree turned over: under the root are the functions where time was spent, and under each its callers.
+ * The tree turned over: under the root are the functions, and under each its callers. A node has the self
+ * figures and the calls of its topmost function, as far as they came through that chain of callers.
  * @param {Context[]} contexts
  */
 export function bottomUp(contexts) {
@@ -94,6 +95,8 @@ export function bottomUp(contexts) {
       node.wait += leaf.selfWait;
       node.heap = heapSum(node.heap, leaf.selfHeap);
     }
+    if (node.fn && climbs.every(({ leaf }) => leaf.calls !== null))
+      node.calls = climbs.reduce((sum, { leaf }) => sum + (leaf.calls ?? 0), 0);
     if (node.depth === 1)
       [node.self, node.selfSamples, node.selfWait, node.selfHeap] = [
         node.total,
@@ -114,12 +117,42 @@ export function bottomUp(contexts) {
     return node;
   };
   const leaves = contexts.filter(
-    (context) => context.selfSamples > 0 || context.selfWait > 0 || context.selfHeap !== NO_HEAP,
+    ({ selfSamples, selfWait, selfHeap, calls }) =>
+      selfSamples > 0 || selfWait > 0 || selfHeap !== NO_HEAP || calls,
   );
   return fill(
     new Context(null, null, "runtime"),
     leaves.map((leaf) => ({ leaf, next: leaf })),
   );
+}
+
+/**
+ * The nodes of a tree that was turned over at which each stack first meets a wanted function.
+ * @param {Context} invertedRoot
+ * @param {Context[]} contexts that it was made from, each after its parent
+ * @param {Set<Fn | null>} wanted
+ */
+export function findBottomUp(invertedRoot, contexts, wanted) {
+  /** @type {Map<Context, Map<Fn | null, Context>>} */
+  const callers = new Map();
+  /** @type {(node: Context, fn: Fn | null) => Context | undefined} */
+  const callerOf = (node, fn) => {
+    if (!callers.has(node)) callers.set(node, new Map(node.children.map((child) => [child.fn, child])));
+    return callers.get(node)?.get(fn);
+  };
+  /** @type {Set<Context | null>} */
+  const underWanted = new Set();
+  /** @type {Set<Context>} */
+  const found = new Set();
+  for (const context of contexts) {
+    if (!wanted.has(context.fn) && !underWanted.has(context.parent)) continue;
+    underWanted.add(context);
+    let node = callerOf(invertedRoot, context.fn);
+    for (let frame = context.parent; node && frame && !wanted.has(node.fn); frame = frame.parent)
+      node = callerOf(node, frame.fn);
+    if (node) found.add(node);
+  }
+  return found;
 }
 
 /**

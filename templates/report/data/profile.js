@@ -2,6 +2,7 @@
 /** @import { HeapAmounts } from "./heap.js" */
 /** @import { PackedDurations, PackedNode, PackedProfile, Trace } from "./types.js" */
 import { baseName, duration, quantity } from "../format.js";
+import { nameMatcher } from "../names.js";
 import { CATEGORIES, bottomUp, unpackTree } from "./contexts.js";
 import { HEAP_FIGURES, NO_HEAP, heapSum } from "./heap.js";
 
@@ -142,6 +143,31 @@ export class Profile {
   }
 
   /**
+   * The functions whose names hold all the words of a query.
+   * @param {string} query
+   * @returns {Set<Fn | null>}
+   */
+  search(query) {
+    const matches = nameMatcher(query);
+    return new Set(this.functions.filter(({ name }) => matches(name)));
+  }
+
+  /**
+   * Whether folding hides any of these functions, or some of their samples.
+   * @param {Set<Fn | null>} functions
+   */
+  foldsAway(functions) {
+    if (!this.hasInternals) return false;
+    const [whole, folded] = [this.breakdown(true), this.breakdown(false)];
+    const samples = (/** @type {Breakdown} */ tree) =>
+      tree.weightThrough(functions, (context) => context.samples);
+    return (
+      samples(whole) > samples(folded) ||
+      [...functions].some((fn) => fn && whole.present[fn.id] > folded.present[fn.id])
+    );
+  }
+
+  /**
    * Heaviest first.
    * @param {Fn} fn
    * @param {"callers" | "callees"} side
@@ -170,6 +196,7 @@ export class Profile {
     let found = this.#byName.get(name) ?? [];
     if (found.length > 1) found = found.filter((fn) => baseName(fn.file) === baseName(file ?? ""));
     if (found.length > 1) found = found.filter((fn) => fn.line === line);
+    if (found.length > 1) found = found.filter((fn) => fn.file === file);
     return found.length === 1 ? found[0] : null;
   }
 

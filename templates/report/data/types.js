@@ -47,7 +47,8 @@
  * @typedef {{thread: number, states: Span[], calls: Span[], zones: Span[], marks: Span[]}} ThreadPicture
  * @typedef {[begin: number, end: number, longest: number, count: number]} FrameInterval
  * @typedef {[time: number, min: number, max: number, last: number]} CounterPoint
- * @typedef {{resolution_ns: number, names: string[], omitted_threads: number, threads: ThreadPicture[],
+ * @typedef {{resolution_ns: number, names: string[], definitions?: {file: string, line: number}[],
+ *   omitted_threads: number, threads: ThreadPicture[],
  *   frames: {frame: number, intervals: FrameInterval[]}[],
  *   counters: {counter: number, points: CounterPoint[]}[]}} Picture
  * @typedef {{mode: string, partial: boolean, duration_ns: number, events: number, lost_events: number,
@@ -57,7 +58,7 @@
  * @typedef {{name: string, calls: number, inclusive_ns: number | null, exclusive_ns: number | null,
  *   min_ns: number | null, median_ns: number | null, p99_ns: number | null, max_ns: number | null,
  *   errors: number, samples: number | null}} Zone
- * @typedef {{kind: string, frames: number, p50_ns: number | null, p95_ns: number | null, p99_ns: number | null,
+ * @typedef {{kind: string, intervals: number, p50_ns: number | null, p95_ns: number | null, p99_ns: number | null,
  *   max_ns: number | null}} FrameKind
  * @typedef {{name: string, pid: number, updates: number, min: number | null, max: number | null,
  *   last: number | null, never_decreasing: boolean, decreases: number}} Counter
@@ -74,10 +75,10 @@
  *   target?: {address: number, source: number | null, line: number | null}}} Instruction
  * @typedef {{line: number, text: string | null, samples: number, share: number, callee_samples: number}} SourceLine
  * @typedef {{file: string, state: string, lines: SourceLine[]}} Source
- * @typedef {{file: string | null, total_samples: number, total: number, profile_share: number,
+ * @typedef {{function: string, file: string | null, total_samples: number, total: number, profile_share: number,
  *   hosts: {function: string, inlined: boolean, samples: number}[],
  *   contexts: {function: string, parent: number | null}[], instructions: Instruction[], sources: Source[],
- *   warnings: string[]}} Annotation
+ *   warnings: string[], in_library: boolean}} Annotation Only the page has `in_library`.
  */
 
 /**

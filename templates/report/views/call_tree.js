@@ -2,15 +2,15 @@
 /** @import { Profile } from "../data/profile.js" */
 /** @import { Report } from "../data/report.js" */
 /** @import { Column } from "../widgets/table.js" */
+import { findBottomUp } from "../data/contexts.js";
 import { html } from "../dom.js";
 import { plural } from "../format.js";
-import { nameMatcher } from "../names.js";
 import { adjust, go, setting, whenChanged } from "../route.js";
 import { internalsSwitch, searchBox, segmented, showsInternals } from "../widgets/controls.js";
 import { categoryMark, figureColumns, heapColumns, styledName } from "../widgets/figures.js";
-import { sortRows, textColumn } from "../widgets/table.js";
+import { asMinor, sortRows, textColumn } from "../widgets/table.js";
 import { WindowedTable } from "../widgets/windowed_table.js";
-import { routeOrder, setRouteOrder, usualOrder } from "./functions.js";
+import { foldedMatches, routeOrder, setRouteOrder, usualOrder } from "./functions.js";
 import { absentView, whyNoPass } from "./reasons.js";
 
 /** A context starts open if one of its children has this share. */
@@ -38,9 +38,8 @@ class CallTree {
     const name = textColumn("Function", ({ fn }) => fn?.name ?? "", {
       cell: (context) => this.#nameCell(context),
     });
-    const narrowSelf = self.map((column) => ({ ...column, style: `${column.style} minor` }));
     const heap = heapColumns(profile, (/** @type {Context} */ context) => context.heap, ", callees included");
-    this.#columns = [...total, ...narrowSelf, name, ...calls, ...perCall, ...wait, ...heap];
+    this.#columns = [...total, ...asMinor(self), name, ...calls, ...perCall, ...wait, ...heap];
     this.list = new WindowedTable({
       label: "Call tree",
       role: "treegrid",
@@ -66,17 +65,21 @@ class CallTree {
     const breakdown = this.#profile.breakdown(showsInternals());
     const inverted = setting("shape") === "up";
     this.#root = inverted ? breakdown.invertedRoot : breakdown.root;
-    const contexts = inverted ? this.#root.children : breakdown.contexts;
     this.#open.clear();
     this.#found.clear();
     this.#relevant = null;
     this.list.cursor = -1;
     this.list.element.scrollTop = 0;
     if (setting("q").trim()) {
-      this.#search(contexts);
+      const wanted = this.#profile.search(setting("q"));
+      this.#reveal(
+        inverted
+          ? findBottomUp(this.#root, breakdown.contexts, wanted)
+          : new Set(breakdown.contexts.filter(({ fn }) => wanted.has(fn))),
+      );
       return this.#found.size;
     }
-    for (const { parent, total, depth } of contexts) {
+    for (const { parent, total, depth } of inverted ? this.#root.children : breakdown.contexts) {
       const hot = this.#profile.sampled ? total >= HOT * this.#profile.total : depth <= 3;
       if (parent && hot) this.#open.add(parent);
     }
@@ -103,11 +106,9 @@ class CallTree {
     this.list.show(rows, rows.indexOf(cursor));
   }
 
-  /** @param {Context[]} contexts */
-  #search(contexts) {
-    const matches = nameMatcher(setting("q"));
-    const matching = this.#profile.functions.map(({ name }) => matches(name));
-    this.#found = new Set(contexts.filter(({ fn }) => fn && matching[fn.id]));
+  /** @param {Set<Context>} found */
+  #reveal(found) {
+    this.#found = found;
     for (const context of this.#found) {
       for (let above = context.parent; above && !this.#open.has(above); above = above.parent)
         this.#open.add(above);
@@ -125,7 +126,13 @@ class CallTree {
       this.draw();
     };
     const twisty = html("i", { class: "twisty", style: `--levels: ${indent}`, onclick });
-    return [twisty, categoryMark(context.category), styledName(context.fn?.name ?? "")];
+    return html(
+      "div",
+      "one-line",
+      twisty,
+      categoryMark(context.category),
+      styledName(context.fn?.name ?? ""),
+    );
   }
 
   #enter() {
@@ -168,7 +175,7 @@ export function callTreeView(report) {
   ]);
   const reset = whenChanged(["shape", "internals", "q"], () => {
     const found = tree.reset();
-    tally.textContent = found === null ? "" : `Found in ${plural(found, "place")}`;
+    tally.textContent = found === null ? "" : `Found in ${plural(found, "place")}${foldedMatches(profile)}`;
   });
   const update = whenChanged(["shape", "internals", "q", "sort", "reversed"], () => {
     reset();

@@ -40,7 +40,7 @@ function ratioTable(bench, comparison) {
   };
   /** @type {Column<(typeof rows)[number]>[]} */
   const columns = [
-    { title: "Measure", cell: (row) => row.name, width: 100 },
+    { title: "Measure", cell: (row) => row.name, width: 180, style: "words" },
     {
       title: "Change",
       cell: (row) => (row.ratio === null ? "from 0" : change(row.ratio)),
@@ -49,8 +49,9 @@ function ratioTable(bench, comparison) {
     },
     {
       title: "Interval",
-      cell: (row) => row.ratio !== null && ratioInterval(row),
-      style: "muted wrap interval-column",
+      cell: (row) => row.ratio !== null && row.ci_low !== null && ratioInterval(row),
+      width: 220,
+      style: "muted minor",
     },
     {
       title: "",
@@ -156,7 +157,7 @@ function changeTable(profile, title, changes, read, format) {
       width: 108,
     }),
     textColumn("Function", (row) => row.name, { cell: name }),
-    textColumn("Where", shortPlace, { width: 200, style: "muted extra" }),
+    textColumn("Where", shortPlace, { width: 200, style: "muted minor" }),
     sideColumn("Baseline", "before"),
     sideColumn("Candidate", "after"),
   ];
@@ -229,7 +230,7 @@ export function comparisonView(report) {
       "stats lead",
       verdictStat(bench),
       medianStat("Baseline", comparison.baseline.summary, report.timing_outdated),
-      medianStat("Candidate", bench.summary, report.timing_outdated),
+      medianStat("Candidate", bench.summary, report.timing_outdated, bench.gate),
     ),
     gateFindings(bench.gate),
     ratioTable(bench, comparison),

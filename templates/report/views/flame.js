@@ -49,14 +49,20 @@ function chosenFlame(profile, root) {
 function searched(profile, flame) {
   if (!setting("q").trim()) return [flame, ""];
   const matches = nameMatcher(setting("q"));
-  const found = new Set(profile.functions.filter(({ name }) => matches(name)));
-  const breakdown = profile.breakdown(showsInternals());
-  const share = breakdown.weightThrough(found, flame.weigh) / flame.weigh(breakdown.root);
+  const found = profile.search(setting("q"));
+  const [shown, whole] = [showsInternals(), true].map((withInternals) => {
+    const breakdown = profile.breakdown(withInternals);
+    return breakdown.weightThrough(found, flame.weigh) / flame.weigh(breakdown.root);
+  });
   /** @type {Flame["fill"]} */
   const fill = (context) => (matches(context.fn?.name ?? "") ? colour("match") : colour("neutral", 0.55));
   // The baseline's widths are not in the candidate's own tree.
-  if (Number.isNaN(share)) return [{ ...flame, fill }, ""];
-  return [{ ...flame, fill }, share > 0 ? `${percent(share)} matched` : "No frame matches"];
+  if (Number.isNaN(whole)) return [{ ...flame, fill }, ""];
+  const folded =
+    percent(shown) === percent(whole)
+      ? ""
+      : `, ${shown > 0 ? percent(whole - shown) : "all"} in library internals`;
+  return [{ ...flame, fill }, whole > 0 ? `${percent(whole)} matched${folded}` : "No frame matches"];
 }
 
 /** @param {Report} report */
@@ -112,6 +118,7 @@ export function flameView(report) {
     const zoom = contextAt(whole.zoom, setting("zoom")).path.findLast((context) => flame.weigh(context) > 0);
     graph.show({ ...flame, zoom: zoom ?? whole.zoom, chosen: Number(setting("fn") || -1) });
     found.textContent = summary;
+    if (!zoom?.parent && document.activeElement === reset) graph.element.focus();
     reset.hidden = !zoom?.parent;
   };
   return { element: html("div", "pane", toolbar, graph.element, footer), update };

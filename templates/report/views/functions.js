@@ -7,7 +7,7 @@ import { nameMatcher } from "../names.js";
 import { adjust, go, setting, whenChanged } from "../route.js";
 import { internalsSwitch, searchBox, showsInternals } from "../widgets/controls.js";
 import { categoryMark, figureColumns, heapColumns, styledName } from "../widgets/figures.js";
-import { sortRows, textColumn } from "../widgets/table.js";
+import { asMinor, sortRows, textColumn } from "../widgets/table.js";
 import { WindowedTable } from "../widgets/windowed_table.js";
 import { absentView, whyNoPass } from "./reasons.js";
 
@@ -35,6 +35,17 @@ export function setRouteOrder({ title, reversed }) {
   adjust({ sort: title, reversed: reversed ? 1 : null });
 }
 
+/**
+ * Ends a search's tally where it leaves out what is folded away.
+ * @param {Profile} profile
+ */
+export function foldedMatches(profile) {
+  const query = setting("q").trim();
+  return query && !showsInternals() && profile.foldsAway(profile.search(query))
+    ? "; more in library internals"
+    : "";
+}
+
 /** @param {Report} report */
 export function functionsView(report) {
   const { profile } = report;
@@ -44,9 +55,9 @@ export function functionsView(report) {
   /** @type {Column<FunctionRow>[]} */
   const columns = [
     ...self,
-    ...total,
+    ...asMinor(total),
     textColumn("Function", ({ fn }) => fn.name, {
-      cell: ({ fn }) => [categoryMark(fn.category), styledName(fn.name)],
+      cell: ({ fn }) => html("div", "one-line", categoryMark(fn.category), styledName(fn.name)),
     }),
     ...calls,
     ...perCall,
@@ -56,7 +67,7 @@ export function functionsView(report) {
       (/** @type {FunctionRow} */ row) => row.selfHeap,
       ", by the function and the libraries that it calls",
     ),
-    textColumn("Where", ({ fn }) => shortPlace(fn), { width: 170, style: "muted extra" }),
+    textColumn("Where", ({ fn }) => shortPlace(fn), { width: 170, style: "muted minor" }),
   ];
   const list = new WindowedTable({
     label: "Functions",
@@ -77,7 +88,7 @@ export function functionsView(report) {
     list.element.scrollTop = 0;
     list.showOrder(order);
     list.show(sortRows(rows, columns, order));
-    tally.textContent = plural(rows.length, "function");
+    tally.textContent = plural(rows.length, "function") + foldedMatches(profile);
   });
   const update = () => {
     fill();

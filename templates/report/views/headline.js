@@ -1,7 +1,7 @@
 // The figures at the top of the overview and of the comparison.
 
 /** @import { Profile } from "../data/profile.js" */
-/** @import { Bench, Gate, Ratio, Side, Summary, Verdict } from "../data/types.js" */
+/** @import { Bench, Gate, MetricRatio, Ratio, Side, Summary, Verdict } from "../data/types.js" */
 import { html } from "../dom.js";
 import {
   capitalised,
@@ -28,34 +28,39 @@ function withSmallUnit(amount) {
 }
 
 /**
+ * @param {Summary} summary
+ * @param {Gate} [gate]
+ */
+function isOverBudget(summary, gate) {
+  return summary.median_ns > (gate?.max_median_ns ?? Infinity);
+}
+
+/**
  * @param {string} name
  * @param {Summary} summary
  * @param {boolean} isOutdated
+ * @param {Gate} [gate] whose budget this median must keep
  */
-export function medianStat(name, summary, isOutdated) {
+export function medianStat(name, summary, isOutdated, gate) {
   const { ci_low_ns: low, ci_high_ns: high } = summary;
+  const broken = isOverBudget(summary, gate);
+  const doubt = isOutdated ? "out of date" : !summary.stable && "not stable";
+  const marks = [broken && badge("over budget", "bad"), doubt && badge(doubt, "warn")];
   return stat(
     name,
-    [
-      ...withSmallUnit(duration(summary.median_ns)),
-      isOutdated
-        ? badge("out of date", "warn")
-        : summary.stable
-          ? badge("stable")
-          : badge("not stable", "warn"),
-    ],
+    [...withSmallUnit(duration(summary.median_ns)), ...(marks.some(Boolean) ? marks : [badge("stable")])],
     low === null
       ? "One run gives no interval"
       : `${durationRange(low, high)} at ${confidence(summary.ci_confidence)}`,
-    plural(summary.runs, "run"),
+    plural(summary.runs, "run") + (broken ? `; the budget is ${duration(gate?.max_median_ns ?? null)}` : ""),
   );
 }
 
-/** @param {Omit<Ratio, "ratio">} ratio */
-export function ratioInterval({ ci_low: low, ci_high: high, confidence: level }) {
+/** @param {Omit<MetricRatio, "metric">} ratio */
+export function ratioInterval({ ratio, ci_low: low, ci_high: high, confidence: level }) {
   return low === null
     ? "One pair gives no interval"
-    : `${change(low)} to ${change(high)} at ${confidence(level)}`;
+    : `${change(low, ratio)} to ${change(high, ratio)} at ${confidence(level)}`;
 }
 
 /** @param {Gate} gate */
@@ -65,8 +70,22 @@ function gateBadge({ status, failed_metrics: metrics, undecided }) {
   return status === "failed" && badge(`gate failed${cause}`, "bad");
 }
 
+/**
+ * The gate's outcome beside a comparison. A median over its budget is marked where it stands, and is not
+ * held against the comparison.
+ * @param {Bench} bench
+ * @param {Ratio} time
+ */
+function comparisonBadge({ summary, gate }, time) {
+  const regressed = (time.ci_low ?? 0) > 1 + gate.max_regression_percent / 100;
+  if (regressed || !isOverBudget(summary, gate)) return gateBadge(gate);
+  const others = gate.failed_metrics.filter((name) => name !== "time");
+  return others.length > 0 && gateBadge({ ...gate, failed_metrics: others });
+}
+
 /** @param {Bench} bench */
-export function verdictStat({ comparison, gate }) {
+export function verdictStat(bench) {
+  const { comparison, gate } = bench;
   if (comparison) {
     const { verdict, ratio, label } = comparison;
     const value = html(
@@ -75,7 +94,12 @@ export function verdictStat({ comparison, gate }) {
       verdict,
       html("small", {}, ` ${change(ratio)}`),
     );
-    return stat("Verdict", [value, gateBadge(gate)], ratioInterval(comparison), `against ${label}`);
+    return stat(
+      "Verdict",
+      [value, comparisonBadge(bench, comparison)],
+      ratioInterval(comparison),
+      `against ${label}`,
+    );
   }
   const absence = gate.missing_baseline ? `New since ${gate.missing_baseline}` : "Nothing to compare with";
   const budgets = [

@@ -30,7 +30,9 @@ export function heapLineTable(profile, label, lines, keys, withFunction = true) 
       heapColumn(figure, (/** @type {HeapLine} */ line) => heapAmounts(line.heap), index > 0 ? "minor" : ""),
     ),
     withFunction &&
-      textColumn("Function", (line) => fn(line).name, { cell: (line) => functionLink(fn(line)) }),
+      textColumn("Function", (line) => fn(line).name, {
+        cell: (line) => functionLink(fn(line), { line: line.file === fn(line).file ? line.line : null }),
+      }),
     textColumn("Line", place, withFunction ? { width: 190, style: "muted minor" } : {}),
   ];
   const sorted = lines.toSorted((a, b) => b.heap[figures[0].key] - a.heap[figures[0].key]);

@@ -62,7 +62,12 @@ function historySection(history) {
   const picture = chart({
     label: "The median of each result, the oldest first",
     height: 260,
-    x: { low: 0.5, high: history.length + 0.5, whole: true, label: count },
+    x: {
+      low: 0.5,
+      high: history.length + 0.5,
+      whole: true,
+      label: (x) => history[x - 1]?.commit?.slice(0, 7) ?? count(x),
+    },
     // However far back a regression began, the latest result is on the scale.
     y: durationAxis([ends, ends.slice(-2)]),
     marks: (plot) => {
@@ -135,20 +140,20 @@ export function historyView(report) {
   }
   /** @type {Column<HistoryEntry>[]} */
   const columns = [
-    textColumn("When", (entry) => dateTime(entry.time), { width: 160 }),
-    textColumn("Commit", revision, { width: 124, style: "minor" }),
+    textColumn("When", (entry) => dateTime(entry.time), { width: 160, style: "minor" }),
+    textColumn("Commit", revision, { width: 124 }),
     numberColumn("Median", (entry) => entry.median_ns, duration, { width: 80 }),
     {
       title: "Interval",
       cell: (entry) => durationRange(entry.ci_low_ns, entry.ci_high_ns),
       width: 150,
-      style: "muted extra",
+      style: "muted minor",
     },
-    numberColumn("Runs", (entry) => entry.runs, count, { width: 60, style: "extra" }),
-    numberColumn("Memory", (entry) => entry.max_rss_bytes, bytes, { style: "extra" }),
+    numberColumn("Runs", (entry) => entry.runs, count, { width: 60, style: "minor" }),
+    numberColumn("Memory", (entry) => entry.max_rss_bytes, bytes, { style: "minor" }),
     ...figureColumns(history),
     { title: "Outcome", cell: outcome },
-    textColumn("Machine", (entry) => entry.machine, { width: 130, style: "muted extra" }),
+    textColumn("Machine", (entry) => entry.machine, { width: 130, style: "muted minor" }),
   ];
   const list = section("Results, newest first", null, table("History", columns, history.toReversed()));
   return { element: scrollingPage(historySection(history), list) };

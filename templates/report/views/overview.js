@@ -2,6 +2,7 @@
 /** @import { Report } from "../data/report.js" */
 /** @import { Column } from "../widgets/table.js" */
 import { doubtsAbout } from "../data/doubts.js";
+import { userLineOf } from "../data/user_lines.js";
 import { html, refill } from "../dom.js";
 import { duration, percent, shortPlace } from "../format.js";
 import { fitName } from "../names.js";
@@ -30,7 +31,7 @@ function headline(report) {
   return html(
     "div",
     "stats lead",
-    bench && medianStat(medianTitle(bench), bench.summary, report.timing_outdated),
+    bench && medianStat(medianTitle(bench), bench.summary, report.timing_outdated, bench.gate),
     bench && verdictStat(bench),
     profile?.sampled && sampledStat(profile, report.profile_outdated),
     bench && metricStats(bench),
@@ -39,25 +40,29 @@ function headline(report) {
 }
 
 /**
- * A library function is told by who calls it, and the user's own by where it is.
+ * Each function is told by the line of the user's source that its time leads back to, and opens there.
+ * @param {Report} report
  * @param {Profile} profile
- * @param {"self" | "selfWait"} figure that picks among the callers
+ * @param {FunctionRow[]} rows
  * @returns {Column<FunctionRow>[]}
  */
-function identityColumns(profile, figure) {
-  const { contexts } = profile.breakdown(showsInternals());
-  const cell = (/** @type {FunctionRow} */ { fn }) => {
-    if (fn.category === "user") return shortPlace(fn);
-    const uses = contexts.filter((context) => context.fn === fn && context[figure] > 0);
-    const callers = new Set(uses.sort((a, b) => b[figure] - a[figure]).map(({ parent }) => parent?.fn));
-    const [caller] = callers;
-    if (!caller) return shortPlace(fn);
-    const others = callers.size > 1 ? ` and ${callers.size - 1} more` : "";
-    return html("span", { title: caller.name }, `from ${fitName(caller.name, 32)}${others}`);
+function identityColumns({ annotations }, profile, rows) {
+  const leads = new Map(rows.map(({ fn }) => [fn, userLineOf(annotations, profile, fn)]));
+  const link = (/** @type {FunctionRow} */ { fn }) => {
+    const lead = leads.get(fn);
+    return html("div", "one-line", functionLink(fn, { line: lead?.fn === fn ? lead.line : null }));
+  };
+  const where = (/** @type {FunctionRow} */ { fn }) => {
+    const lead = leads.get(fn);
+    if (!lead) return shortPlace(fn);
+    const place = shortPlace({ file: lead.fn.file, line: lead.line ?? lead.fn.line });
+    return lead.fn === fn
+      ? place
+      : html("span", { title: lead.fn.name }, `from ${fitName(lead.fn.name, 28)}, ${place}`);
   };
   return [
-    textColumn("Function", ({ fn }) => fn.name, { cell: ({ fn }) => functionLink(fn) }),
-    { title: "Where", cell, width: 290, style: "muted extra" },
+    textColumn("Function", ({ fn }) => fn.name, { cell: link }),
+    { title: "Where", cell: where, width: 290, style: "muted minor" },
   ];
 }
 
@@ -67,10 +72,13 @@ function identityColumns(profile, figure) {
  */
 function profileSections(report, profile) {
   const rows = profile.functionRows(showsInternals());
-  const hottest = rows.filter((row) => row.selfSamples > 0).sort((a, b) => b.self - a.self);
+  const hottest = rows
+    .filter((row) => row.selfSamples > 0)
+    .sort((a, b) => b.self - a.self)
+    .slice(0, HOT_SPOTS);
   const { self, calls } = figureColumns(profile, hottest[0].self);
   const waiting = rows.filter((row) => row.selfWait > (profile.facts.median_ns ?? profile.total) / 50);
-  waiting.sort((a, b) => b.selfWait - a.selfWait);
+  waiting.sort((a, b) => b.selfWait - a.selfWait).splice(WAITS);
   const stale = report.profile_outdated && badge("out of date", "warn");
   const waitColumn = numberColumn("Blocked", (/** @type {FunctionRow} */ row) => row.selfWait, duration);
   const totalShare = (/** @type {FunctionRow} */ row) => row.total / profile.total;
@@ -86,8 +94,8 @@ function profileSections(report, profile) {
       [stale, html("a", { href: linkTo("functions") }, "All functions")],
       table(
         "Hot spots",
-        [...self, ...identityColumns(profile, "self"), ...calls, plainTotal],
-        hottest.slice(0, HOT_SPOTS),
+        [...self, ...identityColumns(report, profile, hottest), ...calls, plainTotal],
+        hottest,
         plain,
       ),
     ),
@@ -100,12 +108,7 @@ function profileSections(report, profile) {
       section(
         "Waiting",
         html("a", { href: linkTo("flame", { metric: "wait" }) }, "Flame graph of waits"),
-        table(
-          "Waiting",
-          [waitColumn, ...identityColumns(profile, "selfWait")],
-          waiting.slice(0, WAITS),
-          plain,
-        ),
+        table("Waiting", [waitColumn, ...identityColumns(report, profile, waiting)], waiting, plain),
       ),
   ];
 }

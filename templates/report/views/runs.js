@@ -70,7 +70,7 @@ function otherMeasures(bench) {
  */
 function measureTable(bench, title, measures) {
   /** @type {(heading: string, side: Side) => import("../widgets/table.js").Column<Measure>} */
-  const column = (heading, side) => ({ title: heading, cell: ([, read]) => read(side), style: "num wrap" });
+  const column = (heading, side) => ({ title: heading, cell: ([, read]) => read(side), style: "num" });
   const { comparison } = bench;
   const sides = comparison
     ? [column("Baseline", comparison.baseline), column("Candidate", bench)]
@@ -78,7 +78,7 @@ function measureTable(bench, title, measures) {
   return section(
     title,
     null,
-    table(title, [{ title: "Measure", cell: ([name]) => name, style: "wrap" }, ...sides], measures),
+    table(title, [{ title: "Measure", cell: ([name]) => name }, ...sides], measures),
   );
 }
 

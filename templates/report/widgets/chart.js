@@ -154,7 +154,7 @@ export function chart({ label, height, x, y, marks, points = [] }) {
     if (plot.right > plot.left) refill(picture, axes(plot, x, y), marks(plot));
   }).observe(element);
 
-  element.addEventListener("pointermove", (event) => {
+  const showNearest = (/** @type {MouseEvent} */ event) => {
     const { left, top } = picture.getBoundingClientRect();
     const distance = (/** @type {Point} */ point) =>
       Math.hypot(
@@ -166,7 +166,10 @@ export function chart({ label, height, x, y, marks, points = [] }) {
       points[0],
     );
     showTip(event, nearest && distance(nearest) < 40 ? nearest.tip() : null);
-  });
+  };
+  element.addEventListener("pointermove", showNearest);
+  // A finger does not hover, and has left by the time of its click.
+  element.addEventListener("click", showNearest);
   element.addEventListener("pointerleave", hideTip);
   return element;
 }

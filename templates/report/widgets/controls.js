@@ -46,6 +46,18 @@ export function searchBox(label) {
   return input;
 }
 
+/**
+ * The control that has taken the place of one that was drawn anew.
+ * @param {Element | null} control
+ * @param {Element} within
+ */
+export function twinOf(control, within) {
+  if (!(control instanceof HTMLButtonElement && control.dataset.key)) return undefined;
+  return [...within.querySelectorAll("button")].find(
+    ({ dataset, value }) => dataset.key === control.dataset.key && value === control.value,
+  );
+}
+
 export function showSettings() {
   for (const control of document.querySelectorAll("[data-key]")) {
     const value = setting(control.getAttribute("data-key") ?? "");

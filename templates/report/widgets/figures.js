@@ -8,7 +8,7 @@ import { html } from "../dom.js";
 import { NOT_MEASURED, count, duration, percent, quantity } from "../format.js";
 import { nameParts } from "../names.js";
 import { goOnClick, linkWith } from "../route.js";
-import { muted } from "./layout.js";
+import { isPhone, muted } from "./layout.js";
 import { numberColumn } from "./table.js";
 
 /**
@@ -27,13 +27,19 @@ export const CATEGORY_NAMES = {
 };
 
 /**
- * A name with its scope and parameters set back.
+ * A name with its scope and parameters set back. Where it must keep to one line, those give way first.
  * @param {string} name
  * @param {number} [longestScope] in characters
  */
-export function styledName(name, longestScope = innerWidth < 700 ? 14 : 48) {
+export function styledName(name, longestScope = isPhone() ? 14 : 48) {
   const { scope, base, rest } = nameParts(name, longestScope);
-  return html("span", { class: "name", title: name }, scope, html("b", {}, base), rest);
+  return html(
+    "span",
+    { class: "name", title: name },
+    scope && html("span", "scope", html("bdi", { dir: "ltr" }, scope)),
+    html("b", {}, base),
+    rest && html("span", "rest", rest),
+  );
 }
 
 /** @param {Category} category */
@@ -42,12 +48,13 @@ export function categoryMark(category) {
 }
 
 /**
- * Opens the function in the inspector.
+ * Opens the function in the inspector, at a line of its own if one is given.
  * @param {Fn} fn
- * @param {number} [longestScope]
+ * @param {{line?: number | null, longestScope?: number}} [options]
  */
-export function functionLink(fn, longestScope) {
-  const link = { class: "function", href: linkWith({ fn: fn.id }), onclick: goOnClick({ fn: fn.id }) };
+export function functionLink(fn, { line = null, longestScope } = {}) {
+  const choice = { fn: fn.id, line };
+  const link = { class: "function", href: linkWith(choice), onclick: goOnClick(choice) };
   return html("a", link, categoryMark(fn.category), styledName(fn.name, longestScope));
 }
 
@@ -100,17 +107,14 @@ export function heapColumn({ index, title, format, hint }, read, style = "", sco
 }
 
 /**
- * The heap's columns beside time and calls. The later ones need a wider table.
+ * The heap's columns beside time and calls.
  * @template Row
  * @param {Profile} profile
  * @param {(row: Row) => HeapAmounts} read
  * @param {string} scope
  */
-export function heapColumns({ heapFigures, sampled }, read, scope) {
-  const styles = sampled ? ["minor", "extra", "extra"] : ["", "minor", "minor"];
-  return heapFigures.map((figure) =>
-    heapColumn(figure, read, styles[figure.index] ?? (sampled ? "spare" : "extra"), scope),
-  );
+export function heapColumns({ heapFigures }, read, scope) {
+  return heapFigures.map((figure) => heapColumn(figure, read, "minor", scope));
 }
 
 /**
@@ -138,6 +142,7 @@ export function figureColumns(profile, fullBar = profile.total) {
           ? html("span", { class: "muted", title: "No samples" }, "·")
           : unsampled(profile);
       },
+      width: isPhone() ? 104 : 148,
       style: "num share-column",
       hint: `${hint}, with the share's 95% sampling error in points`,
     },
@@ -174,7 +179,7 @@ export function figureColumns(profile, fullBar = profile.total) {
         ? [
             numberColumn("Per call", perCall, amount, {
               width: 84,
-              style: "extra",
+              style: "minor",
               hint: "The total over the calls",
             }),
           ]
@@ -184,7 +189,7 @@ export function figureColumns(profile, fullBar = profile.total) {
           numberColumn("Waiting", (row) => row.wait, duration, {
             cell: (row) => (row.wait > 0 ? duration(row.wait) : muted("·")),
             width: 84,
-            style: "extra",
+            style: "minor",
             hint: "Time blocked, callees included",
           }),
         ]

@@ -1,6 +1,11 @@
 /** @import { Child } from "../dom.js" */
 import { html } from "../dom.js";
 
+/** The same width as in the style sheets. */
+export function isPhone() {
+  return innerWidth <= 700;
+}
+
 /**
  * Our own sentences mark commands with backticks.
  * @param {string} text

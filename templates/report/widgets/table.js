@@ -1,6 +1,7 @@
 /** @import { Child } from "../dom.js" */
 import { html, refill } from "../dom.js";
 import { count } from "../format.js";
+import { isPhone } from "./layout.js";
 
 const MORE_ROWS = 250;
 
@@ -10,8 +11,8 @@ const MORE_ROWS = 250;
  * @property {string} title
  * @property {(row: Row) => Child | Child[]} cell
  * @property {(row: Row) => number | string | null} [key] makes it sortable
- * @property {number} [width] in pixels; columns without one share the rest
- * @property {string} [style] classes: `num` aligns right, `minor`, `extra` and `spare` give way as a table narrows
+ * @property {number} [width] in pixels; columns without one share the rest, and their words may wrap
+ * @property {string} [style] classes: `num` aligns right, `words` wraps, and `minor` goes last on a phone
  * @property {string} [hint]
  */
 
@@ -46,6 +47,26 @@ export function numberColumn(title, key, format, rest = {}) {
  */
 export function textColumn(title, key, rest = {}) {
   return { title, key, cell: (row) => html("span", { title: key(row) }, key(row)), ...rest };
+}
+
+/**
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @returns {Column<Row>[]}
+ */
+export function asMinor(columns) {
+  return columns.map((column) => ({ ...column, style: `${column.style} minor` }));
+}
+
+/**
+ * No column is ever hidden: a narrow table scrolls sideways. On a phone it starts with what matters most.
+ * @template Row
+ * @param {Column<Row>[]} columns
+ */
+export function arranged(columns) {
+  const rank = (/** @type {Column<Row>} */ { style }) =>
+    Number(isPhone() && Boolean(style?.includes("minor")));
+  return columns.toSorted((a, b) => rank(a) - rank(b));
 }
 
 /**
@@ -99,7 +120,7 @@ export function tableRow(columns, row) {
   return html(
     "tr",
     {},
-    columns.map(({ cell, style }) => html("td", { class: style }, cell(row))),
+    columns.map(({ cell, width, style = "" }) => html("td", width ? style : `${style} words`, cell(row))),
   );
 }
 
@@ -112,7 +133,7 @@ export function tableRow(columns, row) {
  * @param {{limit?: number, sortable?: boolean}} [options]
  */
 export function table(label, offered, rows, { limit = 25, sortable = true } = {}) {
-  const columns = offered.flatMap((column) => (column ? [column] : []));
+  const columns = arranged(offered.flatMap((column) => (column ? [column] : [])));
   const body = html("tbody");
   const more = html("button", "more");
   let sorted = rows;
@@ -127,6 +148,7 @@ export function table(label, offered, rows, { limit = 25, sortable = true } = {}
   more.addEventListener("click", () => {
     limit += MORE_ROWS;
     draw();
+    if (more.hidden) element.focus({ preventScroll: true });
   });
   const onSort = (/** @type {Order} */ order) => {
     sorted = sortRows(rows, columns, order);
@@ -135,5 +157,6 @@ export function table(label, offered, rows, { limit = 25, sortable = true } = {}
   };
   draw();
   const head = tableHead(columns, sortable ? onSort : undefined);
-  return html("div", "table", html("table", { "aria-label": label }, head.element, body), more);
+  const element = html("table", { "aria-label": label, tabindex: -1 }, head.element, body);
+  return html("div", "table", element, more);
 }

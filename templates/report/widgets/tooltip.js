@@ -27,4 +27,4 @@ export function hideTip() {
 }
 
 onRoute(hideTip);
-addEventListener("wheel", hideTip, { passive: true });
+for (const type of ["wheel", "touchstart"]) addEventListener(type, hideTip, { passive: true });

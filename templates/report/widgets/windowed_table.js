@@ -1,6 +1,6 @@
 /** @import { Column, Order } from "./table.js" */
 import { clamp, html, keyActions, refill } from "../dom.js";
-import { tableHead, tableRow } from "./table.js";
+import { arranged, tableHead, tableRow } from "./table.js";
 
 const SPARE_ROWS = 12;
 let tablesMade = 0;
@@ -34,15 +34,18 @@ export class WindowedTable {
    * @param {Record<string, () => void>} [options.keys]
    */
   constructor(options) {
-    this.#options = options;
+    const columns = arranged(options.columns);
+    this.#options = { ...options, columns };
     this.rowHeight = options.rowHeight ?? 26;
-    const head = tableHead(options.columns, options.onSort);
+    const head = tableHead(columns, options.onSort);
     this.showOrder = head.showOrder;
     this.#table = html("table", { role: options.role ?? "grid", "aria-label": options.label, tabindex: 0 });
     this.#table.append(head.element, this.#body);
     this.#table.addEventListener("keydown", keyActions({ ...this.#cursorKeys(), ...options.keys }));
     this.#sizer.append(this.#table);
-    this.element = html("div", { class: "table windowed", style: `--row: ${this.rowHeight}px` }, this.#sizer);
+    const fixed = columns.reduce((sum, { width = 0 }) => sum + width, 0);
+    const style = `--row: ${this.rowHeight}px; --fixed: ${fixed}px`;
+    this.element = html("div", { class: "table windowed", style }, this.#sizer);
     this.element.addEventListener("scroll", () => this.draw());
     new ResizeObserver(() => this.#resized()).observe(this.element);
   }

@@ -1,32 +1,53 @@
-// Headless Chromium on pages from disk. A console message or a request to anything but the page fails a test.
+// A headless browser on pages from disk. A console message or a request to anything but the page fails a test.
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import playwright from "playwright-core";
 
 /** Tests share a loaded machine. */
 export const PATIENCE_MS = 120_000;
 
-/** CHROMIUM is the browser's path. */
+export const IS_FIREFOX = process.env.BROWSER === "firefox-esr";
+
+/**
+ * BROWSER is "chromium" or "firefox-esr", and BROWSER_PATH its program. Playwright's `firefox` needs a patched
+ * build. Its WebDriver BiDi driver takes a stock one, and has this name in the version that package.json pins.
+ */
 export function launch() {
-  return chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+  const executablePath = process.env.BROWSER_PATH;
+  if (!IS_FIREFOX)
+    return playwright.chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const firefoxUserPrefs = {
+    // It stays off the network, and starts no process that a page from disk can do without.
+    "network.dns.disabled": true,
+    "network.proxy.type": 0,
+    "dom.ipc.processPrelaunch.enabled": false,
+    "dom.ipc.keepProcessesAlive.file": 1,
+  };
+  return playwright._bidiFirefox.launch({ executablePath, firefoxUserPrefs, timeout: PATIENCE_MS });
 }
 
 export function addressOf(file, route = "") {
   return pathToFileURL(file).href + route;
 }
 
-/** Runs `use` on a fresh page, then checks that the page kept quiet. */
-export async function visit(browser, address, use, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, ...options });
-  page.setDefaultTimeout(PATIENCE_MS);
+/** Opens the address afresh and runs `use`, then checks that the page kept quiet. */
+export async function visit(page, address, use, options = {}) {
+  const { viewport = { width: 1360, height: 900 }, colorScheme = "light" } = options;
   const complaints = [];
-  page.on("console", (message) => complaints.push(`console: ${message.text()}`));
-  page.on("pageerror", (error) => complaints.push(error.stack));
-  page.on("dialog", (dialog) => complaints.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
-  page.on("request", (request) => {
-    const isPage = request.isNavigationRequest() && request.url().startsWith("file:");
-    if (!isPage) complaints.push(`request: ${request.url()}`);
+  const listeners = Object.entries({
+    console: (message) => complaints.push(`console: ${message.text()}`),
+    pageerror: (error) => complaints.push(error.stack),
+    dialog: (dialog) => complaints.push(`dialog: ${dialog.message()}`) && dialog.dismiss(),
+    request: (request) => {
+      const isPage = request.isNavigationRequest() && request.url().startsWith("file:");
+      if (!isPage) complaints.push(`request: ${request.url()}`);
+    },
   });
+  page.setDefaultTimeout(PATIENCE_MS);
+  await page.goto("about:blank");
+  await page.setViewportSize(viewport);
+  await page.emulateMedia({ colorScheme });
+  for (const [event, listener] of listeners) page.on(event, listener);
   try {
     await page.goto(address);
     await page.locator("h1").waitFor();
@@ -34,7 +55,7 @@ export async function visit(browser, address, use, options = {}) {
     await use(page);
     await painted(page);
   } finally {
-    await page.close();
+    for (const [event, listener] of listeners) page.off(event, listener);
     assert.deepEqual(complaints, []);
   }
 }
@@ -49,6 +70,10 @@ export function painted(page) {
 /** The view that is in sight. */
 export function view(page) {
   return page.locator("main > :not([hidden])");
+}
+
+export function inspector(page) {
+  return page.getByRole("complementary");
 }
 
 export async function openTab(page, title) {

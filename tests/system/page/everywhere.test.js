@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { openTab, painted, view } from "./browser.js";
+import { IS_FIREFOX, openTab, painted, view } from "./browser.js";
 import { pageTest } from "./reports.js";
 
 const NARROW_AND_DARK = { viewport: { width: 380, height: 760 }, colorScheme: "dark" };
@@ -47,22 +47,27 @@ for (const [name, reasons] of Object.entries(ABSENT)) {
   );
 }
 
-pageTest("the theme follows the system until it is chosen", "scene#flame", async (page) => {
-  const look = async () => {
-    await painted(page);
-    return page.evaluate(() => [
-      getComputedStyle(document.body).backgroundColor,
-      document.querySelector("canvas").toDataURL(),
-    ]);
-  };
-  const light = await look();
-  await page.emulateMedia({ colorScheme: "dark" });
-  await page.getByRole("button", { name: "Light" }).waitFor();
-  const dark = await look();
-  assert.ok(light[0] !== dark[0] && light[1] !== dark[1]);
-  await page.getByRole("button", { name: "Light" }).click();
-  assert.deepEqual(await look(), light);
-});
+pageTest(
+  "the theme follows the system until it is chosen",
+  "scene#flame",
+  async (page) => {
+    const look = async () => {
+      await painted(page);
+      return page.evaluate(() => [
+        getComputedStyle(document.body).backgroundColor,
+        document.querySelector("canvas").toDataURL(),
+      ]);
+    };
+    const light = await look();
+    await page.emulateMedia({ colorScheme: "dark" });
+    await page.getByRole("button", { name: "Light" }).waitFor();
+    const dark = await look();
+    assert.ok(light[0] !== dark[0] && light[1] !== dark[1]);
+    await page.getByRole("button", { name: "Light" }).click();
+    assert.deepEqual(await look(), light);
+  },
+  { skip: IS_FIREFOX && "its driver cannot set the system's theme" },
+);
 
 pageTest("digits go to views, and a link that makes no sense does no harm", "scene", async (page) => {
   await page.keyboard.press("5");

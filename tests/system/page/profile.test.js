@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { openTab, painted, rowsOf, setting, view } from "./browser.js";
+import { inspector, openTab, painted, rowsOf, setting, view } from "./browser.js";
 import { functionNamed, pageTest, stored } from "./reports.js";
 
 const profile = stored("scene", "profile.json");
 const integrate = functionNamed(profile, "integrate");
-const inspector = (page) => page.getByRole("complementary");
 const percent = (share) => `${(share * 100).toFixed(1)}%`;
 
 pageTest("the flame graph zooms, searches and goes back", "scene#flame", async (page) => {
@@ -36,6 +35,49 @@ pageTest("bottom up, a function's callers lie under it", "scene#flame?shape=up&i
   assert.equal(leaf, 0);
   assert.ok(hottest.callers.some((edge) => edge.function === caller));
 });
+
+pageTest("a search says what is folded into library calls", "scene#flame?q=introsort", async (page) => {
+  const status = () => view(page).getByRole("status").textContent();
+  const [, share] = /^([\d.]+%) matched, all in library internals$/.exec(await status());
+  await page.getByRole("switch", { name: "Library internals" }).check();
+  assert.equal(await status(), `${share} matched`);
+  await page.getByRole("switch", { name: "Library internals" }).uncheck();
+  for (const tab of ["Functions", "Call tree"]) {
+    await openTab(page, tab);
+    await view(page).getByRole("searchbox").fill("introsort");
+    assert.match(await status(), /\b0 \w+; more in library internals$/);
+  }
+});
+
+pageTest("a tab leads back to its view as it was left", "scene#flame?q=integrate", async (page) => {
+  await view(page)
+    .locator(".flame")
+    .click({ position: { x: 5, y: 50 } });
+  const state = () => Promise.all(["q", "zoom", "fn"].map((key) => setting(page, key)));
+  const left = await state();
+  assert.ok(left.every(Boolean));
+  for (const tab of ["Runs", "Functions"]) {
+    await openTab(page, tab);
+    assert.equal(await setting(page, "q"), null);
+    await openTab(page, "Flame graph");
+    assert.deepEqual(await state(), left);
+  }
+  assert.equal(await view(page).getByRole("searchbox").inputValue(), "integrate");
+  await page.getByRole("button", { name: "Reset zoom" }).press("Enter");
+  assert.equal(await view(page).locator(".flame:focus").count(), 1);
+});
+
+pageTest(
+  "bottom up, the call tree counts calls and finds callers",
+  "scene#tree?shape=up&q=physics",
+  async (page) => {
+    const rows = await rowsOf(page, "Call tree");
+    const at = rows.findIndex((row) => /integrate/.test(row.Function));
+    assert.match(rows[at + 1].Function, /physics/);
+    assert.deepEqual([rows[at].Calls, rows[at + 1].Calls], ["24", "12"]);
+    assert.match(await view(page).getByRole("status").textContent(), /^Found in [1-9]/);
+  },
+);
 
 pageTest("waiting time has a flame graph of its own", "scene#flame", async (page) => {
   await page.getByRole("button", { name: "Waiting" }).click();
@@ -109,7 +151,7 @@ pageTest(
       await painted(page);
       assert.match(await code.textContent(), /mul .*→ scene\.cpp:\d+/);
     }
-    const shares = (await rowsOf(page, "Annotated code")).map((row) => parseFloat(row.Share) || 0);
+    const shares = (await rowsOf(page, "Annotated code")).map((row) => parseFloat(row.Own ?? row.Share) || 0);
     assert.ok(Math.abs(shares.reduce((a, b) => a + b) - 100) < 1);
 
     await page
@@ -135,7 +177,7 @@ pageTest(
   async (page) => {
     const zones = await rowsOf(page, "Zones");
     assert.equal(zones.find((row) => row.Zone === "</script><img src=x onerror=alert(1)>").Calls, "12");
-    assert.equal((await rowsOf(page, "Frames"))[0].Frames, "12");
+    assert.equal((await rowsOf(page, "Frames"))[0].Frames, "11");
     assert.equal((await rowsOf(page, "Counters"))[0].Highest, "14,050");
     assert.equal((await rowsOf(page, "Threads")).length, 2);
     assert.equal(
@@ -145,7 +187,8 @@ pageTest(
 
     const tracks = view(page).locator(".tracks");
     const seen = new Set();
-    for (let y = 30; y < 330; y += 12) {
+    const { height } = await tracks.boundingBox();
+    for (let y = 30; y < height; y += 12) {
       await tracks.hover({ position: { x: 500, y } });
       if (await page.getByRole("tooltip").isVisible())
         seen.add(await page.locator(".tooltip .title").textContent());

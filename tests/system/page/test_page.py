@@ -1,16 +1,16 @@
-"""report.html and index.html. The *.test.js files beside this one click through them in Chromium."""
+"""report.html and index.html. The *.test.js files beside this one click through them in a browser."""
 
 import re
 
 import pytest
 
 from consumer import cppbench
-from page_browser import SCRIPTS, node
+from page_browser import node
 
 
-@pytest.mark.parametrize("script", sorted(path.name for path in SCRIPTS.glob("*.test.js")))
-def test_in_the_browser(script, reports):
-    assert re.search(r"\bpass [1-9]", node(script, env={"REPORTS": str(reports)}))
+@pytest.mark.parametrize("browser", ["chromium", "firefox-esr"])
+def test_in_the_browser(browser, reports):
+    assert re.search(r"\bpass [1-9]", node("suite.js", browser=browser, env={"REPORTS": str(reports)}))
 
 
 def test_users_text_cannot_end_or_open_an_element(reports):

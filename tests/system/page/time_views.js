@@ -15,11 +15,13 @@ const times = {};
 try {
   for (const [route, sign] of Object.entries(VIEWS)) {
     for (let repeat = 0; repeat < Number(repeats); ++repeat) {
-      await visit(browser, addressOf(file, `#${route}`), async (page) => {
+      const tab = await browser.newPage();
+      await visit(tab, addressOf(file, `#${route}`), async (page) => {
         await page.locator(sign).first().waitFor();
         await painted(page);
         (times[route] ??= []).push(await page.evaluate(() => performance.now()));
       });
+      await tab.close();
     }
   }
 } finally {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openTab, rowsOf, setting, view } from "./browser.js";
-import { pageTest, stored } from "./reports.js";
+import { pageTest, stored, storedText } from "./reports.js";
 
 const UNITS = { ns: 1, µs: 1e3, ms: 1e6, s: 1e9 };
 
@@ -52,7 +52,7 @@ pageTest("one run has no interval, and the page says that it is not stable", "ti
 
 pageTest("a failed gate shows both sides and names the culprit", "regressed", async (page) => {
   const { comparison } = stored("regressed", "bench.json");
-  assert.match(await view(page).textContent(), /slower \+\d.*gate failed/);
+  assert.match(await view(page).textContent(), /slower \+?\d.*gate failed/);
   await openTab(page, "Runs");
   assert.equal(await pointsDrawn(view(page).locator(".chart").first(), ".baseline"), 12);
   const [median] = await rowsOf(page, "Measured time");
@@ -65,6 +65,34 @@ pageTest("a failed gate shows both sides and names the culprit", "regressed", as
     .getByRole("link", { name: /integrate/ })
     .click();
   assert.match(await page.getByRole("table", { name: "Callers" }).textContent(), /check_collisions/);
+});
+
+pageTest("a median over its budget is marked, and not the comparison", "budget", async (page) => {
+  const stat = (label) =>
+    view(page)
+      .locator(".stat", { has: page.locator(".label", { hasText: label }) })
+      .textContent();
+  assert.match(await stat("Median time"), /over budget.*the budget is 1\.00 µs/);
+  assert.doesNotMatch(await stat("Verdict"), /gate/);
+  await openTab(page, "Comparison");
+  assert.match(await stat("Candidate"), /over budget/);
+  assert.doesNotMatch((await stat("Baseline")) + (await stat("Verdict")), /over budget|gate/);
+});
+
+pageTest("the index, the page and the terminal write a change in one way", "index.html", async (page) => {
+  const rows = await rowsOf(page, "Benchmarks");
+  // One is a factor, and the other a percentage. The summary has the terminal's headline.
+  for (const report of ["regressed", "budget"]) {
+    const { name } = stored(report, "bench.json");
+    const [, ratio, low, high] = /(\S+) \((\S+) to (\S+)\) against/.exec(
+      storedText(report, "summary.md").replaceAll("\\", ""),
+    );
+    assert.ok(rows.find((row) => row.Name === name).Outcome.includes(` ${ratio}`), ratio);
+    await page.getByRole("link", { name, exact: true }).click();
+    const verdict = await page.locator(".stat", { hasText: "Verdict" }).textContent();
+    assert.ok(verdict.includes(` ${ratio}`) && verdict.includes(`${low} to ${high}`), `${verdict}: ${ratio}`);
+    await page.goBack();
+  }
 });
 
 for (const where of ["regressed", "diff.html"]) {
@@ -86,11 +114,12 @@ pageTest("the index leads to every report, a failed gate first", "index.html", a
   const rows = await rowsOf(page, "Benchmarks");
   assert.deepEqual(
     rows.map((row) => row.Name),
-    ["regressed", "faults", "recorded", "scene", "timed"],
+    [stored("budget", "bench.json").name, "regressed", "crew", "faults", "recorded", "scene", "timed"],
   );
-  assert.match(rows[0].Outcome, /gate failed/);
-  assert.match(rows[3]["Hottest function"], /%/);
-  assertDuration(rows[3].Median, stored("scene", "bench.json").summary.median_ns);
+  assert.match(rows[0].Outcome, /gate failed.*over budget/);
+  assert.match(rows[1].Outcome, /gate failed/);
+  assert.match(rows[5]["Hottest function"], /%/);
+  assertDuration(rows[5].Median, stored("scene", "bench.json").summary.median_ns);
   await page.getByRole("link", { name: "recorded" }).click();
   await page.getByRole("heading", { name: "recorded" }).waitFor();
 });

@@ -62,7 +62,7 @@ function neighbours(profile, fn, side) {
   /** @type {(Column<Edge> | false)[]} */
   const columns = [
     textColumn("Function", (edge) => edge.fn.name, {
-      cell: (edge) => (edge.fn === fn ? muted("itself") : functionLink(edge.fn, 14)),
+      cell: (edge) => (edge.fn === fn ? muted("itself") : html("div", "one-line", functionLink(edge.fn))),
     }),
     profile.counted &&
       numberColumn("Calls", (edge) => edge.calls, count, {
@@ -76,7 +76,6 @@ function neighbours(profile, fn, side) {
             ? profile.amount(edge.total)
             : html("span", { class: "muted", title: "Below resolution" }, "·"),
         width: 62,
-        style: "least",
       }),
     edges.some((edge) => edge.heap[0] > 0) &&
       heapColumn(profile.heapFigures[0], (edge) => edge.heap, "minor"),

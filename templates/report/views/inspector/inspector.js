@@ -2,6 +2,7 @@
 /** @import { Report } from "../../data/report.js" */
 import { clamp, html, refill } from "../../dom.js";
 import { go, setting, whenChanged } from "../../route.js";
+import { twinOf } from "../../widgets/controls.js";
 import { CATEGORY_NAMES, categoryMark, styledName } from "../../widgets/figures.js";
 import { codePane } from "./code.js";
 import { costPane } from "./costs.js";
@@ -13,7 +14,7 @@ function heading(fn) {
   const name = styledName(fn.name);
   name.title = fn.fullName;
   return [
-    html("h2", {}, categoryMark(fn.category), name),
+    html("h2", "one-line", categoryMark(fn.category), name),
     html("div", { class: "muted", title: fn.file }, about),
   ];
 }
@@ -50,7 +51,7 @@ export function inspectorView({ profile, annotations }) {
   element.append(
     resizeHandle(element),
     html("header", {}, title, widen, close),
-    html("div", "body", costs, code),
+    html("div", "body", code, costs),
   );
 
   const chosen = () => (setting("fn") ? profile?.functions[Number(setting("fn"))] : undefined);
@@ -59,6 +60,7 @@ export function inspectorView({ profile, annotations }) {
     const fn = chosen();
     if (profile && fn) draw(profile, fn);
   };
+  const listing = () => code.querySelector("table") ?? costs;
   const drawCosts = whenChanged(
     ["fn"],
     withChosen((within, fn) => {
@@ -68,8 +70,12 @@ export function inspectorView({ profile, annotations }) {
     }),
   );
   const drawCode = whenChanged(
-    ["fn", "code"],
-    withChosen((within, fn) => refill(code, codePane(within, fn, annotations[fn.id]))),
+    ["fn", "line", "code", "whose"],
+    withChosen((within, fn) => {
+      refill(code, codePane(annotations, within, fn));
+      // A link hands the keyboard on. A table or a graph keeps it, since its arrows choose the next function.
+      if (document.activeElement?.matches("a.function")) listing().focus();
+    }),
   );
 
   /** @type {Element | null} Where the keyboard was before it came here. */
@@ -84,7 +90,7 @@ export function inspectorView({ profile, annotations }) {
     drawCosts();
     drawCode();
     if (hadFocus && element.hidden && opener instanceof HTMLElement) opener.focus();
-    else if (hadFocus && !focused?.isConnected) costs.focus({ preventScroll: true });
+    else if (hadFocus && !focused?.isConnected) (twinOf(focused, element) ?? listing()).focus();
   };
   return { element, update };
 }

@@ -3,6 +3,7 @@
 /** @import { Profile } from "../../data/profile.js" */
 /** @import { Annotation, Instruction, SourceLine } from "../../data/types.js" */
 /** @import { Child } from "../../dom.js" */
+import { inlineChain, ownLinesOf } from "../../data/user_lines.js";
 import { html } from "../../dom.js";
 import { baseName, count } from "../../format.js";
 import { fitName } from "../../names.js";
@@ -14,7 +15,9 @@ import { highlighted } from "./highlight.js";
  * @property {"heading" | "source" | "instruction"} kind
  * @property {() => Child | Child[]} text
  * @property {string} [label] a line number or an address
+ * @property {number | null} [line] of the function's own text
  * @property {number} [samples]
+ * @property {number} [below] samples in the calls that it makes
  * @property {number} [share]
  * @property {() => Child | Child[]} [remark]
  * @property {Instruction} [instruction]
@@ -44,9 +47,8 @@ export class Listing {
   constructor(profile, annotation) {
     this.#profile = profile;
     this.#annotation = annotation;
-    const [first] = annotation.sources;
-    this.ownLines = first?.file === annotation.file ? first.lines : [];
-    this.hasText = this.ownLines.some(({ text }) => text !== null);
+    this.ownLines = ownLinesOf(annotation);
+    this.hasText = this.ownLines.length > 0;
   }
 
   /** The function's own lines, then the sampled lines of what was inlined into it. */
@@ -56,7 +58,8 @@ export class Listing {
       const shown = own ? lines : lines.filter(({ samples }) => samples > 0);
       const rows = shown.flatMap((line, index) => {
         const gap = own && index > 0 && line.line > shown[index - 1].line + 1;
-        return gap ? [headingRow("⋯"), this.#lineRow(line)] : [this.#lineRow(line)];
+        const row = this.#lineRow(line, own);
+        return gap ? [headingRow("⋯"), row] : [row];
       });
       return own || rows.length === 0 ? rows : [headingRow(`Inlined from ${baseName(file)}`), ...rows];
     });
@@ -72,7 +75,10 @@ export class Listing {
       if (!byLine.has(line)) byLine.set(line, []);
       byLine.get(line)?.push(this.#instructionRow(instruction));
     }
-    const rows = this.ownLines.flatMap((line) => [this.#lineRow(line), ...(byLine.get(line.line) ?? [])]);
+    const rows = this.ownLines.flatMap((line) => [
+      this.#lineRow(line, true),
+      ...(byLine.get(line.line) ?? []),
+    ]);
     const lineless = byLine.get(null);
     return lineless ? [...rows, headingRow("With no line"), ...lineless] : rows;
   }
@@ -92,13 +98,16 @@ export class Listing {
 
   /**
    * @param {SourceLine} line
+   * @param {boolean} isOwn
    * @returns {CodeRow}
    */
-  #lineRow({ line, text, samples, share, callee_samples: below }) {
+  #lineRow({ line, text, samples, share, callee_samples: below }, isOwn) {
     const weight = (below / this.#profile.facts.quality.samples) * this.#profile.total;
     return {
       kind: "source",
       label: String(line),
+      line: isOwn ? line : null,
+      below,
       samples,
       share,
       text: () => highlighted(text ?? ""),
@@ -113,10 +122,12 @@ export class Listing {
    * @returns {CodeRow}
    */
   #instructionRow(instruction) {
-    const { address, mnemonic, operands, samples, share } = instruction;
+    const { address, mnemonic, operands, samples, share, callees = [] } = instruction;
     return {
       kind: "instruction",
       label: hex(address),
+      line: instruction.own_line,
+      below: callees.reduce((sum, callee) => sum + (callee.samples ?? 0), 0),
       samples,
       share,
       instruction,
@@ -131,12 +142,12 @@ export class Listing {
    */
   #consequences({ target, callees = [], stalled_on: load }) {
     const called = callees.slice(0, 3).map(({ function: name, total }) => {
-      const fn = this.#profile.find({ name });
+      const fn = this.#profile.find({ name, file: this.#annotation.file ?? "" });
       return html(
         "span",
         "aside",
         total ? `${this.#profile.amount(total)} in ` : "",
-        fn ? functionLink(fn, 14) : styledName(name, 14),
+        fn ? functionLink(fn, { longestScope: 14 }) : styledName(name, 14),
       );
     });
     return [
@@ -158,11 +169,7 @@ export class Listing {
    * @param {Instruction} instruction
    */
   #origin(instruction) {
-    const { contexts } = this.#annotation;
-    const chain = [];
-    for (let at = /** @type {number | null} */ (instruction.context); at !== null; at = contexts[at].parent) {
-      chain.push(contexts[at].function);
-    }
+    const chain = inlineChain(this.#annotation, instruction.context);
     const place =
       this.#place(instruction) + (instruction.line && instruction.column ? `:${instruction.column}` : "");
     const title = `${place}\n${chain.join("\n  inlined into ")}`;

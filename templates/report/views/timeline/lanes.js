@@ -1,8 +1,10 @@
 // The lanes of the timeline: each draws itself, and says what lies under the pointer.
 
-/** @import { CounterPoint, FrameInterval, Span, Thread, ThreadPicture, Trace } from "../../data/types.js" */
+/** @import { Fn } from "../../data/profile.js" */
+/** @import { Counter, CounterPoint, FrameInterval, Span, Thread, ThreadPicture, Trace } from "../../data/types.js" */
 /** @import { Tip } from "../../widgets/tooltip.js" */
-import { count, duration, plural, quantity } from "../../format.js";
+import { withoutInternals } from "../../data/traced_calls.js";
+import { count, counterFormat, duration, plural } from "../../format.js";
 import { fitName } from "../../names.js";
 import { colour, tintFor } from "../../theme.js";
 import { styledName } from "../../widgets/figures.js";
@@ -10,10 +12,11 @@ import { drawLabel } from "../../widgets/surface.js";
 
 /**
  * @typedef {{from: number, to: number, x: (time: number) => number}} Window The time in sight.
- * @typedef {{tip: Tip, call?: string}} Hit `call` names a function.
+ * @typedef {{tip: Tip, call?: number}} Hit `call` is the index of a function's name.
  *
  * @typedef {object} Lane
  * @property {number} height
+ * @property {boolean} [pinned] it stays under the ruler while the others scroll
  * @property {(pen: CanvasRenderingContext2D, window: Window) => void} paint with 0 at the lane's top
  * @property {(time: number, slack: number, y: number) => Hit | undefined} [hit]
  */
@@ -57,7 +60,7 @@ function extent({ from, to, x }, begin, end) {
 /**
  * @param {Span[]} spans
  * @param {string[]} names
- * @param {{kind: "call" | "zone" | "mark" | "state", row: number, fill: (name: string) => string}} look
+ * @param {{kind: "call" | "zone" | "mark" | "state", row: number, fill: (name: string, index: number) => string}} look
  * @returns {Lane[]}
  */
 function spanLanes(spans, names, { kind, row, fill }) {
@@ -70,7 +73,7 @@ function spanLanes(spans, names, { kind, row, fill }) {
       for (const [begin, end, depth, name, merged] of spans) {
         if (end < window.from || begin > window.to) continue;
         const { left, width } = extent(window, begin, end);
-        pen.fillStyle = fill(names[name]);
+        pen.fillStyle = fill(names[name], name);
         pen.globalAlpha = merged > 1 && kind !== "state" ? 0.6 : 1;
         pen.fillRect(left, depth * row, row < ROW ? width + 1 : width, row - 1);
         pen.globalAlpha = 1;
@@ -100,7 +103,7 @@ function spanLanes(spans, names, { kind, row, fill }) {
       const isCall = kind === "call";
       return {
         tip: { title: isCall ? styledName(names[name]) : names[name], facts },
-        call: isCall ? names[name] : undefined,
+        call: isCall ? name : undefined,
       };
     },
   };
@@ -111,9 +114,9 @@ function spanLanes(spans, names, { kind, row, fill }) {
  * @param {Thread} thread
  * @param {ThreadPicture} picture
  * @param {string[]} names
- * @param {(name: string) => string} categoryOf
+ * @param {(Fn | null)[]} functions by name
  */
-function threadLanes(thread, { states, zones, marks, calls }, names, categoryOf) {
+function threadLanes(thread, { states, zones, marks, calls }, names, functions) {
   /** @type {Span[]} */
   const life = [[thread.begin_ns, thread.end_ns, 0, 0, 1]];
   return [
@@ -126,7 +129,11 @@ function threadLanes(thread, { states, zones, marks, calls }, names, categoryOf)
       : spanLanes(life, ["alive"], { kind: "state", row: 7, fill: () => colour("neutral") })),
     ...spanLanes(marks, names, { kind: "mark", row: 11, fill: () => colour("ink") }),
     ...spanLanes(zones, names, { kind: "zone", row: ROW, fill: (name) => tintFor("zone", name) }),
-    ...spanLanes(calls, names, { kind: "call", row: ROW, fill: (name) => tintFor(categoryOf(name), name) }),
+    ...spanLanes(calls, names, {
+      kind: "call",
+      row: ROW,
+      fill: (name, index) => tintFor(functions[index]?.category ?? "user", name),
+    }),
   ];
 }
 
@@ -169,14 +176,15 @@ function frameLane(kind, intervals, median) {
 }
 
 /**
- * @param {string} name
+ * @param {Counter} counter
  * @param {CounterPoint[]} points
  * @param {number} end of the trace
  * @returns {Lane}
  */
-function counterLane(name, points, end) {
-  const low = points.reduce((least, point) => Math.min(least, point[1]), 0);
-  const high = points.reduce((most, point) => Math.max(most, point[2]), 0);
+function counterLane(counter, points, end) {
+  const format = counterFormat(counter);
+  const low = counter.min ?? 0;
+  const high = counter.max ?? 0;
   const y = (/** @type {number} */ value) => 1 + (GRAPH - 2) * (1 - (value - low) / (high - low || 1));
   return {
     height: GRAPH,
@@ -191,8 +199,8 @@ function counterLane(name, points, end) {
       });
       pen.strokeStyle = colour("accent");
       pen.stroke();
-      pen.lineTo(x(end), y(0));
-      pen.lineTo(x(points[0]?.[0] ?? end), y(0));
+      pen.lineTo(x(end), GRAPH);
+      pen.lineTo(x(points[0]?.[0] ?? end), GRAPH);
       pen.fillStyle = colour("accent");
       pen.globalAlpha = 0.12;
       pen.fill();
@@ -205,36 +213,40 @@ function counterLane(name, points, end) {
       /** @type {Tip["facts"]} */
       const facts = [
         ["Since", duration(since, 1)],
-        ["Value", quantity(last)],
-        min < max && ["Range", `${quantity(min)} to ${quantity(max)}`],
+        ["Value", format(last)],
+        min < max && ["Range", `${format(min)} to ${format(max)}`],
       ];
-      return { tip: { title: name, facts } };
+      return { tip: { title: counter.name, facts } };
     },
   };
 }
 
 /**
  * @param {Trace} trace
- * @param {(name: string) => string} categoryOf a function
- * @returns {Lane[]}
+ * @param {(Fn | null)[]} functions by name
+ * @param {boolean} withInternals
+ * @returns {Lane[]} the pinned ones first
  */
-export function lanesOf({ timeline, frames, counters, threads }, categoryOf) {
+export function lanesOf({ timeline, frames, counters, threads }, functions, withInternals) {
   const { picture } = timeline;
   return [
-    ...picture.frames.flatMap(({ frame, intervals }) => {
+    ...picture.frames.flatMap(({ frame, intervals }, index) => {
       const { kind, p50_ns: median, max_ns: longest } = frames[frame];
       const detail = `frames  ·  median ${duration(median)}, longest ${duration(longest)}`;
-      return [titleLane(kind, detail), frameLane(kind, intervals, median)];
+      const lanes = [titleLane(kind, detail), frameLane(kind, intervals, median)];
+      return lanes.map((lane) => ({ ...lane, pinned: index === 0 }));
     }),
-    ...picture.counters.flatMap(({ counter, points }) => {
-      const { name, min, max } = counters[counter];
+    ...picture.threads.flatMap((thread) => {
+      const calls = withInternals ? thread.calls : withoutInternals(thread.calls, functions);
+      return threadLanes(threads[thread.thread], { ...thread, calls }, picture.names, functions);
+    }),
+    ...picture.counters.flatMap(({ counter: index, points }) => {
+      const counter = counters[index];
+      const range = [counter.min, counter.max].map(counterFormat(counter)).join(" to ");
       return [
-        titleLane(name, `counter  ·  ${quantity(min)} to ${quantity(max)}`),
-        counterLane(name, points, timeline.duration_ns),
+        titleLane(counter.name, `counter  ·  ${range}`),
+        counterLane(counter, points, timeline.duration_ns),
       ];
     }),
-    ...picture.threads.flatMap((thread) =>
-      threadLanes(threads[thread.thread], thread, picture.names, categoryOf),
-    ),
   ];
 }

@@ -1,7 +1,7 @@
 /** @import { Counter, FrameKind, Thread, Trace, Zone } from "../../data/types.js" */
 /** @import { Column } from "../../widgets/table.js" */
 import { html } from "../../dom.js";
-import { count, duration, plural, quantity } from "../../format.js";
+import { count, counterFormat, duration, plural } from "../../format.js";
 import { styledName } from "../../widgets/figures.js";
 import { badge, prose, section } from "../../widgets/layout.js";
 import { numberColumn, table, textColumn } from "../../widgets/table.js";
@@ -25,11 +25,9 @@ function threadTable(threads) {
   /** @type {(Column<Thread> | false)[]} */
   const columns = [
     textColumn("Thread", (thread) => thread.name),
-    numberColumn("Id", (thread) => thread.tid, String, { style: "muted extra" }),
-    numberColumn("Events", (thread) => thread.events, count, { style: "minor" }),
-    numberColumn("Alive", (thread) => thread.end_ns - thread.begin_ns, duration, {
-      style: switched ? "minor" : "",
-    }),
+    numberColumn("Id", (thread) => thread.tid, String, { style: "muted" }),
+    numberColumn("Events", (thread) => thread.events, count),
+    numberColumn("Alive", (thread) => thread.end_ns - thread.begin_ns, duration),
     switched && numberColumn("Running", (thread) => thread.running_ns, duration, { width: 80 }),
     switched &&
       numberColumn("Runnable", (thread) => thread.runnable_ns, duration, {
@@ -53,13 +51,12 @@ function zoneTable(zones) {
     textColumn("Zone", (zone) => zone.name, { cell: name }),
     numberColumn("Calls", (zone) => zone.calls, count),
     numberColumn("Inclusive", (zone) => zone.inclusive_ns, duration),
-    numberColumn("Exclusive", (zone) => zone.exclusive_ns, duration, { style: "minor" }),
-    numberColumn("Fastest", (zone) => zone.min_ns, duration, { style: "extra" }),
-    numberColumn("Median", (zone) => zone.median_ns, duration, { style: "minor" }),
-    numberColumn("p99", (zone) => zone.p99_ns, duration, { style: "extra" }),
-    numberColumn("Slowest", (zone) => zone.max_ns, duration, { style: "extra" }),
-    zones.some((zone) => zone.samples !== null) &&
-      numberColumn("Samples", (zone) => zone.samples, count, { style: "minor" }),
+    numberColumn("Exclusive", (zone) => zone.exclusive_ns, duration),
+    numberColumn("Fastest", (zone) => zone.min_ns, duration),
+    numberColumn("Median", (zone) => zone.median_ns, duration),
+    numberColumn("p99", (zone) => zone.p99_ns, duration),
+    numberColumn("Slowest", (zone) => zone.max_ns, duration),
+    zones.some((zone) => zone.samples !== null) && numberColumn("Samples", (zone) => zone.samples, count),
   ];
   return markedUp("Zones", "CPPBENCH_ZONE", columns, zones);
 }
@@ -69,11 +66,11 @@ function frameTable(frames) {
   /** @type {Column<FrameKind>[]} */
   const columns = [
     textColumn("Kind", (frame) => frame.kind),
-    numberColumn("Frames", (frame) => frame.frames, count, { width: 72, style: "least" }),
+    numberColumn("Frames", (frame) => frame.intervals, count, { width: 72 }),
     numberColumn("p50", (frame) => frame.p50_ns, duration, { width: 80 }),
     numberColumn("p95", (frame) => frame.p95_ns, duration, { width: 80 }),
     numberColumn("p99", (frame) => frame.p99_ns, duration, { width: 80 }),
-    numberColumn("Slowest", (frame) => frame.max_ns, duration, { width: 80, style: "least" }),
+    numberColumn("Slowest", (frame) => frame.max_ns, duration, { width: 80 }),
   ];
   return markedUp("Frames", "CPPBENCH_FRAME", columns, frames);
 }
@@ -84,13 +81,18 @@ function counterTable(counters) {
     counter.decreases > 0 && badge(`fell ${plural(counter.decreases, "time")}`, "bad"),
     html("span", { title: counter.name }, counter.name),
   ];
+  /** @type {(title: string, key: "min" | "max" | "last") => Column<Counter>} */
+  const valueColumn = (title, key) =>
+    numberColumn(title, (counter) => counter[key], String, {
+      cell: (counter) => counterFormat(counter)(counter[key]),
+    });
   /** @type {Column<Counter>[]} */
   const columns = [
     textColumn("Counter", (counter) => counter.name, { cell: name }),
-    numberColumn("Updates", (counter) => counter.updates, count, { style: "least" }),
-    numberColumn("Lowest", (counter) => counter.min, quantity, { width: 104, style: "least" }),
-    numberColumn("Highest", (counter) => counter.max, quantity, { width: 104 }),
-    numberColumn("Last", (counter) => counter.last, quantity, { width: 104 }),
+    numberColumn("Updates", (counter) => counter.updates, count),
+    valueColumn("Lowest", "min"),
+    valueColumn("Highest", "max"),
+    valueColumn("Last", "last"),
   ];
   return markedUp("Counters", "CPPBENCH_COUNTER", columns, counters);
 }

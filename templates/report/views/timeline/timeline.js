@@ -1,8 +1,10 @@
 /** @import { Report } from "../../data/report.js" */
 /** @import { Timeline } from "../../data/types.js" */
+import { functionsOfNames } from "../../data/traced_calls.js";
 import { html } from "../../dom.js";
 import { duration, plural } from "../../format.js";
 import { adjust, currentView, go, setting, whenChanged } from "../../route.js";
+import { internalsSwitch, showsInternals } from "../../widgets/controls.js";
 import { legend, scrollingPage, section } from "../../widgets/layout.js";
 import { liveMemorySection } from "../heap_charts.js";
 import { absentView, whyNoPass } from "../reasons.js";
@@ -54,11 +56,10 @@ export function timelineView(report) {
   if (!profile?.trace) return absentView("No timeline", whyNoPass(report, "timeline"));
   const { trace } = profile;
 
-  const categories = new Map(profile.functions.map(({ name, category }) => [name, category]));
-  const categoryOf = (/** @type {string} */ name) => categories.get(name) ?? "user";
-  const tracks = new Tracks(lanesOf(trace, categoryOf), trace.timeline.duration_ns, {
-    onChoose: ({ call }) => {
-      const fn = call && profile.find({ name: call });
+  const functions = functionsOfNames(profile, trace.timeline.picture);
+  const tracks = new Tracks(trace.timeline.duration_ns, {
+    onChoose: ({ call = -1 }) => {
+      const fn = functions[call];
       if (fn) go({ fn: fn.id });
     },
     onSettled: () => {
@@ -79,7 +80,7 @@ export function timelineView(report) {
   const element = scrollingPage(
     section(
       "Threads over time",
-      [timelineLegend(trace.timeline), zoom],
+      [timelineLegend(trace.timeline), profile.hasInternals && internalsSwitch(), zoom],
       tracks.element,
       caption(trace.timeline),
     ),
@@ -87,9 +88,14 @@ export function timelineView(report) {
       liveMemorySection(profile.facts.heap, "In the heap pass's run, which has a pace of its own"),
     traceTables(trace),
   );
-  const update = whenChanged(["from", "to"], () => {
+  const fill = whenChanged(["internals"], () => tracks.setLanes(lanesOf(trace, functions, showsInternals())));
+  const frame = whenChanged(["from", "to"], () => {
     const from = Number(setting("from")) || 0;
     tracks.show(from, (Number(setting("to")) || Infinity) - from);
   });
+  const update = () => {
+    fill();
+    frame();
+  };
   return { element, update };
 }

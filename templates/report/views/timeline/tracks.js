@@ -18,7 +18,10 @@ export class Tracks {
   from = 0;
   to;
   #length;
-  #lanes;
+  /** @type {{lane: Lane, y: number}[]} */
+  #placed = [];
+  /** Of the ruler and the pinned lanes. */
+  #headHeight = RULER;
   #surface;
   #events;
   #settling = 0;
@@ -26,17 +29,14 @@ export class Tracks {
   #drag = null;
 
   /**
-   * @param {Lane[]} lanes
    * @param {number} length in nanoseconds
    * @param {{onChoose: (hit: Hit) => void, onSettled: () => void}} events
    */
-  constructor(lanes, length, events) {
+  constructor(length, events) {
     this.to = this.#length = Math.max(length, 1);
-    this.#lanes = lanes;
     this.#events = events;
     const label = "Threads over time. Plus and minus zoom, left and right pan, Home shows everything.";
     this.#surface = new Surface(label, (pen) => this.#paint(pen));
-    this.#surface.setHeight(lanes.reduce((sum, lane) => sum + lane.height, RULER + 8));
     this.element = this.#surface.element;
     this.element.classList.add("tracks");
     this.#listenToPointer();
@@ -61,6 +61,19 @@ export class Tracks {
 
   get #span() {
     return this.to - this.from;
+  }
+
+  /** @param {Lane[]} lanes the pinned ones first */
+  setLanes(lanes) {
+    let y = (this.#headHeight = RULER);
+    this.#placed = [];
+    for (const lane of lanes) {
+      this.#placed.push({ lane, y });
+      y += lane.height;
+      if (lane.pinned) this.#headHeight = y;
+    }
+    this.#surface.setHeight(y + 8);
+    this.#surface.redraw();
   }
 
   /**
@@ -128,15 +141,13 @@ export class Tracks {
 
   /** @param {MouseEvent} event */
   #hit(event) {
-    const { x, y } = this.#surface.locate(event);
-    if (y - this.#surface.top < RULER) return undefined;
+    const { x, y: inPicture } = this.#surface.locate(event);
+    const inSight = inPicture - this.#surface.top;
+    const y = inSight < this.#headHeight ? inSight : inPicture;
     const perPixel = this.#span / this.#surface.width;
-    let top = RULER;
-    for (const lane of this.#lanes) {
-      if (y < top + lane.height) return lane.hit?.(this.from + x * perPixel, 2 * perPixel, y - top);
-      top += lane.height;
-    }
-    return undefined;
+    const found = this.#placed.findLast((placed) => placed.y <= y);
+    if (!found || y >= found.y + found.lane.height) return undefined;
+    return found.lane.hit?.(this.from + x * perPixel, 2 * perPixel, y - found.y);
   }
 
   /** @param {CanvasRenderingContext2D} pen */
@@ -152,21 +163,22 @@ export class Tracks {
     pen.fillStyle = colour("line", 0.7);
     for (const time of values) pen.fillRect(Math.round(window.x(time)), top, 1, bottom - top);
 
-    let y = RULER;
-    for (const lane of this.#lanes) {
-      if (y + lane.height > top && y < bottom) {
-        pen.save();
-        pen.translate(0, y);
-        lane.paint(pen, window);
-        pen.restore();
-      }
-      y += lane.height;
+    /** @type {(lane: Lane, y: number) => void} */
+    const paintLane = (lane, y) => {
+      pen.save();
+      pen.translate(0, y);
+      lane.paint(pen, window);
+      pen.restore();
+    };
+    for (const { lane, y } of this.#placed) {
+      if (!lane.pinned && y + lane.height > top && y < bottom) paintLane(lane, y);
     }
 
     pen.fillStyle = colour("surface");
-    pen.fillRect(0, top, width, RULER);
+    pen.fillRect(0, top, width, this.#headHeight);
+    for (const { lane, y } of this.#placed) if (lane.pinned) paintLane(lane, top + y);
     pen.fillStyle = colour("line");
-    pen.fillRect(0, top + RULER - 1, width, 1);
+    for (const y of [RULER - 1, this.#headHeight - 1]) pen.fillRect(0, top + y, width, 1);
     for (const time of values) pen.fillRect(Math.round(window.x(time)), top + 4, 1, RULER - 4);
     pen.fillStyle = colour("muted");
     for (const time of values) {
