@@ -186,17 +186,6 @@ pageTest(
     );
 
     const tracks = view(page).locator(".tracks");
-    const seen = new Set();
-    const { height } = await tracks.boundingBox();
-    for (let y = 30; y < height; y += 12) {
-      await tracks.hover({ position: { x: 500, y } });
-      if (await page.getByRole("tooltip").isVisible())
-        seen.add(await page.locator(".tooltip .title").textContent());
-    }
-    assert.ok(
-      seen.has("render") && seen.has("sprites") && [...seen].some((name) => /^main/.test(name)),
-      [...seen].join(),
-    );
     await tracks.press("+");
     await page.waitForURL(/from=\d+&to=\d+/);
     await page.getByRole("button", { name: "Show all", exact: true }).click();

@@ -81,6 +81,7 @@ pageTest("a median over its budget is marked, and not the comparison", "budget",
 
 pageTest("the index, the page and the terminal write a change in one way", "index.html", async (page) => {
   const rows = await rowsOf(page, "Benchmarks");
+  const index = page.url();
   // One is a factor, and the other a percentage. The summary has the terminal's headline.
   for (const report of ["regressed", "budget"]) {
     const { name } = stored(report, "bench.json");
@@ -91,7 +92,7 @@ pageTest("the index, the page and the terminal write a change in one way", "inde
     await page.getByRole("link", { name, exact: true }).click();
     const verdict = await page.locator(".stat", { hasText: "Verdict" }).textContent();
     assert.ok(verdict.includes(` ${ratio}`) && verdict.includes(`${low} to ${high}`), `${verdict}: ${ratio}`);
-    await page.goBack();
+    await page.goto(index);
   }
 });
 
