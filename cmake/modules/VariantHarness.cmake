@@ -22,9 +22,7 @@ function(_cppbench_write_stubs stubs)
         CONTENT [[
 #pragma GCC system_header
 #include_next <@header@>
-#if __cplusplus >= 201103L && !defined(CPPBENCH_HARNESS_ITSELF)
 #include "@adapter@"
-#endif
 ]]
         @ONLY)
     endforeach()

@@ -5,6 +5,7 @@
 
 #include "project/build_tool.h"
 #include "project/build_world.h"
+#include "project/copy/harness_headers.h"
 #include "project/copy/private_place.h"
 #include "project/copy/source_copy.h"
 #include "project/nested_tree.h"
@@ -81,7 +82,7 @@ CopyPlan Mirror::plan_copy(const Content& content) const {
 /// What cannot change without the mirror being made afresh.
 std::vector<std::string> Mirror::identity(const Content& content) const {
   std::vector<std::string> words{sources_.revision ? sources_.revision->commit : "",
-                                 toolchain_identity(user_), user_.real_source, user_.top};
+                                 toolchain_identity(user_), user_.real_source, user_.top, adapters_folder()};
   words.insert(words.end(), content.extras.begin(), content.extras.end());
   std::ranges::copy_if(content.products, std::back_inserter(words),
                        [&](auto& path) { return is_outside(path); });

@@ -2,7 +2,7 @@
 //
 // The macros get a class of ours, which calls the benchmark through Catch2's own chronometer. The code in the
 // loop is thus the harness's, without its half second of clock estimation and its hundred samples.
-#if defined(INTERNAL_CATCH_BENCHMARK) && !defined(CPPBENCH_CATCH2_ADAPTER)
+#if defined(INTERNAL_CATCH_BENCHMARK) && __cplusplus >= 201103L && !defined(CPPBENCH_CATCH2_ADAPTER)
 #define CPPBENCH_CATCH2_ADAPTER
 
 #include <cxxabi.h>

@@ -3,7 +3,8 @@
 // The benchmarks are kept from the harness's registry. For each batch the harness is given one stand-in with
 // a fixed number of iterations, and it runs and times that as it would the original. A process thus pays
 // only for the cases that it measures, and the figures are the harness's own.
-#if defined(BENCHMARK_UNREACHABLE) && !defined(CPPBENCH_GOOGLE_BENCHMARK_ADAPTER)
+#if defined(BENCHMARK_UNREACHABLE) && __cplusplus >= 201103L && !defined(CPPBENCH_HARNESS_ITSELF) && \
+    !defined(CPPBENCH_GOOGLE_BENCHMARK_ADAPTER)
 #define CPPBENCH_GOOGLE_BENCHMARK_ADAPTER
 
 #include <algorithm>

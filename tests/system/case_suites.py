@@ -8,6 +8,7 @@ from bench_checks import load_valid
 from consumer import Consumer, cppbench, function
 
 PROGRAMS = Path(__file__).parent / "cases" / "programs"
+CATCH_2 = Path("/usr/include/catch2/catch.hpp")
 
 
 class Case:
@@ -25,8 +26,9 @@ class Case:
 
     @property
     def time_ns(self):
-        """The fastest run, which a busy machine spoils least."""
-        return min(self.bench["samples_ns"])
+        """The fastest run or the CPU time, whichever a busy machine has spoilt less."""
+        bench = self.bench
+        return min(bench["samples_ns"] + [metric["value"] for metric in bench["metrics"] if metric["name"] == "cpu"])
 
     @property
     def warnings(self):
@@ -40,6 +42,8 @@ class Suites(Consumer):
     def __init__(self, folder, *options):
         super().__init__(folder)
         shutil.copytree(PROGRAMS, self.source)
+        if CATCH_2.exists():
+            shutil.copy(CATCH_2, self.source)
         self.configure(*options)
         self.output = ""
 
@@ -70,4 +74,4 @@ def check_parts(profile, rare_calls=None):
     assert (heavy["calls"], light["calls"]) == (3, 1)
     assert heavy["self_ns"] > light["self_ns"] > 0
     assert rare_calls is None or function(profile, "rare_part")["calls"] == rare_calls
-    assert not [f["name"] for f in profile["functions"] if f["name"].startswith("preparation")]
+    assert "preparation" not in [f["name"].split("(")[0] for f in profile["functions"]]

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "project/copy/harness_headers.h"
 #include "project/copy/private_place.h"
 #include "support/error.h"
 #include "support/interrupt.h"
@@ -181,7 +182,8 @@ void relocate_file(const fs::path& file, const Relocation& relocation) {
     fs::create_symlink(relocated, file);
   } else if (fs::is_regular_file(status) && fs::file_size(file) <= kLargestRelocatedText) {
     const std::string text = read_file(file);
-    const std::string relocated = text.find('\0') == std::string::npos ? relocation.where_copied(text) : text;
+    const std::string relocated =
+        text.find('\0') == std::string::npos ? relocation.where_copied(text) + adapter_lines_for(file) : text;
     if (relocated == text) return;
     const fs::file_time_type time = fs::last_write_time(file);
     write_file(file, relocated);

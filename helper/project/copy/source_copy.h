@@ -43,6 +43,7 @@ class SourceCopy {
 };
 
 /// Makes the absolute paths in a text file or a link, which lies in the mirror, lead into the mirror.
+/// A harness's header also gets its adapter.
 void relocate_file(const fs::path& file, const Relocation& relocation);
 
 bool have_same_content(const fs::path& first, const fs::path& second);

@@ -64,8 +64,9 @@ std::optional<CaseSource> find_case_source(const project::Variant& variant, proj
     if (files.has_mark(row.name)) return CaseSource{row.title, split(row.arguments, ' ')};
     if (files.has_symbol(row.symbol)) {
       fail(
-          "{} has benchmarks of {}, but they cannot be measured one by one: its header must be found on the "
-          "include path, as <{}>, by sources of this project. HARNESS none times the whole process instead.",
+          "{} has benchmarks of {}, but they cannot be measured one by one: they must be compiled by this "
+          "project, "
+          "and include <{}>. HARNESS none times the whole process instead.",
           variant.facts.target, row.title, replaced(row.headers, " ", "> or <"));
     }
     if (wanted == row.harness && variant.side == project::Side::candidate)

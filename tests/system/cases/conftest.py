@@ -12,8 +12,9 @@ def debian(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def newest(tmp_path_factory):
-    """The newest of both, with main() in shared libraries, under Clang."""
+    """The newest of both, with main() in shared libraries, under Clang. They need conda-forge's C++ library."""
     return Suites(tmp_path_factory.mktemp("newest"), f"-DCMAKE_PREFIX_PATH={tool('benchmark')};{tool('catch2')}",
+                  f"-DCXX_LIBRARY={tool('cmake-newest') / 'lib' / 'libstdc++.so'}",
                   f"-DCMAKE_C_COMPILER={program('clang-16')}", f"-DCMAKE_CXX_COMPILER={program('clang++-16')}")
 
 

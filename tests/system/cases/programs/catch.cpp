@@ -1,7 +1,7 @@
 #ifdef CATCH_2
 #define CATCH_CONFIG_MAIN
 #define CATCH_CONFIG_ENABLE_BENCHMARKING
-#include <catch2/catch.hpp>
+#include "catch.hpp"  // the test puts it beside this file, where many projects keep it
 #else
 #include <catch2/benchmark/catch_benchmark.hpp>
 #include <catch2/catch_test_macros.hpp>
