@@ -205,7 +205,10 @@ ProfileDiff diff_of_totals(const Profile& before, const Profile& after) {
     fail("one profile sampled {} and the other {}. Profile both with the same CPPBENCH_EVENT.", before.event,
          after.event);
   }
+  if (before.per_iteration != after.per_iteration)
+    fail("one profile is of an iteration of a case, and the other of a whole run");
   ProfileDiff diff;
+  diff.per_iteration = after.per_iteration;
   diff.event = after.event;
   diff.event_is_time = after.event_is_time;
 

@@ -48,6 +48,7 @@ struct ProfileDiff {
   std::string event;
   bool event_is_time = true;
   bool outside_main = false;  // `time` and `waits` are those before and after main()
+  bool per_iteration = false;
   double before_scale = 1;
   bool calls_compared = false;
   std::vector<FunctionChange> time;

@@ -110,7 +110,7 @@ bool StackCollector::is_measured(recording::Phase phase, const symbols::Resolved
            !is_probes_own_work(stack);
   }
   if (phase == recording::Phase::measured) return !is_probes_own_work(stack);
-  if (phase == recording::Phase::excluded) return false;
+  if (phase == recording::Phase::excluded || choice_.is_of_case) return false;
   for (const symbols::LocationId location : stack.locations) {
     for (const symbols::FunctionId function : symbolizer_.functions_at(location))
       if (symbolizer_.function(function).origin == symbols::Origin::user) return true;

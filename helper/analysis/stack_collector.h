@@ -17,6 +17,7 @@ std::uint32_t find_event(const std::vector<recording::EventType>& events, const 
 struct StackChoice {
   bool outside_main = false;  // in place of what is measured, and with the loader's work
   bool weighs_waits = false;  // finds StackTally::holding_ns, for which memory follows the recording's length
+  bool is_of_case = false;    // static constructors and destructors are no part of an iteration
 };
 
 /// Unwinds each event as it arrives and keeps only the distinct stacks, so that memory does not follow the

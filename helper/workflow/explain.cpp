@@ -56,7 +56,8 @@ std::string excess_allocations_text(const analysis::BenchResult& result, const a
 }
 
 void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchResult& result,
-                    const store::Destination& destination, const Presentation& presentation) {
+                    const store::Destination& destination, std::size_t among,
+                    const Presentation& presentation) {
   project::ProfilePlan plan = workbench.benchmark().profile;
   plan.passes = passes_to_explain(result);
   plan.event.clear();
@@ -67,6 +68,7 @@ void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchR
                        update);
   };
   PassSession candidate = session_of(project::Side::candidate, result.candidate);
+  candidate.share_time_among(among);
   const std::optional<std::string> metric = regressed_metric(result);
   if (!metric) {
     candidate.run_all();
@@ -83,6 +85,7 @@ void explain_result(Workbench& workbench, Timing& timing, const analysis::BenchR
 
   // Samples and the heap need no further build, so what they show is said before the wait for the counts.
   PassSession baseline = session_of(project::Side::baseline, result.comparison->baseline);
+  baseline.share_time_among(among);
   analysis::ProfileDiff diff;
   try {
     if (is_sampled) diff = compare_in_turns({&candidate, &baseline}, result, *metric);
@@ -140,13 +143,14 @@ void explain_failed_gate(Workbench& workbench, Timing& timing, const Presentatio
     if (outcome.whole) {
       if (outcome.whole->gate.failed_metrics.empty()) return;  // it was undecided
       console::status("Profiling, to say why the gate failed");
-      return explain_result(workbench, timing, *outcome.whole, workbench.destination(), presentation);
+      return explain_result(workbench, timing, *outcome.whole, workbench.destination(), 1, presentation);
     }
-    for (const analysis::CaseResult* one : cases_to_explain(*outcome.suite)) {
+    const report::CaseList cases = cases_to_explain(*outcome.suite);
+    for (const analysis::CaseResult* one : cases) {
       console::status(fmt::format("Profiling {}, to say why the gate failed", one->name));
       workbench.select(one->combination);
       explain_result(workbench, timing, *one->result,
-                     store::case_destination(workbench.destination(), one->name), presentation);
+                     store::case_destination(workbench.destination(), one->name), cases.size(), presentation);
     }
   } catch (const std::exception& error) {
     throw_if_interrupted();

@@ -112,6 +112,7 @@ analysis::ProfileDiff compare_in_turns(const BySide<PassSession*>& sessions,
   }
   analysis::ProfileDiff diff = analysis::diff_turns(profiles.baseline, profiles.candidate, plan.true_ratio,
                                                     source_comparison(sessions.candidate->workbench()));
+  diff.per_iteration = result.per_iteration;
   diff.outside_main = plan.choice.outside_main;
   return diff;
 }

@@ -18,9 +18,6 @@ namespace {
 // With more cases the terminal gets a line for each, and the cases share the time for sampling.
 constexpr std::size_t kMostCasesInFull = 3;
 
-// perf takes enough samples in this time for shares within five points.
-constexpr double kLeastSamplingSeconds = 0.3;
-
 /// At most `count` lines such as "62% in parse()", the hottest first.
 std::vector<std::string> hot_spots(const analysis::Profile& profile, std::size_t count) {
   const std::vector<analysis::OwnCost> costs = analysis::own_costs(profile);
@@ -123,9 +120,7 @@ void take_profile(Workbench& workbench, Timing& timing, ProfileJob& job, store::
   PassSession& session = *job.session;
   if (plain) session.set_plain(*plain);
   const bool is_in_full = job.among <= kMostCasesInFull;
-  if (double& seconds = session.sampling_seconds(); !is_in_full)
-    seconds = std::min(seconds, std::max(seconds * kMostCasesInFull / static_cast<double>(job.among),
-                                         kLeastSamplingSeconds));
+  if (!is_in_full) session.share_time_among(job.among);
   run_passes(session, has_begun || !is_in_full, presentation);
   const store::Subject subject = timing.subject();
   const analysis::Profile profile = session.finish(subject);

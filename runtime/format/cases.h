@@ -21,7 +21,7 @@ enum class Task : uint32_t {
   list,       // the same, after the case has described itself
   omit,       // the body does not run at all, because it is known to fail
   calibrate,  // batches of ever more iterations, until one lasts `wanted_ns`
-  measure,    // a warm-up, and then `batches` batches of `iterations`
+  measure,    // a warm-up, and then `batches` batches of `iterations`, or of what fits a `wanted_ns`
 };
 
 /// An order with this id holds for every case that has no order of its own.
@@ -58,7 +58,7 @@ enum class Entry : uint32_t {
   failed,
 
   // What the probe writes itself.
-  warm_up,     // the text is a Batch
+  warm_up,     // the text is a Batch; also one that was starved, and is run again
   batch,       // the same
   empty_loop,  // the nanoseconds that an iteration takes on this machine if it does nothing
 };
@@ -79,6 +79,7 @@ struct alignas(8) Batch {
   double cpu_ns;        // negative if it is not known
   double loop_ns;       // from the first iteration to the last, with the pauses
   double whole_ns;      // with the set-up too
+  bool was_starved;     // other programs had its core for a part of that time
 };
 
 /// How long the batch counts as when its length is chosen. Pauses count a tenth, so that a loop which is

@@ -46,6 +46,7 @@ void list_fields(Fields& field, analysis::ProfileDiff& diff) {
   field("event", diff.event);
   field("event_is_time", diff.event_is_time);
   field.if_present("outside_main", diff.outside_main);
+  field.if_present("per_iteration", diff.per_iteration);
   field("before_scale", diff.before_scale);
   field("calls_compared", diff.calls_compared);
   field("time", diff.time);
@@ -122,8 +123,10 @@ std::string no_changes(const analysis::ProfileDiff& diff) {
 
 std::string diff_title(const analysis::ProfileDiff& diff) {
   return fmt::format("What changed most {}, from {} to {}",
-                     diff.outside_main ? "outside main()" : "in one run", diff.before.label,
-                     diff.after.label);
+                     diff.outside_main    ? "outside main()"
+                     : diff.per_iteration ? "in one iteration"
+                                          : "in one run",
+                     diff.before.label, diff.after.label);
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ using analysis::Verdict;
 
 constexpr std::size_t kMostFigureColumns = 4;
 constexpr std::size_t kMostCasesNamed = 3;
+constexpr double kLargestInFull = 1e9;  // in a column of figures, such as bytes a second
 
 bool has_changed(const analysis::PairedRatio& ratio) {
   return ratio.verdict == Verdict::slower || ratio.verdict == Verdict::faster;
@@ -100,7 +101,7 @@ std::vector<CaseColumn> case_columns(const analysis::Suite& suite) {
   }
   columns.push_back(result_column(
       "median", [](const CaseResult& one) { return median_phrase(one.result->candidate.summary); }));
-  if (const auto firsts = first_medians(suite); !firsts.empty()) {
+  if (const auto firsts = first_medians(suite); !compared && !firsts.empty()) {
     columns.push_back(result_column("ratio to first", [firsts](const CaseResult& one) {
       const auto first = firsts.find(one.family);
       return first == firsts.end()
@@ -111,6 +112,7 @@ std::vector<CaseColumn> case_columns(const analysis::Suite& suite) {
   for (const analysis::Metric& metric : figure_columns(suite)) {
     columns.push_back(result_column(metric.title, [metric](const CaseResult& one) {
       const std::optional<double> value = one.result->candidate.typical(metric.name);
+      if (value && std::abs(*value) >= kLargestInFull) return fmt::format("{:.3g}", *value);
       return value ? analysis::format_value(*value, metric.unit) : "";
     }));
   }

@@ -80,7 +80,8 @@ class PprofEncoder {
     }
     message_.add_int64(pprof_field::kDefaultSampleType, string_id(shown));
     message_.add_int64(pprof_field::kComment,
-                       string_id("Samples are of all runs; other values are of one run."));
+                       string_id(fmt::format("Samples are of all runs; other values are of one {}.",
+                                             profile_.per_iteration ? "iteration" : "run")));
   }
 
   void add_samples() {

@@ -10,7 +10,7 @@ namespace cppbench::warnings {
 inline constexpr WarningKind<> kEmptyLoop{
     "empty-loop",
     "An iteration takes no longer than one of an empty loop, so the optimiser has probably deleted the work. "
-    "Pass its result to cppbench::keep, or in C to CPPBENCH_KEEP."};
+    "Pass its result to cppbench::keep, or in C to CPPBENCH_KEEP, and give it inputs that are no constants."};
 inline constexpr WarningKind<std::string, std::string> kBaselineRefusesCase{
     "baseline-refuses-case", "The baseline {} this case, so there is nothing to compare it with: {}"};
 inline constexpr WarningKind<std::string> kBaselineFailsOutsideCases{

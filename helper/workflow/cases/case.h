@@ -76,6 +76,7 @@ struct Case {
   BySide<std::optional<CaseSide>> sides;
   bool has_threads = false;
   bool is_empty_loop = false;  // its time is the clock's noise, which no number of runs will decide
+  int starved_lead = 0;        // the candidate's batches that waited for a core, less those that did not
   analysis::Metrics metrics;
   analysis::Metrics gated;  // those of them that GATE names, and that both sides have
   Warnings warnings;

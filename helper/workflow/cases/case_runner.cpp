@@ -261,6 +261,7 @@ void CaseRunner::add_round(const Group& group, Case& measured, analysis::Rounds&
       if (part.first_process_ns == 0) part.first_process_ns = part.cost_ns;
     } else if (const LoggedCase* logged = group.finished(measured, side)) {
       runs[side] = run_in(*logged);
+      if (side == Side::candidate) measured.starved_lead += logged->batches.back().was_starved ? 1 : -1;
     } else {
       return;
     }

@@ -11,6 +11,7 @@
 #include "support/timestamps.h"
 #include "support/user_paths.h"
 #include "support/warnings/cases.h"
+#include "support/warnings/timing.h"
 #include "workflow/cases/allocations.h"
 #include "workflow/cases/batch_size.h"
 #include "workflow/cases/process_doubts.h"
@@ -320,6 +321,7 @@ void CaseSet::describe(Case& measured, const device::Machine& machine) {
 
   result.warnings = measured.warnings;
   add_warnings(result.warnings, layouts_->warnings());
+  if (measured.starved_lead > 0) result.warnings.push_back(warnings::kWaitedForCore());
   if (has_iterations()) return;
   add_warnings(result.warnings, doubts_about_runs(measured, workbench_.caches().paths()));
   if (!benchmark.metrics.empty()) return;

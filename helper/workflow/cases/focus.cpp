@@ -7,8 +7,8 @@
 namespace cppbench::workflow {
 namespace {
 
-// Only a loop whose body was deleted has more in a batch, and hooks would make that one last for minutes.
-constexpr std::uint64_t kMostInstrumentedIterations = 12'000'000;
+// Hundreds of times a timed batch, so that the passes seldom make fewer iterations than that did.
+constexpr std::uint64_t kLongestSlowedBatchNs = 3'000'000'000;
 
 constexpr double kShortestSampledProcessNs = 200e6;
 constexpr double kMostSampledBatches = 1000;
@@ -28,9 +28,10 @@ device::RecordRequest CaseFocus::applied_to(device::RecordRequest request) const
         std::min(std::max(kShortestSampledProcessNs, 5 * program_.overhead_ns), 1e9 * request.max_time_s);
     order.batches = static_cast<std::uint32_t>(
         std::clamp(wanted_ns / std::max(part_.cost_ns, 1.0), 1.0, kMostSampledBatches));
+  } else if (request.most_iterations) {
+    order.iterations = std::min(order.iterations, *request.most_iterations);
   } else {
-    order.iterations = std::min(
-        {order.iterations, kMostInstrumentedIterations, request.most_iterations.value_or(order.iterations)});
+    order.wanted_ns = kLongestSlowedBatchNs;
   }
   // What a body does only the first time is no part of an iteration.
   order.warmup_iterations = std::clamp<std::uint64_t>(order.warmup_iterations, 1, order.iterations);

@@ -20,6 +20,9 @@ namespace {
 // Hooks and ptrace can slow a program this much, and TIMEOUT is meant for a plain run.
 constexpr double kSlowdownAllowed = 200;
 
+// perf takes enough samples in this time for shares within five points.
+constexpr double kLeastSamplingSeconds = 0.3;
+
 void run_pass(format::Pass pass, PassSession& session) {
 #define PASS(name, in_all, help) \
   if (pass == format::Pass::name) return run_##name##_pass(session);
@@ -73,6 +76,12 @@ PassSession::PassSession(Workbench& workbench, project::Side side, project::Prof
                        const std::string& build_id) { return device.host_copy(path, build_id); },
       .source_roots = {timed_.source_root},
       .source_mirror = timed_.mirror});
+}
+
+void PassSession::share_time_among(std::size_t cases) {
+  is_one_of_many_ = cases > 1;
+  sampling_seconds_ = std::min(
+      sampling_seconds_, std::max(sampling_seconds_ / static_cast<double>(cases), kLeastSamplingSeconds));
 }
 
 void PassSession::run(format::Pass pass) {
@@ -192,7 +201,7 @@ device::Recorded PassSession::record(device::ProgramId program, const device::Re
 }
 
 void PassSession::announce(format::Pass pass, std::string_view activity) {
-  console::status(activity);
+  if (!is_one_of_many_) console::status(activity);
   workbench_.stages().begin(format::pass_name(pass));
 }
 
@@ -214,6 +223,7 @@ analysis::Observations PassSession::observe(device::ProgramId program, const dev
 
 analysis::Observations PassSession::reduce(const device::Recorded& recorded, analysis::StackChoice choice) {
   workbench_.stages().begin("symbols");
+  choice.is_of_case = focus_.has_value();
   analysis::StackCollector collector(*symbolizer_, "", choice);
   recording::read_agent_recording(recorded.folder, collector);
   analysis::Observations observations = std::move(collector).finish();

@@ -25,6 +25,9 @@ class PassSession {
   PassSession(Workbench& workbench, project::Side side, project::ProfilePlan plan,
               std::optional<PlainRuns> plain, std::optional<CaseFocus> focus, const store::Update& update);
 
+  /// For one of so many cases that are profiled in a row. The passes then run without a word.
+  void share_time_among(std::size_t cases);
+
   void run(format::Pass pass);
   /// Those of the plan that have not run yet, in the order of their table.
   std::vector<format::Pass> passes_left() const;
@@ -56,8 +59,8 @@ class PassSession {
   const std::optional<PlainRuns>& plain() const { return plain_; }
   bool runs_well_alone() const { return plain_.has_value(); }
 
-  /// How long the samples pass may take. It starts as MAX_TIME.
-  double& sampling_seconds() { return sampling_seconds_; }
+  /// How long the samples pass may take: MAX_TIME, unless that is shared.
+  double sampling_seconds() const { return sampling_seconds_; }
 
   /// `is_slowed` allows for a pass that makes the program many times slower.
   device::ProgramId timed_program(bool is_slowed);
@@ -87,6 +90,7 @@ class PassSession {
   std::optional<PlainRuns> plain_;
   std::optional<CaseFocus> focus_;
   double sampling_seconds_;
+  bool is_one_of_many_ = false;
   store::ProfileDraft draft_;
   std::string name_;
   project::Variant timed_;

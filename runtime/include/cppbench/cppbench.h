@@ -4,9 +4,10 @@
  * two variants of the program in which they come alive:
  *
  *   In both variants
- *     CPPBENCH_LOOP("name") { ... }            A case: the body is repeated and measured by itself. In your
- * own build it runs once. It needs C99 or C++. CPPBENCH_START(), CPPBENCH_STOP()        Only what lies
- * between them is measured. CPPBENCH_CODE_LOAD(begin, size, name)    Names generated code.
+ *     CPPBENCH_LOOP("name") { ... }            A case: the body is repeated and measured by itself.
+ *                                              In your own build it runs once. It needs C99 or C++.
+ *     CPPBENCH_START(), CPPBENCH_STOP()        Only what lies between them is measured.
+ *     CPPBENCH_CODE_LOAD(begin, size, name)    Names generated code.
  *     CPPBENCH_CODE_LOAD_GUEST(begin, size, name, domain, guest_address)
  *                                              The same, for code that an emulator translated.
  *     CPPBENCH_CODE_UNLOAD(begin, size)        The range no longer holds that code.

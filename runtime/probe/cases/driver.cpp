@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #include "probe/cases/entry_points.h"
@@ -27,6 +28,7 @@ struct RunningBatch {
   // Clocks hold the sum of their stops minus the sum of their starts.
   uint64_t loop_ns;
   uint64_t cpu_ns;
+  uint64_t waits;
   bool clock_runs;
   uint64_t narrowed_ns;
   int narrowed_depth;
@@ -39,7 +41,8 @@ struct OpenCase {
   uint64_t began_ns;
   uint32_t warm_ups;
   uint32_t batches;
-  uint64_t next_trial;  // the iterations of the next batch that calibrates
+  uint32_t repeats;     // of starved batches
+  uint64_t next_trial;  // the iterations of the next batch that calibrates, or that tries the pace
   bool is_finished;
   bool is_narrowed;  // its body calls CPPBENCH_START
   RunningBatch batch;
@@ -58,7 +61,12 @@ void log(Entry kind, double value, const void* text, size_t size) {
   append_to_log({open.order.id, value, kind, static_cast<uint32_t>(size)}, text);
 }
 
+bool tries_pace() {
+  return open.order.task == Task::measure && open.order.wanted_ns != 0 && open.wishes.fixed_iterations == 0;
+}
+
 bool wants_warm_up() {
+  if (tries_pace()) return true;
   // The harness would run a fixed number of iterations cold.
   const bool has_first = open.wishes.fixed_iterations == 0 &&
                          (open.order.task == Task::calibrate || open.order.warmup_iterations != 0);
@@ -68,9 +76,33 @@ bool wants_warm_up() {
 
 uint64_t iterations_to_ask(bool is_warm_up) {
   if (open.wishes.fixed_iterations != 0) return open.wishes.fixed_iterations;
-  if (open.order.task == Task::calibrate) return open.next_trial;
+  if (open.order.task == Task::calibrate || tries_pace()) return open.next_trial;
   return is_warm_up && open.order.warmup_iterations != 0 ? open.order.warmup_iterations
                                                          : open.order.iterations;
+}
+
+/// How often a thread of the process has blocked.
+uint64_t waits_so_far() {
+  // The kernel's struct, which the C library's differs from where time_t is wider than long.
+  struct {
+    long times_and_other_counts[16];
+    long voluntary_switches;
+    long involuntary_switches;
+  } usage{};
+  system_call(SYS_getrusage, RUSAGE_SELF, &usage);
+  return static_cast<uint64_t>(usage.voluntary_switches);
+}
+
+/// A batch that never blocked should have had a core all the time.
+bool was_starved() { return open.batch.waits == 0 && open.batch.cpu_ns < open.batch.loop_ns / 10 * 9; }
+
+/// A batch that is shorter than the scheduler's slice may well run undisturbed the next time. A fixed number
+/// of iterations is meant to run cold.
+bool is_worth_repeating() {
+  constexpr uint64_t kSliceNs = 3'000'000;
+  constexpr uint32_t kMostRepeats = 3;
+  return pass() == Pass::timing && open.batch.is_measured && open.wishes.fixed_iterations == 0 &&
+         open.batch.cpu_ns < kSliceNs && open.repeats < kMostRepeats;
 }
 
 double empty_loop_ns() {
@@ -103,10 +135,34 @@ bool continues_calibration(const format::cases::Batch& batch) {
   return true;
 }
 
+/// With hooks, a body that the optimiser had deleted or hoisted can be a billion times slower. So the warm-up
+/// grows in steps, and the batch is cut to what fits the order's time.
+void follow_pace(const format::cases::Batch& trial) {
+  constexpr uint64_t kGrowth = 100;
+  format::cases::Order& order = open.order;
+  const auto wanted_ns = static_cast<double>(order.wanted_ns);
+  if (trial.asked < order.warmup_iterations && trial.loop_ns * kGrowth < wanted_ns) {
+    open.next_trial =
+        trial.asked * kGrowth < order.warmup_iterations ? trial.asked * kGrowth : order.warmup_iterations;
+    return;
+  }
+  const double fitting = wanted_ns / trial.loop_ns * static_cast<double>(trial.asked);
+  if (fitting < static_cast<double>(order.iterations)) order.iterations = static_cast<uint64_t>(fitting) + 1;
+  order.wanted_ns = 0;
+}
+
 void set_thread_paused(bool paused) {
   on_thread_pauses(paused);
   RingEntry(0).send_from_thread(paused ? format::EntryKind::thread_pauses
                                        : format::EntryKind::thread_resumes);
+}
+
+/// perf stops copying a stack at a page that was never touched, and a harness's frames hold several.
+[[gnu::noinline]] void touch_stack() {
+  constexpr size_t kSmallestPage = 4096;
+  char pages[8 * kSmallestPage];
+  for (size_t offset = 0; offset < sizeof pages; offset += kSmallestPage) pages[offset] = 0;
+  __asm__ __volatile__("" : : "r"(pages) : "memory");
 }
 
 void leave_narrowed_part() {
@@ -180,6 +236,7 @@ uint64_t cppbench_case_next_batch() {
     open.is_finished = true;
     return 1;
   }
+  if (open.wishes.is_timed_by_harness && pass() == Pass::samples) cases::touch_stack();
   open.batch.is_measured = !cases::wants_warm_up();
   open.batch.is_profiled = open.batch.is_measured && pass() != Pass::timing;
   open.batch.asked = cases::iterations_to_ask(!open.batch.is_measured);
@@ -190,6 +247,7 @@ uint64_t cppbench_case_next_batch() {
 void cppbench_case_start_clock() {
   if (!cases::is_own_thread() || !cases::is_timed()) return;
   open.batch.clock_runs = true;
+  open.batch.waits -= cases::waits_so_far();
   open.batch.cpu_ns -= read_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
   open.batch.loop_ns -= now_ns();
 }
@@ -199,6 +257,7 @@ void cppbench_case_stop_clock() {
     if (open.batch.narrowed_depth > 0) cases::leave_narrowed_part();
     open.batch.loop_ns += now_ns();
     open.batch.cpu_ns += read_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+    open.batch.waits += cases::waits_so_far();
     open.batch.clock_runs = false;
   }
   if (open.batch.is_profiled && open.wishes.is_timed_by_harness) cases::set_thread_paused(false);
@@ -222,17 +281,26 @@ void cppbench_case_end_batch(uint64_t iterations, double time_ns, double cpu_ns)
   if (iterations == 0 || open.batch.clock_runs)
     return cppbench_case_log(cases::Entry::failed, "it did not run its loop to the end", 0);
   const auto loop_ns = static_cast<double>(open.batch.loop_ns);
-  cppbench::format::cases::Batch batch{open.batch.asked, iterations,
-                                       time_ns,          cpu_ns,
-                                       loop_ns,          static_cast<double>(now_ns() - open.batch.began_ns)};
+  cppbench::format::cases::Batch batch{open.batch.asked,
+                                       iterations,
+                                       time_ns,
+                                       cpu_ns,
+                                       loop_ns,
+                                       static_cast<double>(now_ns() - open.batch.began_ns),
+                                       cases::was_starved()};
   if (!open.wishes.is_timed_by_harness) {
     batch.time_ns = open.is_narrowed ? static_cast<double>(open.batch.narrowed_ns) : loop_ns;
     batch.cpu_ns = open.is_narrowed ? -1 : static_cast<double>(open.batch.cpu_ns);
+  }
+  if (batch.was_starved && cases::is_worth_repeating()) {
+    ++open.repeats;
+    open.batch.is_measured = false;
   }
   cases::log(open.batch.is_measured ? cases::Entry::batch : cases::Entry::warm_up, 0, &batch, sizeof batch);
 
   if (!open.batch.is_measured) {
     ++open.warm_ups;
+    if (cases::tries_pace()) cases::follow_pace(batch);
   } else if (++open.batches; open.order.task == cases::Task::calibrate) {
     open.is_finished = !cases::continues_calibration(batch);
   } else {

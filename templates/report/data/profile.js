@@ -92,6 +92,7 @@ export class Profile {
     this.total = packed.facts.total ?? 0;
     this.sampled = packed.facts.quality.samples > 0;
     this.weightName = packed.facts.event_is_time ? "CPU time" : (packed.facts.event ?? "events");
+    this.unitOfWork = packed.facts.per_iteration ? "iteration" : "run";
     this.trace = packed.facts.timeline ? /** @type {Trace} */ (/** @type {unknown} */ (packed.facts)) : null;
     /** @type {Fn[]} */
     this.functions = packed.functions.map((row, id) => {

@@ -151,7 +151,7 @@ export function figureColumns(profile, fullBar = profile.total) {
       cell: (row) => read(row)[1] > 0 && profile.amount(read(row)[0]),
       width: 78,
       style: "num minor",
-      hint: `${hint}, in one run`,
+      hint: `${hint}, in one ${profile.unitOfWork}`,
     },
   ];
   const perCall = (/** @type {Row} */ row) => profile.weightOfCall(row);
@@ -170,7 +170,7 @@ export function figureColumns(profile, fullBar = profile.total) {
             cell: (row) => callCount(row.calls),
             width: 104,
             style: sampled ? "minor" : "",
-            hint: "Exact, in one run. Code that is not instrumented has no count.",
+            hint: `Exact, in one ${profile.unitOfWork}. Code that is not instrumented has no count.`,
           }),
         ]
       : [],

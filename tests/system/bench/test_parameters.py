@@ -86,7 +86,7 @@ def test_shards_share_out_the_cases_and_the_summary_joins_them(project, tmp_path
     (["--metric", "time=size ([0-9]+)"], "name of another metric"),
     (["--gate", "sice"], "GATE names sice"),
     (["--max-exponent", "2"], "MAX_EXPONENT needs cases"),
-    (["--parameter", "n=1,2", "--cases", "absent"], "matches no case"),
+    (["--parameter", "n=1,2", "--cases", "absent"], "matches none of the 2 cases"),
 ])
 def test_a_mistake_is_named(project, options, cause):
     arguments = "{n}" if "--parameter" in options else "20"

@@ -55,7 +55,7 @@ def test_the_gate_fails_the_slower_case_and_profiles_no_other(debian):
         "steady": "passed", "slowed/min_time:0.050": "failed", "side/new": "none", "bad_before": "none"}
     assert "The baseline fails this case" in cases["bad_before"].warnings
     assert [name for name, case in cases.items() if (case.folder / "profile.json").exists()] == ["slowed/min_time:0.050"]
-    assert "heavy_part" in debian.output
+    assert "What changed most in one iteration" in debian.output and "heavy_part" in debian.output
 
 
 @pytest.mark.parametrize("name", ["parts", "parts/real_time/threads:2"])
@@ -64,6 +64,7 @@ def test_a_profile_is_of_one_iteration_without_set_up_and_pauses(suites, name):
     profile = cases[name].profile
     check_parts(profile, rare_calls=0.5)
     assert function(profile, "heavy_part")["total_ns"] > profile["total_ns"] / 2
+    assert profile["sampler"] == "timer" or profile["quality"]["truncated_stacks"] <= profile["quality"]["samples"] / 20
     assert "imul" in cppbench("annotate", cases[name].folder, "heavy_part").stdout
 
 

@@ -38,6 +38,11 @@ def test_each_loop_has_its_profile(debian):
     assert "steady: " in debian.output and "% in heavy_part" in debian.output
 
 
+def test_a_deleted_body_that_the_hooks_bring_back_is_not_run_a_billion_times(debian):
+    case = debian.cases("profile", "loops", CASES="hoisted", PASSES="counts", TIMEOUT=60, env={"HOISTED": "1"})["hoisted"]
+    assert "cppbench::keep" in case.warnings and function(case.profile, "pure_step")["calls"] == 100_000
+
+
 def test_the_gate_pairs_loops(debian):
     cases = debian.cases("bench", "loops_gate", CASES="steady|slowed", RUNS=40, MAX_REGRESSION=50, GATE="cpu", status=1)
     assert {name: case.bench["gate"]["status"] for name, case in cases.items()} == {"steady": "passed", "slowed": "failed"}

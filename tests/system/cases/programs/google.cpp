@@ -7,6 +7,8 @@
 
 namespace {
 
+const unsigned long kBeforeMain = preparation(1000000);
+
 void steady(benchmark::State& state) {
   for (auto _ : state) heavy_part(1000);
 }

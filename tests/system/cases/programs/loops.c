@@ -6,6 +6,15 @@
 
 #include "work.h"
 
+/* Only the instrumented variant keeps a call whose result is not used. */
+static unsigned long pure_step(unsigned long value) { return value * value + 1; }
+
+static unsigned long pure_work(int seed) {
+  unsigned long value = (unsigned long)seed;
+  for (int step = 0; step < 100000; ++step) value = pure_step(value);
+  return value;
+}
+
 static void misbehave(void) {
   CPPBENCH_LOOP("bad break") { break; }
   CPPBENCH_LOOP("bad crash") { abort(); }
@@ -39,6 +48,9 @@ int main(int argc, char** argv) {
     CPPBENCH_START();
     heavy_part(1000);
     CPPBENCH_STOP();
+  }
+  if (getenv("HOISTED") != NULL) {
+    CPPBENCH_LOOP("hoisted") { (void)pure_work(argc); }
   }
   if (getenv("MISBEHAVE") != NULL) misbehave();
   printf("%ld\n", bodies);

@@ -10,6 +10,10 @@ add_executable(work work.cpp)
 target_link_libraries(work PRIVATE engine Threads::Threads)
 cppbench_add(work)
 
+add_executable(loops loops.cpp)
+target_link_libraries(loops PRIVATE engine)
+cppbench_add(loops)
+
 add_executable(checker checker.cpp)
 cppbench_add(
   checker
