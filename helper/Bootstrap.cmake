@@ -2,7 +2,8 @@
 # headers and templates, so the sources are compiled as two units, one for each core of a small machine.
 
 # The code whose time grows with a recording or a source tree.
-set(hot_paths recording/ import/ symbols/ analysis/ project/copy/ "report/timeline/(chrome|paraver|perfetto|track)")
+set(hot_paths recording/ import/ symbols/ analysis/ project/copy/
+              "report/timeline/(chrome|paraver|perfetto|track)")
 list(JOIN hot_paths "|" hot_paths)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)

@@ -9,7 +9,7 @@ from consumer import Consumer, cppbench, run
 from project_cases import commit
 from row import Row
 
-UNITS = 32
+UNITS = 24
 
 # A unit costs a compiler about as much as an ordinary source that uses the standard library.
 UNIT = """

@@ -24,7 +24,7 @@ def project_with(folder: Path, workload: str) -> Consumer:
 
 def overhead(consumer: Consumer) -> float:
     consumer.bench("foo")
-    overheads = []
+    overheads: list[float] = []
     for _ in range(REPEATS):
         start = time.perf_counter()
         consumer.make("bench_foo", RUNS=1, WARMUP=0)

@@ -75,7 +75,7 @@ fs::path folder_of_places(const fs::path& build, const fs::path& sources) {
 
   for (const fs::path& choice : choices) {
     std::error_code unusable;
-    const fs::path folder = fs::weakly_canonical(choice.parent_path(), unusable) / choice.filename();
+    fs::path folder = fs::weakly_canonical(choice.parent_path(), unusable) / choice.filename();
     if (!unusable && choice.is_absolute() && is_harmless_prefix(folder) && !is_inside(folder, build) &&
         !is_inside(folder, sources) && make_private_folder(folder))
       return folder;

@@ -24,7 +24,7 @@ std::string flag_value(const ToolWords& words, std::initializer_list<std::string
 
 /// Where GCC would look for this object's counts in the user's build.
 fs::path gcc_profile_name(const CompileStep& step, const std::string& folder, const fs::path& mirror) {
-  const fs::path object = fs::path(step.object).replace_extension(".gcda");
+  fs::path object = fs::path(step.object).replace_extension(".gcda");
   if (folder.empty()) return object;
   std::string name = outside_mirror(object, mirror);
   const std::string prefix = flag_value(step.compiler, {"-fprofile-prefix-path="});

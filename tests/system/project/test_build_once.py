@@ -25,7 +25,8 @@ SOURCES = {
           // The side's folder is followed by that of the kind of variant.
           const std::size_t side = std::strstr(whole_path(), "/timed/") - whole_path();
           if (std::strncmp(argv[0], whole_path(), side) || std::strncmp(argv[0], path, side < 96 ? side : 96)) return 3;
-          std::fprintf(std::fopen(argv[1], "a"), "%d%d%d%d%d\\n", changed(), by_header(), shadowed(), tested(), precompiled());
+          std::fprintf(std::fopen(argv[1], "a"), "%d%d%d%d%d\\n",
+                       changed(), by_header(), shadowed(), tested(), precompiled());
           return same();
         }
         """,

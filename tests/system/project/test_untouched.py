@@ -217,8 +217,8 @@ def test_a_user_who_is_not_root():
         run("chown", "-R", "nobody", top)
 
         def as_nobody(verb, project, *more):
-            return run(program("setpriv"), "--reuid=nobody", "--regid=nogroup", "--clear-groups", top / "prefix/bin/cppbench",
-                       verb, "-S", top / project / "source", "-B", top / project / "build", *more, cwd=top,
+            return run(program("setpriv"), "--reuid=nobody", "--regid=nogroup", "--clear-groups",
+                       top / "prefix/bin/cppbench", verb, "-S", "source", "-B", "build", *more, cwd=top / project,
                        env={**QUICK, "HOME": "/nonexistent", "XDG_CACHE_HOME": name, "CCACHE_DIR": ""}).stdout
 
         assert "is left out" in as_nobody("bench", "first", "foo") and not (top / "deployed").exists()
