@@ -20,4 +20,4 @@ def rows(scratch: Path) -> Iterator[Row]:
     milliseconds = json.loads(node("time_views.js", page, 5))
     slowest = max(statistics.median(runs) for runs in milliseconds.values()) / 1000
     yield Row("From opening that page until its slowest view is drawn, median of 5", f"{slowest:.2f} s", "",
-              "within 1 s", large and slowest <= 1)
+              "within 0.3 s", large and slowest <= 0.3)

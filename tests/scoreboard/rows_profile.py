@@ -35,8 +35,30 @@ def helper_seconds(folder: Path, functions: int, samples: int) -> float:
     return float(sum(stage["seconds"] for stage in profile["stages"] if stage["name"] in ("symbols", "analysis")))
 
 
+def whole_profile_rows(folder: Path) -> Iterator[Row]:
+    """The program makes about as many calls as an automatic trace keeps, and notes each of its starts."""
+    project = Consumer(folder).lists(f'add_executable(busy busy.c)\ncppbench_add(busy ARGS "{folder}/starts")', "C")
+    project.write("busy.c", """
+        #include <stdio.h>
+        volatile long sink;
+        __attribute__((noinline)) void step(long size) { for (long i = 0; i < size; ++i) sink = sink + i; }
+        int main(int count, char** words) {
+          fputc('x', fopen(words[count - 1], "a"));
+          for (long call = 0; call < 490000; ++call) step(call * 7919 % 2000);
+        }
+        """).configure()
+    project.make("profile_busy", MAX_TIME=0.05)
+    starts = len((folder / "starts").read_text())
+    yield Row("Starts of the program for a whole profile, when one run outlasts `MAX_TIME`", str(starts), "",
+              "at most 6", starts <= 6)
+    megabytes = sum(file.stat().st_size for file in project.report("busy").rglob("*")) / 1e6
+    yield Row("The report folder of that program, with 490,000 traced calls", f"{megabytes:.1f} MB", "",
+              "at most 10 MB", megabytes <= 10)
+
+
 def rows(scratch: Path) -> Iterator[Row]:
     yield example_row(scratch / "examples")
+    yield from whole_profile_rows(scratch / "whole")
     small, large = helper_seconds(scratch / "small", 500, 5_000), helper_seconds(scratch / "large", 5_000, 50_000)
     yield Row("Unwinding, naming and joining 5,000 functions and 50,000 samples", f"{large:.2f} s",
               f"a tenth of both {small:.2f} s", "at most 10 times as long", large <= 10 * small)

@@ -97,8 +97,8 @@ def cost_row(project: Consumer, peers: list[Path], data: Path) -> Row:
     return Row("Cost of a fully traced call on `calls.cpp`, every event kept",
                f"{ours:.1f} ns, {min(theirs) / ours:.1f} times below, {ours / bare:.2f} times the reads",
                f"uftrace {min(theirs):.0f} ns; two counter reads {bare:.1f} ns",
-               "at least 3 times below, and at most 1.3 times the reads",
-               min(theirs) >= 3 * ours and ours <= 1.3 * bare)
+               "at least 3 times below, and at most 1.15 times the reads",
+               min(theirs) >= 3 * ours and ours <= 1.15 * bare)
 
 
 def size_row(ours: Traced, data: Path) -> Row:
