@@ -65,8 +65,8 @@ std::string timing_block(const PageSources& sources) {
 PageData profiles_for_page(const std::optional<fs::path>& candidate_file,
                            const std::optional<fs::path>& baseline_file) {
   const auto pack = [](const fs::path& file, analysis::Profile& profile) {
-    Json stored = read_stored_json(file, kProfileFormat);
-    profile = profile_from_json(stored);
+    Json stored;
+    profile = read_profile_json(file, &stored);
     return pack_profile(profile, std::move(stored));
   };
   analysis::Profile candidate;

@@ -3,6 +3,7 @@
 #include "report/heap/heap_json.h"
 #include "report/profile_json.h"
 #include "report/profile_names.h"
+#include "report/tree_parser.h"
 #include "support/error.h"
 #include "support/json.h"
 
@@ -24,9 +25,20 @@ Enum enum_named(const std::array<std::string_view, kCount>& names, const Json& n
 
 class ProfileJsonReader {
  public:
-  explicit ProfileJsonReader(const Json& json) : json_(json), function_count_(json.at("functions").size()) {}
+  /// `json` gets all of the text but its tree.
+  ProfileJsonReader(std::string_view text, Json& json) : json_(json) {
+    json = parse_visiting_tree(text, [this](std::uint32_t index, std::uint32_t parent, const Json& node) {
+      if (index >= profile_.tree.size()) profile_.tree.resize(index + 1);
+      profile_.tree[index] = {parent, node.at("function"),
+                              enum_named<analysis::Category>(kCategoryNames, node.at("category")),
+                              figures(node)};
+    });
+    function_count_ = json.at("functions").size();
+  }
 
   analysis::Profile read() && {
+    if (!json_.at("format").is_number_unsigned() || json_.at("format") > kProfileFormat)
+      fail("its format is unknown");
     profile_.name = json_.at("name");
     profile_.time = member_or_default<std::string>(json_, "time");
     profile_.median_time = member_or_default<std::string>(json_, "median_time");
@@ -51,7 +63,8 @@ class ProfileJsonReader {
                         quality.at("partial")};
     for (const Json& text : quality.at("warnings")) profile_.quality.warnings.push_back({.text = text});
     for (const Json& function : json_.at("functions")) read_function(function);
-    read_tree();
+    if (!json_.contains("tree")) fail("it has no tree");
+    for (const analysis::TreeNode& node : profile_.tree) existing_function(node.function);
     if (const Json& calls = json_.at("syscalls"); !calls.is_null()) {
       profile_.system_calls = {system_calls(calls.at("by_call")), system_calls(calls.at("by_function")),
                                system_calls(calls.at("startup"))};
@@ -62,25 +75,28 @@ class ProfileJsonReader {
   }
 
  private:
-  std::uint32_t function_index(const Json& json) const {
-    const std::uint32_t index = json.at("function");
+  std::uint32_t function_index(const Json& json) const { return existing_function(json.at("function")); }
+
+  std::uint32_t existing_function(std::uint32_t index) const {
     if (index >= function_count_) fail("function {} does not exist", index);
     return index;
   }
 
-  double total_weight(const Json& json) const {
-    return member_or_default<double>(json, profile_.event_is_time ? "total_ns" : "total");
+  /// An event that is not time has its amounts under the bare key.
+  static double weight(const Json& json, const char* key, const char* key_of_time) {
+    return member_or_default<double>(json, key) + member_or_default<double>(json, key_of_time);
   }
+
+  static double total_weight(const Json& json) { return weight(json, "total", "total_ns"); }
 
   static analysis::HeapCost heap_cost(const Json& json, const char* key) {
     const auto member = json.find(key);
     return member == json.end() || member->is_null() ? analysis::HeapCost{} : heap_cost_from_json(*member);
   }
 
-  analysis::Figures figures(const Json& json) const {
+  static analysis::Figures figures(const Json& json) {
     return {.calls = json.at("calls").get<std::optional<double>>(),
-            .self = {member_or_default<std::uint64_t>(json, "self_samples"),
-                     member_or_default<double>(json, profile_.event_is_time ? "self_ns" : "self"),
+            .self = {member_or_default<std::uint64_t>(json, "self_samples"), weight(json, "self", "self_ns"),
                      member_or_default<double>(json, "self_wait_ns"), heap_cost(json, "heap")},
             .total = {member_or_default<std::uint64_t>(json, "total_samples"), total_weight(json),
                       member_or_default<double>(json, "wait_ns"), heap_cost(json, "heap_total")},
@@ -119,23 +135,6 @@ class ProfileJsonReader {
     }
   }
 
-  void read_tree() {
-    std::vector<std::pair<const Json*, std::uint32_t>> pending;
-    const auto push = [&](const Json& children, std::uint32_t parent) {
-      for (auto child = children.rbegin(); child != children.rend(); ++child)
-        pending.emplace_back(&*child, parent);
-    };
-    push(json_.at("tree"), analysis::TreeNode::kRoot);
-    while (!pending.empty()) {
-      const auto [node, parent] = pending.back();
-      pending.pop_back();
-      push(node->at("children"), static_cast<std::uint32_t>(profile_.tree.size()));
-      profile_.tree.push_back({parent, function_index(*node),
-                               enum_named<analysis::Category>(kCategoryNames, node->at("category")),
-                               figures(*node)});
-    }
-  }
-
   std::vector<analysis::SystemCallTotal> system_calls(const Json& list) const {
     std::vector<analysis::SystemCallTotal> totals;
     for (const Json& json : list) {
@@ -146,19 +145,19 @@ class ProfileJsonReader {
   }
 
   const Json& json_;
-  std::size_t function_count_;
+  std::size_t function_count_ = 0;
   analysis::Profile profile_;
 };
 
 }  // namespace
 
-analysis::Profile profile_from_json(const Json& json) { return ProfileJsonReader(json).read(); }
-
-analysis::Profile read_profile_json(const fs::path& file) {
-  const Json json = read_stored_json(file, kProfileFormat);
+analysis::Profile read_profile_json(const fs::path& file, Json* all_but_tree) {
+  const std::string text = read_file(file);
+  Json json;
   try {
-    return profile_from_json(json);
+    return ProfileJsonReader(text, all_but_tree != nullptr ? *all_but_tree : json).read();
   } catch (const std::exception& error) {
+    read_stored_json(file, kProfileFormat);  // fails with the cause if it is no JSON, or of a newer format
     fail("{} is damaged: {}", file.string(), error.what());
   }
 }
