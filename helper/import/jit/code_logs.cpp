@@ -46,6 +46,7 @@ CodeLog read_perf_map(std::istream& input) {
     if (start && size && fits_in_memory(*start, *size))
       log.changes.push_back({.code = {*start, *size, std::string(*line)}});
   }
+  if (lines.number() == 0) fail("it is empty");
   return log;
 }
 

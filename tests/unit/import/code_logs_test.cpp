@@ -36,6 +36,7 @@ TEST(PerfMap, NamesWhatAnEditorOrASpreadsheetHasChanged) {
   };
   std::string wide = "\xff\xfe";
   for (const char letter : std::string("100 10 f\r\n")) wide += {letter, '\0'};
+  EXPECT_EQ(refusal(""), "it is empty");
   EXPECT_THAT(refusal(wide), testing::HasSubstr("UTF-16"));
   EXPECT_THAT(refusal("100 10 f\r200 8 g\r"), testing::HasSubstr("carriage return"));
   EXPECT_THAT(refusal("\"100 10 f<a, b>\"\n"), testing::HasSubstr("no quotes"));
