@@ -40,9 +40,10 @@ void release_start_slot(ThreadStart* slot) { __atomic_store_n(&slot->routine, nu
 }  // namespace
 
 // These two have names from C, so that what they pass on counts as the program's work and not as the probe's.
+// They are not hidden, since gold warns of a hidden symbol that matches the list of exports.
 extern "C" {
 
-[[gnu::visibility("hidden")]] void* cppbench_run_thread(void* slot) {
+void* cppbench_run_thread(void* slot) {
   const ThreadStart start = *static_cast<ThreadStart*>(slot);
   release_start_slot(static_cast<ThreadStart*>(slot));
   claim_timer_signal();
@@ -52,8 +53,8 @@ extern "C" {
   return start.routine(start.argument);
 }
 
-[[gnu::visibility("hidden")]] int cppbench_create_thread(pthread_t* thread, const pthread_attr_t* attributes,
-                                                         void* (*routine)(void*), void* argument) {
+int cppbench_create_thread(pthread_t* thread, const pthread_attr_t* attributes, void* (*routine)(void*),
+                           void* argument) {
   ThreadStart* slot = following_threads ? claim_start_slot(routine) : nullptr;
   if (slot == nullptr) return __real_pthread_create(thread, attributes, routine, argument);
   slot->argument = argument;
