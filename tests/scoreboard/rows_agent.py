@@ -77,7 +77,7 @@ def share_error(project: Consumer, sampler: str) -> Row:
 
 
 def slowdown(project: Consumer, sampler: str, folder: Path) -> Row:
-    variant = next(path for path in (project.build / "cppbench").rglob("shares") if path.is_file())
+    variant = project.variant("shares")
     ratios = []
     with Conversation() as agent:
         agent.define(variant)

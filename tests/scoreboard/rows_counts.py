@@ -17,11 +17,6 @@ PEER_FLAGS = ("-pg", "-finstrument-functions")
 PHASES = ("many_calls", "one_loop", "stl_sort")
 
 
-def built(project: Consumer, name: str, variant: str) -> Path:
-    return next(path for path in (project.build / "cppbench").rglob(name)
-                if path.is_file() and variant in str(path.relative_to(project.build)))
-
-
 def cost_ns(output: str) -> float:
     return float(re.findall(r"([\d.]+) ns/call", output)[0])
 
@@ -106,11 +101,11 @@ def rows(scratch: Path) -> Iterator[Row]:
     project.configure("-DCMAKE_BUILD_TYPE=RelWithDebInfo", "-DCMAKE_CXX_COMPILER=g++",
                       "-DCMAKE_CXX_STANDARD=17")
     project.profile("calls", PASSES="counts")
-    calls = built(project, "calls", "instrumented")
+    calls = project.variant("calls", "instrumented")
     yield cost_row("Cost of a counted call on `calls.cpp`", 30, calls, scratch)
     size = size_row(calls, scratch)
     project.profile("callees", PASSES="counts")
-    callees = built(project, "callees", "instrumented")
+    callees = project.variant("callees", "instrumented")
     yield cost_row("The same with 8 callees in turn", 25, callees, scratch, 8)
     yield cost_row("The same with 1,000 callees in turn, through one pointer", 10, callees, scratch, 1000)
     yield cost_row("The same with 1,000 callees in turn, called directly", 8, callees, scratch)

@@ -10,7 +10,6 @@ from statistics import median
 from consumer import WORKLOADS, Consumer, run
 from counts_recording import HEAP_PASS, run_with_probe
 from row import Row
-from rows_counts import built
 
 ROUNDS = 7
 OUR_ALLOCATIONS = 10_000_000
@@ -72,7 +71,7 @@ def rows(scratch: Path) -> Iterator[Row]:
         """)
     project.configure("-DCMAKE_BUILD_TYPE=RelWithDebInfo", "-DCMAKE_CXX_COMPILER=g++")
     project.bench("fewer", RUNS=1)
-    program = built(project, "allocs", "timed")
+    program = project.variant("allocs")
     one, peer = added_ns(program, scratch, 1)
     yield Row("Time added to an allocation and its release on `allocs.cpp`",
               f"{one:.0f} ns, {peer / one:.1f} times below", f"heaptrack {peer:.0f} ns", "at least 5 times below",

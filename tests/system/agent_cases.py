@@ -44,10 +44,6 @@ class Cases(Consumer):
         self.command("profile", "sampled", case, **{**defaults, **settings})
         return json.loads((self.report("sampled") / "profile.json").read_text())
 
-    def variant(self, name):
-        """The timed variant of an executable, once it has been built."""
-        return next(path for path in (self.build / "cppbench").rglob(name) if path.is_file())
-
 
 class Conversation(contextlib.AbstractContextManager):
     def __init__(self, line_end="\n"):

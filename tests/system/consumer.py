@@ -85,6 +85,11 @@ class Consumer:
     def report(self, name):
         return self.build / "cppbench" / "reports" / name
 
+    def variant(self, name, kind="timed"):
+        """An executable of that variant, once it has been built."""
+        place = Path((self.build / "cppbench" / "variants" / "places").read_text().splitlines()[0])
+        return next(path for path in place.glob(f"*/{kind}/**/{name}") if path.is_file())
+
     def bench(self, name, **settings):
         self.make(f"bench_{name}", **{"RUNS": 3, "WARMUP": 0, **settings})
         return json.loads((self.report(name) / "bench.json").read_text())

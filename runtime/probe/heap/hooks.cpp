@@ -83,7 +83,8 @@ size_t size_asked(const file::Function& function, Word a, Word b, Word c) {
   const size_t size = function.action == Action::duplicate
                           ? strlen(reinterpret_cast<const char*>(address)) + 1
                           : size_asked(function, a, b, c);
-  record_allocation({*call.thread(), own_registers(), definition.entry}, address, size);
+  record_allocation({*call.thread(), own_registers(), definition.entry, __builtin_return_address(0)}, address,
+                    size);
   return result;
 }
 
@@ -111,7 +112,9 @@ size_t size_asked(const file::Function& function, Word a, Word b, Word c) {
     record_release(*call.thread(), *old,
                    size > old->size ? Account::Ending::outgrown : Account::Ending::released);
   }
-  if (address != 0) record_allocation({*call.thread(), own_registers(), definition.entry}, address, size);
+  if (address != 0)
+    record_allocation({*call.thread(), own_registers(), definition.entry, __builtin_return_address(0)},
+                      address, size);
   return address;
 }
 
@@ -129,7 +132,8 @@ size_t size_asked(const file::Function& function, Word a, Word b, Word c) {
   const bool counts = action == Action::remap ? record_unmapping(thread, words[0], words[1])
                                               : static_cast<int>(words[2]) != PROT_NONE;
   if (action == Action::remap || (words[3] & MAP_FIXED) != 0) record_unmapping(thread, result, size);
-  if (counts) record_mapping({thread, own_registers(), definition.entry}, result, size);
+  if (counts)
+    record_mapping({thread, own_registers(), definition.entry, __builtin_return_address(0)}, result, size);
   return result;
 }
 

@@ -69,16 +69,34 @@ uint64_t site_key(const Request& request, uint64_t hash_of_path) {
   return account.sites.put(hash, site) ? site : nullptr;
 }
 
+[[gnu::noinline]] void find_site(const Request& request, Account& account, RecentSite& recent) {
+  Thread& thread = request.thread;
+  recent.pc = request.registers.pc;
+  recent.stack_pointer = request.registers.stack_pointer;
+  recent.function = request.function;
+  recent.account = &account;
+  recent.unloads = __atomic_load_n(&unloads, __ATOMIC_ACQUIRE);
+  thread.unwinder.walk(request.registers, recent.trail, thread.arena);
+  const uint64_t hash = site_key(request, thread.unwinder.hash());
+  recent.site = account.sites.find<file::Site>(hash);
+  if (recent.site == nullptr) recent.site = add_site(request, account, hash);
+}
+
 [[gnu::always_inline]] inline Block* charge(const Request& request, bool is_mapped, uintptr_t address,
                                             size_t size) {
   Thread& thread = request.thread;
   Account* account = account_for(thread, is_mapped);
   if (account == nullptr) return nullptr;
-  thread.unwinder.walk(request.registers, thread.arena);
-  const uint64_t hash = site_key(request, thread.unwinder.hash());
-  auto* site = account->sites.find<file::Site>(hash);
-  if (site == nullptr) site = add_site(request, *account, hash);
-  return site != nullptr ? account->charge(*site, address, size, thread.arena) : nullptr;
+  const Registers& start = request.registers;
+  const auto mark =
+      static_cast<uint32_t>(start.stack_pointer + reinterpret_cast<uintptr_t>(request.return_address));
+  RecentSite& recent = thread.recent_sites[mark * 0x9e3779b1U >> (32 - kRecentSiteBits)];
+  const bool is_same = recent.pc == start.pc && recent.stack_pointer == start.stack_pointer &&
+                       recent.function == request.function && recent.account == account &&
+                       recent.unloads == __atomic_load_n(&unloads, __ATOMIC_ACQUIRE) &&
+                       thread.unwinder.would_repeat(start, recent.trail);
+  if (!is_same) find_site(request, *account, recent);
+  return recent.site != nullptr ? account->charge(*recent.site, address, size, thread.arena) : nullptr;
 }
 
 size_t in_whole_pages(size_t size) {

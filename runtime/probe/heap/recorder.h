@@ -9,6 +9,19 @@
 #pragma GCC visibility push(hidden)
 namespace cppbench::probe::heap {
 
+/// A site that a thread has used lately, and how to know its stack again.
+struct RecentSite {
+  uintptr_t pc;
+  uintptr_t stack_pointer;
+  uintptr_t function;
+  const Account* account;
+  uint32_t unloads;
+  file::Site* site;
+  Trail trail;
+};
+
+inline constexpr int kRecentSiteBits = 6;
+
 /// What is kept for a thread. It is found by pthread_self(), because thread-local storage allocates on some
 /// systems. The C library gives an ended thread's identity to a later one, which then takes this over.
 struct Thread {
@@ -20,6 +33,7 @@ struct Thread {
   Arena arena;
   Account accounts[2][2];  // by whether they are for mapped memory, and for regions
   Unwinder unwinder;
+  RecentSite recent_sites[1 << kRecentSiteBits];
 };
 
 /// What the child of a fork starts anew: it counts only what it allocates itself.
@@ -57,7 +71,8 @@ inline Thread* this_thread() {
 struct Request {
   Thread& thread;
   Registers registers;
-  uintptr_t function;  // the entry of the one that was called
+  uintptr_t function;    // the entry of the one that was called
+  void* return_address;  // of the hook, which helps to tell stacks apart
 };
 
 void record_allocation(const Request& request, uintptr_t address, size_t size);

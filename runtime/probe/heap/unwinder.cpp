@@ -10,7 +10,7 @@ constexpr unsigned kMostFramesWalked = 4096;
 /// A larger step comes from unwind tables that are wrong, and its loads might fault.
 constexpr uintptr_t kLargestFrame = uintptr_t{256} << 20;
 
-uintptr_t word_at(uintptr_t address) { return *reinterpret_cast<const uintptr_t*>(address); }
+const uintptr_t* place_at(uintptr_t address) { return reinterpret_cast<const uintptr_t*>(address); }
 
 uintptr_t plain_code_address(uintptr_t return_address) {
 #if defined(__aarch64__)
@@ -32,26 +32,34 @@ uint64_t scrambled(uint64_t number) {
 /// The salts are as good as random, so one cheap step for each frame makes a good hash.
 uint64_t extended(uint64_t hash, const Frame& frame) { return 5 * hash + frame.salt; }
 
+/// Most code keeps any value in the frame pointer's register, so that is read only where a rule needs it.
+struct Position {
+  uintptr_t pc;
+  uintptr_t stack_pointer;
+  const uintptr_t* frame_pointers[kFramePointerCount];
+};
+
 /// False if there is no way on.
-bool leave_frame(const FrameRule& rule, Registers& registers) {
-  uintptr_t& frame_pointer = registers.frame_pointers[kFramePointerCount == 1 ? 0 : rule.frame_pointer];
-  uintptr_t top = registers.stack_pointer + rule.top;
+bool leave_frame(const FrameRule& rule, Position& position, Trail& trail) {
+  uintptr_t top = position.stack_pointer + rule.top;
   if (rule.kind != FrameRule::Kind::from_stack_pointer) {
     if (rule.kind < FrameRule::Kind::from_stack_pointer) return false;
-    if (frame_pointer - registers.stack_pointer > kLargestFrame) return false;
+    const uintptr_t*& saved = position.frame_pointers[kFramePointerCount == 1 ? 0 : rule.frame_pointer];
+    const uintptr_t frame_pointer = trail.read(saved);
+    if (frame_pointer - position.stack_pointer > kLargestFrame) return false;
     top = frame_pointer + rule.top;
     if (rule.kind == FrameRule::Kind::realigned) {
-      top = word_at(top);
-      frame_pointer = word_at(frame_pointer);
-      if (top - registers.stack_pointer > kLargestFrame) return false;
+      top = trail.read(place_at(top));
+      saved = place_at(frame_pointer);
+      if (top - position.stack_pointer > kLargestFrame) return false;
     }
   }
   for (int index = 0; index < kFramePointerCount; ++index) {
     if (rule.frame_pointers[index] != 0)
-      registers.frame_pointers[index] = word_at(top + rule.frame_pointers[index]);
+      position.frame_pointers[index] = place_at(top + rule.frame_pointers[index]);
   }
-  registers.pc = plain_code_address(word_at(top + rule.return_address));
-  registers.stack_pointer = top;
+  position.pc = plain_code_address(trail.read(place_at(top + rule.return_address)));
+  position.stack_pointer = top;
   return true;
 }
 
@@ -60,8 +68,12 @@ bool leave_frame(const FrameRule& rule, Registers& registers) {
 // A recursion with two calls has twice as many stacks at each level, and they would soon be as many as the
 // allocations. So when a return address comes again, the loop since its last visit is dropped, unless that
 // loop holds the path's only visit of some other address. Every function of the stack stays in the path.
-void Unwinder::walk(const Registers& start, Arena& arena) {
-  Registers registers = start;
+void Unwinder::walk(const Registers& start, Trail& trail, Arena& arena) {
+  take_frame_pointers(start);
+  Position position{start.pc, start.stack_pointer, {}};
+  for (int index = 0; index < kFramePointerCount; ++index)
+    position.frame_pointers[index] = &first_frame_pointers_[index];
+  trail.clear();
   if (known_unloads_ != __atomic_load_n(&unloads, __ATOMIC_ACQUIRE)) forget_unloaded_code();
   unsigned length = 0;
   unsigned newest = 0;  // the index of the last frame that had not come before
@@ -69,7 +81,7 @@ void Unwinder::walk(const Registers& start, Arena& arena) {
   uint64_t hash = 0;
   for (unsigned walked = 0; walked < kMostFramesWalked && length < kLongestPath; ++walked) {
     Frame* caller = frame->last_caller;
-    if (caller == nullptr || caller->pc != registers.pc) caller = caller_of(*frame, registers.pc, arena);
+    if (caller == nullptr || caller->pc != position.pc) caller = caller_of(*frame, position.pc, arena);
     if (caller == nullptr) break;
     frame = caller;
     hash = extended(hash, *frame);
@@ -82,11 +94,11 @@ void Unwinder::walk(const Registers& start, Arena& arena) {
     frame->latest = length;
     frame->hash = hash;
     path_[length++] = frame;
-    if (!leave_frame(frame->rule, registers)) break;
+    if (!leave_frame(frame->rule, position, trail)) break;
   }
   length_ = length;
   hash_ = hash;
-  is_whole_ = frame->rule.kind == FrameRule::Kind::outermost || registers.pc == 0;
+  is_whole_ = frame->rule.kind == FrameRule::Kind::outermost || position.pc == 0;
 }
 
 uint64_t Unwinder::hash_of_inner(unsigned frames) const {

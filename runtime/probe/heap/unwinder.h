@@ -2,6 +2,7 @@
 
 #include "probe/heap/frame_rule.h"
 #include "probe/heap/storage.h"
+#include "probe/heap/trail.h"
 
 #pragma GCC visibility push(hidden)
 namespace cppbench::probe::heap {
@@ -57,7 +58,13 @@ class Unwinder {
   static constexpr unsigned kLongestPath = 256;
 
   /// Walks from the registers outwards. The frames stay until the next walk.
-  void walk(const Registers& start, Arena& arena);
+  void walk(const Registers& start, Trail& trail, Arena& arena);
+
+  /// Whether the trail of an earlier walk, from the same instruction and stack pointer, holds for this one.
+  bool would_repeat(const Registers& start, const Trail& trail) {
+    take_frame_pointers(start);
+    return trail.still_holds();
+  }
 
   /// Innermost first, without the repeats of a recursion.
   Frame* const* path() const { return path_; }
@@ -72,8 +79,14 @@ class Unwinder {
   Frame* caller_of(Frame& callee, uintptr_t pc, Arena& arena);
   void forget_unloaded_code();
 
-  PointerTable frames_;  // by pc
-  Frame start_;          // stands for whatever comes before the first frame
+  void take_frame_pointers(const Registers& start) {
+    for (int index = 0; index < kFramePointerCount; ++index)
+      first_frame_pointers_[index] = start.frame_pointers[index];
+  }
+
+  PointerTable frames_;                                 // by pc
+  Frame start_;                                         // stands for whatever comes before the first frame
+  uintptr_t first_frame_pointers_[kFramePointerCount];  // a place where a trail can find them
   uint32_t known_unloads_;
   unsigned length_;
   bool is_whole_;

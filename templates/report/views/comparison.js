@@ -126,8 +126,9 @@ function pairsChart(bench, comparison) {
  * @param {Change[]} changes
  * @param {(cost: Cost) => number | null} read
  * @param {(value: number) => string} format
+ * @param {number | null} [missing] the amount of a function that a side's profile does not list
  */
-function changeTable(profile, title, changes, read, format) {
+function changeTable(profile, title, changes, read, format, missing = null) {
   const amount = (/** @type {Cost | null} */ cost) => cost && read(cost);
   const difference = (/** @type {Change} */ { before, after }) =>
     (amount(after) ?? 0) - (amount(before) ?? 0);
@@ -139,7 +140,7 @@ function changeTable(profile, title, changes, read, format) {
   const sideColumn = (heading, side) =>
     numberColumn(heading, (row) => amount(row[side]), String, {
       cell: (row) => {
-        const value = amount(row[side]);
+        const value = amount(row[side]) ?? missing;
         return value === null ? muted(row[side] ? "not measured" : "absent") : format(value);
       },
       width: 108,
@@ -183,6 +184,7 @@ function explanation(report) {
               diff.heap ?? [],
               (cost) => cost.heap?.[key] ?? null,
               format,
+              0,
             ),
           ),
           changeTable(profile, "What changed: calls", diff.calls, (cost) => cost.calls, quantity),
