@@ -44,6 +44,8 @@ function(_cppbench_set_variant_flags target)
     # Where variables live is most of what -g costs GCC, and no report shows it.
     list(APPEND flags -fno-var-tracking -fno-var-tracking-assignments)
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:${language},GNU>:${flags}>")
+    # The heap pass walks stacks inside the program, where debug information is not loaded.
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:-funwind-tables>")
     foreach(linter IN ITEMS CLANG_TIDY CPPCHECK CPPLINT INCLUDE_WHAT_YOU_USE)
       set_property(TARGET ${target} PROPERTY ${language}_${linter})
     endforeach()

@@ -72,7 +72,8 @@ BuildFacts describe_build(const VariantTree& tree, const std::vector<const Targe
     facts.compiler = tree.manifest().first(group->language + "_compiler").value_or(group->language);
     std::vector<std::string> flags = filtered_flags(group->flags);
     std::erase_if(flags, [](const std::string& flag) {
-      return flag == "-w" || starts_with_any(flag, {"-fmacro-prefix-map", "-fno-var-tracking"});
+      return flag == "-w" ||
+             starts_with_any(flag, {"-fmacro-prefix-map", "-fno-var-tracking", "-funwind-tables"});
     });
     for (std::string& flag : flags) flag = with_users_paths(flag);
     facts.flags = join(without_secrets(std::move(flags)), " ");

@@ -1,14 +1,14 @@
 """Cases, GATE allocations, MAX_ALLOCATIONS, and the function that a failed gate or a diff names."""
 
-import json
 import re
 
+from bench_checks import load_valid
 from consumer import cppbench
 from heap_checks import MIB, users
 
 
 def stored(folder, name):
-    return json.loads((folder / f"{name}.json").read_text())
+    return load_valid(folder / f"{name}.json")
 
 
 def case_folders(project, name):

@@ -40,6 +40,7 @@ cppbench_add(events NAME plugins ARGS plugins $<TARGET_FILE:first> $<TARGET_FILE
 add_executable(lean growth.cpp)
 add_executable(grown growth.cpp)
 target_compile_definitions(grown PRIVATE GROWN)
+target_compile_options(grown PRIVATE -fno-exceptions -fno-asynchronous-unwind-tables)
 foreach(mode IN ITEMS whole region loops)
   cppbench_add(lean NAME lean_${mode} ARGS ${mode})
   cppbench_add(grown NAME grown_${mode} ARGS ${mode})
