@@ -78,4 +78,5 @@ def test_aarch64(cross_project):
 def test_32_bits(cross_project, triple, emulator):
     project = cross_project(triple, emulator)
     check_habits(project.profile("plain", PASSES="heap"))
-    assert "only an allocator in a shared library" in project.make("profile_static", status=1, PASSES="heap", RUNS=1).stdout
+    refusal = project.make("profile_static", status=1, PASSES="heap", RUNS=1).stdout
+    assert "only an allocator in a shared library" in refusal

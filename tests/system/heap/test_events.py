@@ -54,7 +54,8 @@ def test_mappings_reconcile_the_heap_with_resident_memory(project):
     profile = project.profile("mappings", PASSES="heap")
     heap = profile["heap"]
     assert users(profile, "mapped_bytes") == {"map": 40 * MIB}
-    assert [function(profile, name)["heap_total"]["mapped_bytes"] for name in ("maps_an_arena", "maps_more")] == [24 * MIB, 16 * MIB]
+    totals = [function(profile, name)["heap_total"]["mapped_bytes"] for name in ("maps_an_arena", "maps_more")]
+    assert totals == [24 * MIB, 16 * MIB]
     assert users(profile, "peak_bytes") == {"takes_from_the_heap": 24 * MIB}
     assert 0 < heap["resident_peak_bytes"] - heap["peak_bytes"] - heap["mapped_bytes"] < 8 * MIB
 

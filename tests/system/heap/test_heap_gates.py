@@ -12,7 +12,8 @@ def stored(folder, name):
 
 
 def case_folders(project, name):
-    return {case["name"]: project.report(name) / case["folder"] for case in stored(project.report(name), "cases")["cases"]}
+    report = project.report(name)
+    return {case["name"]: report / case["folder"] for case in stored(report, "cases")["cases"]}
 
 
 def test_a_case_has_the_figures_of_one_iteration(project):

@@ -4,8 +4,9 @@ include(CppBench)
 set(CMAKE_CXX_STANDARD 17)
 find_package(Threads REQUIRED)
 
-# The same code under each allocator. More arguments are what it links.
 add_library(habits OBJECT habits.cpp)
+
+# The same code under each allocator. More arguments are what it links.
 function(add_habits name)
   add_executable(${name} $<TARGET_OBJECTS:habits>)
   target_link_libraries(${name} PRIVATE Threads::Threads ${ARGN})
