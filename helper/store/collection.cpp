@@ -21,7 +21,7 @@ namespace {
 
 bool is_report_folder(const fs::path& folder) {
   const auto has = [&](const char* name) { return fs::is_regular_file(folder / name); };
-  return has(names::kTiming) || (has(names::kSummary) && (has(names::kCases) || has(names::kState)));
+  return has(names::kTiming) || has(names::kSummary) + has(names::kCases) + has(names::kState) >= 2;
 }
 
 /// With the folders that only an error note stands for, which need not exist.

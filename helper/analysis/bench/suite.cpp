@@ -16,7 +16,13 @@ namespace {
 struct SizeSeries {
   std::string parameter;
   std::string name;
-  std::multimap<double, const CaseResult*> by_size;
+  std::multimap<double, const CaseResult*> by_size;  // above zero
+  bool has_zero = false;
+
+  /// 0, 1, 2 and so on choose among inputs, and are no sizes.
+  bool is_index() const {
+    return has_zero && !by_size.empty() && by_size.rbegin()->first == static_cast<double>(by_size.size());
+  }
 };
 
 std::string series_name(const CaseResult& one, const CaseArgument& varied) {
@@ -32,22 +38,39 @@ std::vector<SizeSeries> size_series(const std::vector<CaseResult>& cases) {
   std::map<std::pair<std::string, std::string>, std::size_t> indices;
   for (const CaseResult& one : cases) {
     for (const CaseArgument& argument : one.arguments) {
-      const double size = parse_number<double>(argument.value).value_or(0);
-      if (!one.result || !(size > 0 && std::isfinite(size))) continue;
+      const double size = parse_number<double>(argument.value).value_or(-1);
+      if (!one.result || !(size >= 0 && std::isfinite(size))) continue;
       const std::string name = series_name(one, argument);
       const auto [entry, is_new] = indices.try_emplace({argument.name, name}, all.size());
       if (is_new) all.push_back({argument.name, name});
-      all[entry->second].by_size.emplace(size, &one);
+      SizeSeries& series = all[entry->second];
+      series.has_zero |= size == 0;
+      if (size > 0) series.by_size.emplace(size, &one);
     }
   }
+  std::erase_if(all, [](const SizeSeries& series) { return series.is_index(); });
   return all;
+}
+
+/// Other programs interrupt long runs more often than short ones, which would make the time seem to grow
+/// faster. Runs that waited for nothing else are then judged by their CPU time.
+const char* metric_to_fit(const SizeSeries& series) {
+  bool has_waited = false;
+  for (const auto& [size, one] : series.by_size) {
+    const bool is_part_of_process = one->result->narrowed;
+    if (is_part_of_process || one->result->candidate.find(kCpuTime) == nullptr) return kTime;
+    has_waited |=
+        std::ranges::count(one->result->warnings, warnings::kWaitedForCore.name, &Warning::kind) > 0;
+  }
+  return has_waited ? kCpuTime : kTime;
 }
 
 std::optional<CaseScaling> fit_series(const SizeSeries& series) {
   CaseScaling scaling{.parameter = series.parameter, .series = series.name};
   std::vector<SizedRuns> runs;
+  const char* metric = metric_to_fit(series);
   for (const auto& [size, one] : series.by_size) {
-    runs.push_back({size, one->result->candidate.samples_ns()});
+    runs.push_back({size, one->result->candidate.find(metric)->values});
     scaling.cases.push_back(one->name);
     scaling.sizes.push_back(size);
   }

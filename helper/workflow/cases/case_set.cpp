@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <set>
 
 #include "support/console.h"
@@ -57,6 +58,13 @@ Sweep pointers_to(std::vector<Case>& cases) {
 
 std::string name_within(const std::string& combination, const std::string& name) {
   return name.empty() || combination.empty() ? name + combination : name + '/' + combination;
+}
+
+/// Puts each case beside itself with the other parameters. The families keep their order.
+void gather_families(std::vector<Case>& cases) {
+  std::map<std::string, std::size_t> ranks;
+  for (const Case& each : cases) ranks.try_emplace(each.outcome.family, ranks.size());
+  std::ranges::stable_sort(cases, {}, [&](const Case& each) { return ranks.at(each.outcome.family); });
 }
 
 /// GATE may name a counter that only some of the cases have.
@@ -119,6 +127,7 @@ CaseSet::CaseSet(Workbench& workbench, std::optional<project::Baseline> baseline
     whole.sides = {CaseSide{}, is_compared() ? std::optional(CaseSide{}) : std::nullopt};
     add_case(std::move(whole), program);
   }
+  if (programs_.size() > 1) gather_families(cases_);
   select_cases(cases_, benchmark.cases, benchmark.gate.max_exponent.has_value());
 
   layouts_.emplace(workbench_, is_compared());

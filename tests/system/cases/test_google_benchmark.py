@@ -24,7 +24,8 @@ def test_every_kind_of_benchmark_is_a_case_as_its_author_asked(suites):
     ranged = cases["ranged<short>/n:1000"]
     assert (ranged.counter("size"), ranged.counter("time_counter")) == (1000, 2)
     assert ranged.counter("items_per_second") == pytest.approx(1e9 / ranged.counter("cpu"), rel=1e-3)
-    assert [name for name, case in cases.items() if name not in expected and "cppbench::keep" in case.warnings] == ["deleted"]
+    assert [name for name, case in cases.items()
+            if name not in expected and "cppbench::keep" in case.warnings] == ["deleted"]
 
 
 def test_each_name_selects_just_its_case(debian):
@@ -54,7 +55,8 @@ def test_the_gate_fails_the_slower_case_and_profiles_no_other(debian):
     assert {name: case.bench["gate"]["status"] for name, case in cases.items() if name != "side/gone"} == {
         "steady": "passed", "slowed/min_time:0.050": "failed", "side/new": "none", "bad_before": "none"}
     assert "The baseline fails this case" in cases["bad_before"].warnings
-    assert [name for name, case in cases.items() if (case.folder / "profile.json").exists()] == ["slowed/min_time:0.050"]
+    assert [name for name, case in cases.items() if (case.folder / "profile.json").exists()] == [
+        "slowed/min_time:0.050"]
     assert "What changed most in one iteration" in debian.output and "heavy_part" in debian.output
 
 

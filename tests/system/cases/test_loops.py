@@ -39,16 +39,20 @@ def test_each_loop_has_its_profile(debian):
 
 
 def test_a_deleted_body_that_the_hooks_bring_back_is_not_run_a_billion_times(debian):
-    case = debian.cases("profile", "loops", CASES="hoisted", PASSES="counts", TIMEOUT=60, env={"HOISTED": "1"})["hoisted"]
+    (case,) = debian.cases("profile", "loops", CASES="hoisted", PASSES="counts", env={"HOISTED": "1"}).values()
     assert "cppbench::keep" in case.warnings and function(case.profile, "pure_step")["calls"] == 100_000
 
 
 def test_the_gate_pairs_loops(debian):
     cases = debian.cases("bench", "loops_gate", CASES="steady|slowed", RUNS=40, MAX_REGRESSION=50, GATE="cpu", status=1)
-    assert {name: case.bench["gate"]["status"] for name, case in cases.items()} == {"steady": "passed", "slowed": "failed"}
+    assert {name: case.bench["gate"]["status"] for name, case in cases.items()} == {
+        "steady": "passed", "slowed": "failed"}
 
 
 def test_shards_and_parameters_multiply_with_loops(debian):
     options = ["--parameter", "n=1,2", "--", "{n}"]
-    shards = [set(debian.cases("bench", "loops_old", *options, CASES="steady|tiny", SHARD=f"{index}/3")) for index in (1, 2, 3)]
+    assert list(debian.cases("bench", "loops_old", *options, CASES="steady|tiny")) == [
+        "steady/n=1", "steady/n=2", "tiny/n=1", "tiny/n=2"]
+    shards = [set(debian.cases("bench", "loops_old", *options, CASES="steady|tiny", SHARD=f"{index}/3"))
+              for index in (1, 2, 3)]
     assert sorted(name for shard in shards for name in shard) == ["steady/n=1", "steady/n=2", "tiny/n=1", "tiny/n=2"]
