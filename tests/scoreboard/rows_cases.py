@@ -73,7 +73,8 @@ def gate_rows(project: Consumer) -> Iterator[Row]:
 
 def google_times(project: Consumer) -> dict[str, float]:
     run(project.build / "google", "--benchmark_min_time=0.2", "--benchmark_out=peer.json", cwd=project.build)
-    return {case["name"]: case["real_time"] for case in json.loads((project.build / "peer.json").read_text())["benchmarks"]}
+    cases = json.loads((project.build / "peer.json").read_text())["benchmarks"]
+    return {case["name"]: case["real_time"] for case in cases}
 
 
 def catch_times(project: Consumer) -> dict[str, float]:
@@ -91,7 +92,8 @@ def agreement_rows(project: Consumer) -> Iterator[Row]:
     for name, title, theirs in [("google", "Google Benchmark", google_times), ("catch", "Catch2", catch_times)]:
         turns = [(median_times(bench(project, name, CPPBENCH_RUNS="10")), theirs(project)) for _ in range(5)]
         errors = {case: statistics.median(ours[case] / own[case] for ours, own in turns) - 1 for case in turns[0][1]}
-        yield Row(f"A case's time beside {title}'s own", ", ".join(f"{case} {error:+.1%}" for case, error in errors.items()),
+        yield Row(f"A case's time beside {title}'s own",
+                  ", ".join(f"{case} {error:+.1%}" for case, error in errors.items()),
                   "", "within 3%", all(abs(error) <= 0.03 for error in errors.values()))
 
 

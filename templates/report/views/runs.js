@@ -87,7 +87,9 @@ export function runsView(report) {
   const { bench } = report;
   if (!bench) return absentView("No runs", whyNoTiming(report));
   const distribution = distributionChart(bench);
-  const run = bench.per_iteration ? "the mean of a batch of iterations, in a fresh process" : "a fresh process";
+  const run = bench.per_iteration
+    ? "the mean of a batch of iterations, in a fresh process"
+    : "a fresh process";
   const method = `Each run is ${run}. Outliers stay in every statistic; an arrowhead is a run off the scale.`;
   const element = scrollingPage(
     section(

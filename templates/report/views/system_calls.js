@@ -66,7 +66,9 @@ export function systemCallsView(report) {
         "No system call fell outside the measured part.",
       ),
     ),
-    note(`Counts are exact, for one ${profile.unitOfWork}. Times are from the traced run, and tracing makes each call slower.`),
+    note(
+      `Counts are exact, for one ${profile.unitOfWork}. Times are from the traced run, and tracing makes each call slower.`,
+    ),
   );
   return { element };
 }

@@ -152,3 +152,29 @@ def test_diff_says_what_it_could_not_compare(tmp_path):
                              "profile.json")
     output = cppbench("diff", unsampled, STORED_REPORT).stdout
     assert "Times were not compared" in output and "doubtful" in output
+
+
+STORED_CASES = STORED_REPORT.with_name("format-1-cases")
+CASE_NAMES = [f"{loop}/n={size}" for loop in ("hash", "unique") for size in (100, 400, 1600)]
+
+
+def test_a_folder_with_cases_opens_whole():
+    listed = load_valid(STORED_CASES / "cases.json")["cases"]
+    assert [load_valid(STORED_CASES / case["folder"] / "bench.json")["name"] for case in listed] == CASE_NAMES
+    summary = cppbench("summary", STORED_CASES, status=None).stdout
+    assert "MAX_EXPONENT is 1.5" in summary.replace("\\", "")
+    assert set(CASE_NAMES) <= {row[0] for row in table_rows(render_markdown(summary))}
+    profiled = STORED_CASES / listed[-1]["folder"]
+    assert "in one iteration" in cppbench("diff", profiled, profiled).stdout
+    assert "whole run" in cppbench("diff", STORED_REPORT, profiled, status=2).stdout
+
+
+@pytest.mark.skipif(not COMPARE_PY.exists(), reason="needs libbenchmark-tools")
+def test_compare_py_reads_every_case(tmp_path):
+    export(STORED_CASES, "google-benchmark", tmp_path / "cases.json")
+    run("/usr/bin/python3", COMPARE_PY, "--dump_to_json", "diff.json", "benchmarks", "cases.json", "cases.json",
+        cwd=tmp_path)
+    rows = {row["name"]: row for row in json.loads((tmp_path / "diff.json").read_text())}
+    for case in load_valid(STORED_CASES / "cases.json")["cases"]:
+        samples = load_valid(STORED_CASES / case["folder"] / "bench.json")["samples_ns"]
+        assert [measurement["real_time"] for measurement in rows[case["name"]]["measurements"]] == samples

@@ -97,9 +97,11 @@ def test_samples_and_counts(profile):
 def test_each_loop_has_its_time_and_its_profile(project):
     project.make("profile_loops", RUNS=3, WARMUP=0, SAMPLES=50, MAX_TIME=1, PASSES="samples,counts")
     report = project.report("loops")
-    profiles = {case["name"]: read_report(report / case["folder"], "profile") for case in read_report(report, "cases")["cases"]}
+    profiles = {case["name"]: read_report(report / case["folder"], "profile")
+                for case in read_report(report, "cases")["cases"]}
     assert {name: function(profile, "mix")["calls"] for name, profile in profiles.items()} == {"once": 1, "twice": 2}
-    assert all(profile["median_ns"] > 0 and function(profile, "mix")["self_samples"] > 0 for profile in profiles.values())
+    assert all(profile["median_ns"] > 0 and function(profile, "mix")["self_samples"] > 0
+               for profile in profiles.values())
 
 
 def test_timeline(project, profile):
