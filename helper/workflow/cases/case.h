@@ -47,9 +47,10 @@ inline constexpr std::array kSides{project::Side::candidate, project::Side::base
 using Refusals = std::map<std::uint64_t, recording::Refusal>;
 
 struct ProgramSide {
-  /// Definitions of the program that lie differently in memory.
+  /// Definitions of the program that lie differently in memory: for each place of the stack, every link
+  /// layout.
   std::vector<device::ProgramId> layouts;
-  std::vector<std::size_t> undrawn_layouts;  // each is drawn once before any is drawn again
+  std::vector<std::size_t> undrawn_links;  // each is drawn once before any is drawn again
   Refusals refusals;
   double overhead_ns = 0;              // of a process, beside its cases
   std::optional<std::string> failure;  // of a process, that was none of its cases' fault
@@ -58,7 +59,7 @@ struct ProgramSide {
 /// A program with one choice of the benchmark's parameters.
 struct CaseProgram {
   bool is_one_case = true;
-  std::size_t link_layouts = 1;  // among each side's definitions
+  std::size_t link_layouts = 1;
   BySide<ProgramSide> sides;
 };
 

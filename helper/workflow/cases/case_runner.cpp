@@ -152,22 +152,23 @@ std::vector<CaseRunner::Group> CaseRunner::group(Sweep cases,
   return groups;
 }
 
-// Layouts that only move the stack are the same on both sides, so a pair shares one. But equal code at other
-// addresses has the same link layouts in another order, and pairing those by index would bias the median.
+// A pair shares the place of its stack. But equal code at other addresses has the same link layouts in
+// another order, so pairing those by index would bias the median, and each side draws its own.
 BySide<std::size_t> CaseRunner::draw_layouts(CaseProgram& program) {
-  const auto draw = [&](ProgramSide& side) {
-    std::vector<std::size_t>& deck = side.undrawn_layouts;
+  const std::size_t links = program.link_layouts;
+  const std::size_t stack = random_() % (program.sides.candidate.layouts.size() / links);
+  BySide<std::size_t> drawn;
+  for (const Side side : kSides) {
+    std::vector<std::size_t>& deck = program.sides[side].undrawn_links;
     if (deck.empty()) {
-      deck.resize(side.layouts.size());
+      deck.resize(links);
       std::iota(deck.begin(), deck.end(), 0);
       std::shuffle(deck.begin(), deck.end(), random_);
     }
-    const std::size_t index = deck.back();
+    drawn[side] = stack * links + deck.back();
     deck.pop_back();
-    return index;
-  };
-  const std::size_t candidates = draw(program.sides.candidate);
-  return {candidates, program.link_layouts > 1 ? draw(program.sides.baseline) : candidates};
+  }
+  return drawn;
 }
 
 void CaseRunner::execute(std::span<Group> groups, analysis::Rounds Case::*destination) {

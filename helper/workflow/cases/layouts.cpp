@@ -11,6 +11,7 @@ namespace cppbench::workflow {
 namespace {
 
 constexpr std::size_t kLayouts = 16;
+constexpr std::size_t kMostDefinitions = 64;
 // The stack begins below the environment. These sizes move it across a page and across a cache line.
 constexpr std::size_t kEnvironmentStep = 256 + 16;
 
@@ -87,10 +88,10 @@ void Layouts::define(CaseProgram& program, device::Launch candidate, std::option
   program.link_layouts = linked_;
   for (const project::Side side : kSides) {
     program.sides[side].layouts.clear();
-    for (std::size_t i = 0; i < kLayouts; ++i) {
+    for (std::size_t i = 0; i < std::min(kLayouts * linked_, kMostDefinitions); ++i) {
       device::Launch launch = side == project::Side::candidate ? candidate : *baseline;
       launch.fresh_copies = true;
-      const std::string padding(larger - environment_size(launch) + i * kEnvironmentStep, '.');
+      const std::string padding(larger - environment_size(launch) + i / linked_ * kEnvironmentStep, '.');
       launch.invocation.environment.push_back("CPPBENCH_PADDING=" + padding);
       if (linked_ > 1) use_layout(launch, *links_[side], i % linked_);
       program.sides[side].layouts.push_back(agent.define(launch));
