@@ -52,15 +52,22 @@ function(_cppbench_set_variant_flags target)
   endforeach()
 endfunction()
 
-# Puts the helper before the target's other launchers. It filters flags, and reuses another side's objects.
+# Puts the helper before the target's other launchers. It filters flags, reuses another side's objects,
+# and keeps the compiler's remarks.
 function(_cppbench_launch_steps target)
+  get_target_property(directory ${target} BINARY_DIR)
   foreach(language IN ITEMS C CXX)
+    set(remarks "")
+    if(_CPPBENCH_VARIANT STREQUAL "timed")
+      get_directory_property(compiler DIRECTORY "${directory}" DEFINITION CMAKE_${language}_COMPILER_ID)
+      set(remarks "--remarks=${compiler}/${target}")
+    endif()
     get_property(others TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
     set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${_CPPBENCH_COMPILE_LAUNCHER}
-                                           ${others})
+                                           ${remarks} ${others})
     get_property(others TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER)
     set_property(TARGET ${target} PROPERTY ${language}_LINKER_LAUNCHER "${CPPBENCH_HELPER}" build-step link
-                                           "${_CPPBENCH_ROOT}" ${others})
+                                           "${_CPPBENCH_ROOT}" ${remarks} ${others})
   endforeach()
 endfunction()
 

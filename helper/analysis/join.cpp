@@ -38,6 +38,7 @@ class PassJoiner {
       if (!profile_.has_waits && *source && (*source)->facts.has_waits) add_waits(**source);
     for (const auto& [function, durations] : evidence_.traced)
       if (is_measured(function)) ledger_.add_durations(function, durations);
+    if (evidence_.simulated) add_simulated(*evidence_.simulated);
     ledger_.add_counts(counted_, evidence_.counts ? evidence_.counts->iterations.value_or(1) : 1);
 
     std::move(ledger_).write([&](FunctionId id) { return symbolizer_.function(id); }, profile_);
@@ -98,7 +99,7 @@ class PassJoiner {
       if (stack.truncated) quality.truncated_stacks += stack.samples;
       const CallPath path = call_path(stack);
       if (path.truncated) rootless_samples_ += stack.samples;
-      ledger_.add_cost(path, {.samples = stack.samples, .weight = per_run(stack.weight, sampled)});
+      ledger_.add_cost(path, {.samples = stack.samples, .weight = sampled.per_run(stack.weight)});
     }
     warn(sampled.facts.notes);
   }
@@ -106,7 +107,15 @@ class PassJoiner {
   void add_waits(const Observations& source) {
     profile_.has_waits = true;
     for (const StackTally& wait : source.waits)
-      ledger_.add_cost(call_path(wait), {.wait_ns = per_run(wait.duration_ns, source)});
+      ledger_.add_cost(call_path(wait), {.wait_ns = source.per_run(wait.duration_ns)});
+  }
+
+  void add_simulated(const SimulatedRun& run) {
+    profile_.simulated = run.total;
+    for (const auto& [location, cost] : run.instructions) {
+      const FunctionId function = symbolizer_.functions_at(location).back();
+      if (origin(function) != Origin::harness) ledger_.add_simulated(function, cost);
+    }
   }
 
   void add_system_calls(const Observations& traced) {
@@ -117,7 +126,7 @@ class PassJoiner {
       while (!path.functions.empty() && origin(path.functions.back()) != Origin::user)
         path.functions.pop_back();
       if (path.functions.empty()) continue;
-      ledger_.add_system_calls(path, tally.system_call, per_run(tally.count, traced));
+      ledger_.add_system_calls(path, tally.system_call, traced.per_run(tally.count));
       add_to(by_function_[path.functions.back()][tally.system_call], tally, traced);
     }
     warn(traced.facts.notes);
@@ -179,15 +188,11 @@ class PassJoiner {
 
   void warn(const Warnings& warnings) { add_warnings(profile_.quality.warnings, warnings); }
 
-  static double per_run(std::uint64_t amount, const Observations& source) {
-    return static_cast<double>(amount) / source.iterations.value_or(static_cast<double>(source.runs));
-  }
-
   static void add_to(SystemCallTotal& total, const StackTally& tally, const Observations& source) {
     total.name = tally.system_call;
-    total.count += per_run(tally.count, source);
-    total.errors += per_run(tally.errors, source);
-    total.time_ns += per_run(tally.duration_ns, source);
+    total.count += source.per_run(tally.count);
+    total.errors += source.per_run(tally.errors);
+    total.time_ns += source.per_run(tally.duration_ns);
   }
 
   using TotalsByName = std::map<std::string, SystemCallTotal>;

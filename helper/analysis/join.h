@@ -6,6 +6,7 @@
 #include "analysis/heap/heap_stacks.h"
 #include "analysis/observations.h"
 #include "analysis/profile.h"
+#include "analysis/simulated.h"
 #include "recording/counts.h"
 #include "symbols/symbolizer.h"
 
@@ -23,6 +24,7 @@ struct Evidence {
   std::optional<recording::Counts> counts;
   std::optional<Recount> recount;
   std::optional<Observations> system_calls;
+  std::optional<SimulatedRun> simulated;
   std::optional<HeapObservations> heap;
   std::map<symbols::FunctionId, CallDurations> traced;
 };

@@ -20,7 +20,7 @@ void check_join(Profile& profile) {
 
   double weight = 0;
   std::vector<std::string> heaviest;
-  for (const auto& [id, function, category, figures, traced] : profile.functions) {
+  for (const auto& [id, function, category, figures, traced, simulated] : profile.functions) {
     if (category != Category::user || figures.calls || figures.self.samples == 0 || function.file.empty() ||
         !counted_files.contains({function.module, function.file}))
       continue;

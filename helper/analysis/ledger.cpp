@@ -43,6 +43,10 @@ void Ledger::add_system_calls(const CallPath& path, const std::string& name, dou
   for_each_function_once(path, [](Figures&) {});
 }
 
+void Ledger::add_simulated(FunctionId function, const recording::SimulatedCost& cost) {
+  functions_[function].simulated += cost;
+}
+
 void Ledger::add_durations(FunctionId function, const CallDurations& durations) {
   functions_[function].traced = durations;
 }
@@ -122,7 +126,8 @@ void Ledger::write(const Describe& describe, Profile& profile) && {
                                  .function = std::move(function),
                                  .category = category,
                                  .figures = std::move(account.figures),
-                                 .traced = account.traced});
+                                 .traced = account.traced,
+                                 .simulated = account.simulated});
   }
   std::stable_sort(profile.functions.begin(), profile.functions.end(), [](const auto& a, const auto& b) {
     return std::tie(a.figures.self.weight, a.figures.total.weight, a.figures.calls) >

@@ -31,6 +31,7 @@ class Ledger {
   void add_cost(const CallPath& path, const Cost& cost);
   /// Charged to the path's last function.
   void add_system_calls(const CallPath& path, const std::string& name, double count);
+  void add_simulated(symbols::FunctionId function, const recording::SimulatedCost& cost);
   void add_durations(symbols::FunctionId function, const CallDurations& durations);
 
   /// Call it last: counted contexts are matched with the paths that were added.
@@ -46,6 +47,7 @@ class Ledger {
   struct FunctionAccount {
     Figures figures;
     std::optional<CallDurations> traced;
+    recording::SimulatedCost simulated;
     std::uint64_t last_path = 0;
   };
   struct EdgeAccount {

@@ -34,6 +34,11 @@ struct Observations {
   std::vector<SystemCallTotal> unmeasured_system_calls;
   std::uint64_t unmeasured_samples = 0;
   std::uint64_t lost_samples = 0;
+
+  /// The part of an amount that one run has, or one iteration of a case.
+  double per_run(std::uint64_t amount) const {
+    return static_cast<double>(amount) / iterations.value_or(static_cast<double>(runs));
+  }
 };
 
 /// The samples and waits of several recordings of one program, as if they were one. There is at least one.

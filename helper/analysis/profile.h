@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/heap/heap_cost.h"
+#include "recording/simulation.h"
 #include "support/warning.h"
 #include "symbols/function.h"
 
@@ -57,6 +58,7 @@ struct FunctionProfile {
   Category category = Category::user;
   Figures figures;
   std::optional<CallDurations> traced;
+  recording::SimulatedCost simulated;  // of its own instructions
 };
 
 /// Calls from one function to another. Both are indices into Profile::functions.
@@ -109,6 +111,21 @@ struct PassOutcome {
   std::string reason;
 };
 
+/// The model is the same on every machine, so that their figures agree.
+inline constexpr int kSimulatedL1Bytes = 32 << 10;
+inline constexpr int kSimulatedLastLevelBytes = 8 << 20;
+
+/// A cause of slowness that the measurements show.
+struct Finding {
+  std::string rule;
+  std::uint32_t function = 0;  // an index into Profile::functions
+  std::string file;
+  std::uint32_t line = 0;
+  double at_stake_ns = 0;  // in one run, or one iteration of a case
+  std::string evidence;
+  std::string advice;
+};
+
 struct Profile {
   std::string name;
   std::string time;           // when it was taken, in ISO 8601; may be empty
@@ -130,6 +147,8 @@ struct Profile {
   std::vector<TreeNode> tree;  // depth first, the heavier child first; recursion is folded
   std::optional<SystemCalls> system_calls;
   std::optional<HeapProfile> heap;
+  std::optional<recording::SimulatedCost> simulated;
+  std::vector<Finding> findings;
 
   /// The samples are the point of a profile, so it fails with them, or when no pass worked.
   bool has_failed() const;

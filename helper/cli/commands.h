@@ -16,6 +16,7 @@ void add_profile_command(CLI::App& app);
 void add_list_command(CLI::App& app);
 void add_devices_command(CLI::App& app);
 void add_annotate_command(CLI::App& app);
+void add_callers_command(CLI::App& app);
 void add_diff_command(CLI::App& app);
 void add_export_command(CLI::App& app);
 void add_summary_command(CLI::App& app);

@@ -25,8 +25,8 @@ ExitStatus run(int argc, char** argv) {
       "Exit status: 0 done, 1 a gate failed, 2 anything else went wrong, 130 interrupted.");
   for (const auto add_command :
        {add_bench_command, add_profile_command, add_bisect_command, add_list_command, add_devices_command,
-        add_annotate_command, add_diff_command, add_export_command, add_summary_command, add_index_command,
-        add_record_command, add_import_command, add_instrument_command}) {
+        add_annotate_command, add_callers_command, add_diff_command, add_export_command, add_summary_command,
+        add_index_command, add_record_command, add_import_command, add_instrument_command}) {
     add_command(app);
   }
   try {

@@ -38,7 +38,8 @@ struct Variant {
   fs::path source_root;      // the user's
   /// Holds this side's copy of each source, under the user's path that debug information gives.
   fs::path mirror;
-  fs::path build_root;  // of the nested tree
+  fs::path build_root;                   // of the nested tree
+  std::vector<fs::path> remark_folders;  // see steps/remarks.h
   BuildFacts facts;
 };
 

@@ -8,6 +8,7 @@
 #include "project/companions.h"
 #include "project/paths.h"
 #include "project/steps/after_link.h"
+#include "project/steps/remarks.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "support/user_paths.h"
@@ -151,6 +152,8 @@ BuiltVariant build_variant(VariantTree& tree, const std::string& executable, con
   variant.source_root = tree.user().real_source;
   variant.mirror = tree.mirror().root();
   variant.build_root = tree.build_folder();
+  for (const Target* target : targets)
+    variant.remark_folders.push_back(remark_folder(variant.mirror, target->name));
   variant.facts = describe_build(tree, running);
   add_warnings(variant.facts.warnings, warnings);
   return built;

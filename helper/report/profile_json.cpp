@@ -7,6 +7,7 @@
 #include "report/heap/heap_json.h"
 #include "report/json_room.h"
 #include "report/profile_names.h"
+#include "report/simulated.h"
 #include "support/json.h"
 
 namespace cppbench::report {
@@ -47,6 +48,9 @@ class ProfileJsonWriter {
     json["quality"] = quality();
     for (auto member = context.begin(); member != context.end(); ++member)
       json[member.key()] = std::move(*member);
+    json["findings"] = findings();
+    json["simulated"] = profile_.simulated ? simulated_to_json(*profile_.simulated) : Json();
+    if (profile_.simulated) json["simulated"]["label"] = simulation_label();
     json["functions"] = functions();
     json["syscalls"] = profile_.system_calls ? system_calls(*profile_.system_calls) : Json();
     json["heap"] = profile_.heap ? heap_to_json(*profile_.heap) : Json();
@@ -62,6 +66,20 @@ class ProfileJsonWriter {
     for (const auto& [name, outcome] : profile_.passes) {
       json[name] = {{"status", kPassStatusNames[static_cast<std::size_t>(outcome.status)]},
                     {"reason", text_or_null(outcome.reason)}};
+    }
+    return json;
+  }
+
+  Json findings() const {
+    Json json = Json::array();
+    for (const analysis::Finding& finding : profile_.findings) {
+      json.push_back({{"rule", finding.rule},
+                      {"function", finding.function},
+                      {"file", finding.file},
+                      {"line", finding.line},
+                      {"at_stake_ns", finding.at_stake_ns},
+                      {"evidence", finding.evidence},
+                      {"advice", finding.advice}});
     }
     return json;
   }
@@ -134,6 +152,7 @@ class ProfileJsonWriter {
                         {"p99_ns", duration_or_null(traced->p99_ns)},
                         {"max_ns", duration_or_null(traced->max_ns)}};
     }
+    if (profile_.simulated) json["simulated"] = simulated_to_json(entry.simulated);
     json["sole_caller"] = false;
     json["callers"] = Json::array();
     json["callees"] = Json::array();

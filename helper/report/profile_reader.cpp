@@ -3,6 +3,7 @@
 #include "report/heap/heap_json.h"
 #include "report/profile_json.h"
 #include "report/profile_names.h"
+#include "report/simulated.h"
 #include "report/tree_parser.h"
 #include "support/error.h"
 #include "support/json.h"
@@ -71,6 +72,12 @@ class ProfileJsonReader {
     }
     if (const auto heap = json_.find("heap"); heap != json_.end() && !heap->is_null())
       profile_.heap = heap_from_json(*heap, function_count_);
+    if (const Json simulated = member_or_default<Json>(json_, "simulated"); !simulated.is_null())
+      profile_.simulated = simulated_from_json(simulated);
+    for (const Json& json : json_.value("findings", Json::array())) {
+      profile_.findings.push_back({json.at("rule"), function_index(json), json.at("file"), json.at("line"),
+                                   json.at("at_stake_ns"), json.at("evidence"), json.at("advice")});
+    }
     return std::move(profile_);
   }
 
@@ -121,6 +128,7 @@ class ProfileJsonReader {
         .domain = member_or_default<std::string>(json, "domain"),
         .guest_address = member_or_default<std::optional<std::uint64_t>>(json, "guest_address")};
     entry.figures = figures(json);
+    if (json.contains("simulated")) entry.simulated = simulated_from_json(json["simulated"]);
     if (const Json& traced = json.at("traced"); !traced.is_null()) {
       entry.traced = {traced.at("calls"), member_or_default<double>(traced, "min_ns"),
                       member_or_default<double>(traced, "median_ns"),

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analysis/profile_views.h"
+#include "report/findings_text.h"
 #include "report/fit_name.h"
 #include "report/heap/heap_grids.h"
 #include "support/console.h"
@@ -29,11 +30,13 @@ class ProfileText {
 
   std::string compose() && {
     add_headline();
+    text_ += findings_for_terminal(profile_);
     add_functions();
     add_tree();
     add_heap();
     add_waits();
     add_system_calls();
+    text_ += simulation_for_terminal(profile_);
     add_generated_code();
     return std::move(text_);
   }

@@ -8,6 +8,7 @@
 #include "report/bench/hot_spots.h"
 #include "report/bench/phrases.h"
 #include "report/cases/cases_text.h"
+#include "report/findings_text.h"
 #include "report/heap/heap_grids.h"
 #include "support/console.h"
 #include "support/error.h"
@@ -73,7 +74,7 @@ std::string profile_markdown(const analysis::Profile& profile, const Validity& v
     if (outcome.status == analysis::PassOutcome::Status::failed)
       caveats.push_back(warnings::kPassFailed(pass, outcome.reason));
   }
-  text += grid_for_markdown(hot_spot_grid(profile));
+  text += findings_for_markdown(profile) + grid_for_markdown(hot_spot_grid(profile));
   if (profile.heap) text += fmt::format("Heap: {}.\n\n", markdown_text(heap_summary(profile)));
   return text + markdown_bullets(caveats);
 }

@@ -26,6 +26,7 @@ void (*recorder_for(const format::Message& request))(const Job&) {
   if (pass == "counts") return record_counts;
   if (pass == "syscalls") return record_system_calls;
   if (pass == "heap") return record_heap;
+  if (pass == "simulate") return record_simulation;
   if (pass == "timeline") return record_timeline;
   throw Failure("the agent does not know the request '" + request.verb() + "'");
 }

@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "analysis/annotate/loops.h"
 #include "analysis/annotate/source_text.h"
 #include "support/warnings/symbols.h"
 
@@ -22,6 +23,7 @@ class Annotator {
   Annotation annotate() && {
     result_ = {.function = subject_.name, .event = code_.event, .event_is_time = code_.event_is_time};
     result_.profile_total = code_.total;
+    result_.is_simulated = code_.is_simulated;
     result_.definition = position(subject_.source, subject_.line);
     std::vector<Share> shares;
     for (const KeptBody& body : code_.bodies) {
@@ -64,8 +66,10 @@ class Annotator {
       if (holds(address)) share.own += tally;
     }
     share.was_sampled =
-        share.own.samples > 0 || std::any_of(body.calls.begin(), body.calls.end(),
-                                             [&](const auto& call) { return holds(call.first.first); });
+        share.own.samples > 0 ||
+        std::ranges::any_of(body.simulated, [&](const auto& entry) { return holds(entry.first); }) ||
+        std::any_of(body.calls.begin(), body.calls.end(),
+                    [&](const auto& call) { return holds(call.first.first); });
     return share;
   }
 
@@ -76,6 +80,9 @@ class Annotator {
                              body.contexts[0].function != function_, share.own.samples});
     contexts_.clear();
     const DecodedBody& decoded = decoded_.body(*share.body);
+    std::map<std::size_t, std::optional<double>> trips;
+    for (const Loop loop : code_.is_simulated ? decoded.stalls.loops() : std::vector<Loop>())
+      trips[loop.last] = trips_of(decoded, loop);
     for (std::size_t index = 0; index < decoded.instructions.size(); ++index) {
       const symbols::Instruction& code = decoded.instructions[index];
       const CodeBody::Span span = span_holding(body, code.address);
@@ -87,7 +94,9 @@ class Annotator {
                                   .position = position(span.file, span.line),
                                   .column = span.column,
                                   .own_line = own_line(body, span),
-                                  .callees = callees(body, code, decoded.below[index])};
+                                  .callees = callees(body, code, decoded.below[index]),
+                                  .simulated = decoded.simulated[index],
+                                  .trips = trips.contains(index) ? trips[index] : std::nullopt};
       if (is_stall_event() && result_.share(row.own) >= kHotInstructionShare) {
         if (const auto load = decoded.stalls.load_before(index))
           row.stalled_on = decoded.instructions[*load].address;
@@ -163,6 +172,9 @@ class Annotator {
     const auto& texts = kept_sources_[source]->lines;
     if (const auto text = texts.find(number); is_new && text != texts.end())
       entry->second.text = text->second;
+    for (auto [remark, end] = kept_sources_[source]->remarks.equal_range(number); is_new && remark != end;
+         ++remark)
+      entry->second.remarks.push_back(remark->second);
     return entry->second;
   }
 
@@ -170,6 +182,11 @@ class Annotator {
   void add_to_lines(const Annotation::Instruction& row) {
     const auto charge = [&](Annotation::Line& line) {
       line.own += row.own;
+      line.simulated += row.simulated;
+      if (row.trips && row.simulated.executions > busiest_loops_[&line]) {
+        busiest_loops_[&line] = row.simulated.executions;
+        line.trips = row.trips;
+      }
       for (const Annotation::Callee& callee : row.callees) line.below += callee.below.value_or(SampleTally{});
     };
     if (row.own_line != 0 && result_.definition.source)
@@ -221,7 +238,8 @@ class Annotator {
   Annotation result_;
   std::unordered_map<std::int32_t, std::uint32_t> sources_;
   std::vector<const KeptSource*> kept_sources_;
-  std::unordered_map<std::int32_t, std::uint32_t> contexts_;  // of the host that is being added
+  std::unordered_map<const Annotation::Line*, double> busiest_loops_;  // their iterations
+  std::unordered_map<std::int32_t, std::uint32_t> contexts_;           // of the host that is being added
 };
 
 }  // namespace

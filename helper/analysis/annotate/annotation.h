@@ -43,11 +43,16 @@ struct Annotation {
     std::optional<std::uint64_t> stalled_on;
     std::optional<Position> target;
     std::vector<Callee> callees;
+    recording::SimulatedCost simulated;
+    std::optional<double> trips;  // of the loop that this jump closes
   };
   struct Line {
     std::optional<std::string> text;
     SampleTally own;
     SampleTally below;
+    recording::SimulatedCost simulated;
+    std::optional<double> trips;  // of the busiest loop that ends on it
+    std::vector<std::string> remarks;
   };
   struct Source {
     enum class State : std::uint8_t { same, changed, newer_than_binary, missing };
@@ -62,6 +67,7 @@ struct Annotation {
   std::uint32_t last_line = 0;  // of its text
   std::string event;
   bool event_is_time = true;
+  bool is_simulated = false;
   SampleTally total;
   double profile_total = 0;
   std::vector<Host> hosts;

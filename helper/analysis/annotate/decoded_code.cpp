@@ -35,7 +35,11 @@ DecodedBody::DecodedBody(const KeptBody& body)
     : instructions(decode_body(body)),
       stalls(body.code.architecture, instructions),
       own(instructions.size()),
-      below(instructions.size()) {
+      below(instructions.size()),
+      simulated(instructions.size()) {
+  for (const auto& [address, cost] : body.simulated) {
+    if (const auto index = instruction_at(instructions, address)) simulated[*index] += cost;
+  }
   for (const auto& [address, tally] : body.samples) {
     if (const auto index = instruction_at(instructions, address)) own[*index] += tally;
   }

@@ -18,6 +18,7 @@ struct DecodedBody {
   LoadStalls stalls;
   std::vector<SampleTally> own;
   std::vector<std::map<std::uint32_t, SampleTally>> below;  // by callee
+  std::vector<recording::SimulatedCost> simulated;
 };
 
 /// Decodes each body and checks each source once, however many functions are annotated in them.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <unordered_map>
 
 #include "analysis/annotate/source_text.h"
@@ -18,7 +19,7 @@ class CodeKeeper {
   CodeKeeper(symbols::Symbolizer& symbolizer, const Profile& profile)
       : symbolizer_(symbolizer), profile_(profile), bodies_(symbolizer) {}
 
-  KeptCode keep(std::span<const SampledStack> stacks) && {
+  KeptCode keep(const Evidence& evidence) && {
     kept_ = {.event = profile_.event, .event_is_time = profile_.event_is_time, .total = profile_.total};
     for (const FunctionProfile& function : profile_.functions) {
       const symbols::Function& listed = function.function;
@@ -26,7 +27,11 @@ class CodeKeeper {
       kept_.functions.push_back(
           {listed.name, bodies_.number_file(listed.file), listed.line, true, function.figures.total.samples});
     }
-    for (const SampledStack& stack : stacks) add_stack(stack);
+    if (const auto& sampled = evidence.sampled) {
+      for (const SampledStack& stack : sampled->samples)
+        add_stack(stack, {stack.samples, sampled->per_run(stack.weight)});
+    }
+    if (evidence.simulated) add_simulated(*evidence.simulated);
     read_heaviest_bodies();
     kept_.sources = keep_sources(kept_, bodies_.files());
     return std::move(kept_);
@@ -37,6 +42,7 @@ class CodeKeeper {
     KeptBody kept;
     double own_weight = 0;
     double weight_below = 0;
+    double executions = 0;
   };
   using Call = std::pair<symbols::LocationId, symbols::FunctionId>;
 
@@ -56,9 +62,17 @@ class CodeKeeper {
     return entry->second;
   }
 
-  void add_stack(const SampledStack& stack) {
-    const double runs = static_cast<double>(std::max<std::uint64_t>(profile_.quality.runs, 1));
-    const SampleTally tally{stack.samples, static_cast<double>(stack.weight) / runs};
+  void add_simulated(const SimulatedRun& run) {
+    kept_.is_simulated = true;
+    for (const auto& [location, cost] : run.instructions) {
+      const auto place = place_of(location);
+      if (!place) continue;
+      sampled_[place->body].kept.simulated[place->address] += cost;
+      sampled_[place->body].executions += cost.executions;
+    }
+  }
+
+  void add_stack(const SampledStack& stack, SampleTally tally) {
     if (const auto leaf = place_of(stack.locations[0])) {
       sampled_[leaf->body].kept.samples[leaf->address] += tally;
       sampled_[leaf->body].own_weight += tally.weight;
@@ -82,7 +96,7 @@ class CodeKeeper {
     std::vector<std::size_t> order(sampled_.size());
     std::iota(order.begin(), order.end(), 0);
     const auto weights = [&](std::size_t body) {
-      return std::pair(sampled_[body].own_weight, sampled_[body].weight_below);
+      return std::tuple(sampled_[body].own_weight, sampled_[body].weight_below, sampled_[body].executions);
     };
     std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return weights(a) > weights(b); });
 
@@ -112,9 +126,20 @@ class CodeKeeper {
 
 }  // namespace
 
-KeptCode keep_code(symbols::Symbolizer& symbolizer, const Profile& profile,
-                   std::span<const SampledStack> stacks) {
-  return CodeKeeper(symbolizer, profile).keep(stacks);
+double KeptBody::own_weight() const {
+  double weight = 0;
+  for (const auto& [address, tally] : samples) weight += tally.weight;
+  return weight;
+}
+
+double KeptBody::weight_with_calls() const {
+  double weight = own_weight();
+  for (const auto& [call, tally] : calls) weight += tally.weight;
+  return weight;
+}
+
+KeptCode keep_code(symbols::Symbolizer& symbolizer, const Profile& profile, const Evidence& evidence) {
+  return CodeKeeper(symbolizer, profile).keep(evidence);
 }
 
 }  // namespace cppbench::analysis

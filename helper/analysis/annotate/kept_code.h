@@ -1,12 +1,10 @@
 #pragma once
 
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "analysis/profile.h"
-#include "analysis/sampled_stacks.h"
+#include "analysis/join.h"
 #include "symbols/code/code_bodies.h"
 
 namespace cppbench::analysis {
@@ -35,6 +33,7 @@ struct KeptSource {
   std::string fingerprint;  // empty if the file could not be read
   bool is_newer_than_binary = false;
   std::map<std::uint32_t, std::string> lines;
+  std::multimap<std::uint32_t, std::string> remarks;  // the compiler's, on hot lines
 };
 
 struct KeptBody {
@@ -42,6 +41,10 @@ struct KeptBody {
   std::map<std::uint64_t, SampleTally> samples;
   /// Samples below a call, by an address inside the call instruction and the function that it led to.
   std::map<std::pair<std::uint64_t, std::uint32_t>, SampleTally> calls;
+  std::map<std::uint64_t, recording::SimulatedCost> simulated;
+
+  double own_weight() const;
+  double weight_with_calls() const;
 };
 
 /// All that annotation needs, so that it works without the binaries and the sources.
@@ -49,13 +52,13 @@ struct KeptCode {
   std::string event;
   bool event_is_time = true;
   double total = 0;
+  bool is_simulated = false;
   bool is_complete = true;              // no body was left out for its size
   std::vector<KeptFunction> functions;  // those of the profile first, in its order
   std::vector<KeptSource> sources;
   std::vector<KeptBody> bodies;  // the heaviest first
 };
 
-KeptCode keep_code(symbols::Symbolizer& symbolizer, const Profile& profile,
-                   std::span<const SampledStack> stacks);
+KeptCode keep_code(symbols::Symbolizer& symbolizer, const Profile& profile, const Evidence& evidence);
 
 }  // namespace cppbench::analysis

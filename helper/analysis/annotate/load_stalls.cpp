@@ -64,6 +64,12 @@ LoadStalls::Loop LoadStalls::innermost_loop(std::size_t index) const {
   return {0, instructions_.size() - 1};
 }
 
+std::vector<LoadStalls::Loop> LoadStalls::loops() const {
+  std::vector<Loop> loops = backward_jumps_;
+  std::erase_if(loops, [&](const Loop& loop) { return !leads_back(loop, loop.last); });
+  return loops;
+}
+
 std::optional<std::size_t> LoadStalls::load_before(std::size_t index) const {
   const Loop loop = innermost_loop(index);
   // For each instruction at one distance, the registers whose writer has not been found on the way from it.

@@ -12,6 +12,12 @@ namespace cppbench::analysis {
 /// finish, which is the one that needs a slow load's result, not the load.
 class LoadStalls {
  public:
+  /// From the target of a backward jump to that jump, as indices.
+  struct Loop {
+    std::size_t first = 0;
+    std::size_t last = 0;
+  };
+
   /// The instructions are one function's, in address order, and must outlive this.
   LoadStalls(recording::Architecture architecture, std::span<const symbols::Instruction> instructions);
 
@@ -19,13 +25,12 @@ class LoadStalls {
   /// the instruction is in does not count: it ran only once.
   std::optional<std::size_t> load_before(std::size_t index) const;
 
- private:
-  struct Loop {
-    std::size_t first = 0;
-    std::size_t last = 0;
-  };
-
+  /// All the instructions, for one that is in no loop.
   Loop innermost_loop(std::size_t index) const;
+  /// The shortest first.
+  std::vector<Loop> loops() const;
+
+ private:
   bool leads_back(Loop loop, std::size_t index) const;
 
   recording::Architecture architecture_;

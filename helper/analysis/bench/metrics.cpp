@@ -74,7 +74,7 @@ const Metrics& standard_metrics() {
            "switches", "{} involuntary", sum_of<&RunResult::involuntary_switches>},
       {"cycles", "cycles", number, lower, listed, 0, on_request, 0, median, false,
            "counters", "{} cycles", counter<&RunResult::cycles>},
-      {"instructions", "instructions", number, lower, exported, 0, on_request, 0, median, false,
+      {kInstructions, "instructions", number, lower, exported, 0, on_request, 0, median, false,
            "counters", "{} instructions", counter<&RunResult::instructions>},
   };
   // clang-format on
@@ -84,6 +84,10 @@ const Metrics& standard_metrics() {
 Metric metric_named(const std::string& name) {
   const Metric* row = find_metric(standard_metrics(), name);
   return row != nullptr ? *row : Metric{.name = name, .title = name};
+}
+
+Metric simulated_instructions() {
+  return {.name = kInstructions, .title = "simulated instructions", .typical = Typical::exact};
 }
 
 Metrics metrics_of(const project::Benchmark& benchmark) {

@@ -78,6 +78,7 @@ inline constexpr char kSystemTime[] = "system";
 inline constexpr char kCpuTime[] = "cpu";
 inline constexpr char kPeakMemory[] = "memory";
 inline constexpr char kAllocationCount[] = "allocations";
+inline constexpr char kInstructions[] = "instructions";
 inline constexpr char kPreemptions[] = "involuntary_switches";
 
 /// The table of what every process gives. The time comes first.
@@ -85,6 +86,9 @@ const Metrics& standard_metrics();
 
 /// The table's row or, for any other name, a plain number that is compared and exported.
 Metric metric_named(const std::string& name);
+
+/// What takes the place of the row of instructions where no hardware counter gives them.
+Metric simulated_instructions();
 
 /// The standard ones, and the figures that the benchmark's program prints. Fails at a bad METRIC.
 Metrics metrics_of(const project::Benchmark& benchmark);

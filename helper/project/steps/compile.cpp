@@ -12,6 +12,7 @@
 #include "project/steps/guided_compile.h"
 #include "project/steps/link_record.h"
 #include "project/steps/object_store.h"
+#include "project/steps/remarks.h"
 #include "support/error.h"
 #include "support/process.h"
 
@@ -55,7 +56,8 @@ void reject_refused_inputs(const CompileStep& step) {
 
 }  // namespace
 
-int compile_for_variant(const fs::path& mirror, const ToolWords& command) {
+int compile_for_variant(const fs::path& mirror, ToolWords command) {
+  const RemarkRequest remarks(mirror, command);
   const ToolWords words = variant_command(mirror, command);
   std::optional<CompileStep> step = parse_compile_step(words);
   if (!step) replace_process(words + ToolWords{debug_path_flag(mirror)});
@@ -63,12 +65,14 @@ int compile_for_variant(const fs::path& mirror, const ToolWords& command) {
   const bool is_guided = name_users_profile(*step, mirror);
 
   std::optional<ObjectStore> store;
-  if (!step->precompiles_header && !step->dependency_file.empty()) store.emplace(*step, mirror);
+  if (!step->precompiles_header && !step->dependency_file.empty())
+    store.emplace(*step, mirror, remarks.file_for(step->object));
   fs::remove(step->object);  // the store has a link to it
   if (!store || !store->reuse()) {
     const int status = is_guided ? compile_guided(*step, mirror)
-                                 : run_in_foreground(step->compiler + step->dependency_flags +
-                                                     ToolWords{"-o", step->object, "-c", step->source});
+                                 : remarks.run(step->compiler + step->dependency_flags +
+                                                   ToolWords{"-o", step->object, "-c", step->source},
+                                               step->object);
     if (status != 0) return status;
     if (store) store->keep();
   }
@@ -78,12 +82,14 @@ int compile_for_variant(const fs::path& mirror, const ToolWords& command) {
   return 0;
 }
 
-int link_for_variant(const fs::path& mirror, const ToolWords& command) {
+int link_for_variant(const fs::path& mirror, ToolWords command) {
+  const RemarkRequest remarks(mirror, command);
   ToolWords words = variant_command(mirror, command);
-  if (std::ranges::any_of(words, [](const std::string& word) { return word.starts_with("-flto"); }))
-    words.push_back(debug_path_flag(mirror));
+  const bool compiles =
+      std::ranges::any_of(words, [](const std::string& word) { return word.starts_with("-flto"); });
+  if (compiles) words.push_back(debug_path_flag(mirror));
   const auto start = std::chrono::steady_clock::now();
-  const int status = run_in_foreground(words);
+  const int status = compiles ? remarks.run(words, "link") : run_in_foreground(words);
   if (status == 0)
     record_link(mirror, words,
                 std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());

@@ -7,9 +7,9 @@
 namespace cppbench::project {
 
 /// Returns the compiler's exit status.
-int compile_for_variant(const fs::path& mirror, const ToolWords& command);
+int compile_for_variant(const fs::path& mirror, ToolWords command);
 
 /// Returns the linker's exit status.
-int link_for_variant(const fs::path& mirror, const ToolWords& command);
+int link_for_variant(const fs::path& mirror, ToolWords command);
 
 }  // namespace cppbench::project

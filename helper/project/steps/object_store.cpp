@@ -16,12 +16,14 @@ namespace {
 enum NoteField : std::uint8_t { kCommandField, kInputsField, kObjectField, kDependenciesField, kNoteFields };
 
 fs::path stored_object(const fs::path& entry) { return entry.native() + ".o"; }
+fs::path stored_remarks(const fs::path& entry) { return entry.native() + ".remarks"; }
 
 }  // namespace
 
-ObjectStore::ObjectStore(const CompileStep& step, fs::path mirror)
+ObjectStore::ObjectStore(const CompileStep& step, fs::path mirror, fs::path remarks)
     : step_(step),
       mirror_(std::move(mirror)),
+      remarks_(std::move(remarks)),
       side_(mirror_.parent_path().filename()),
       command_(fingerprint_command(step, mirror_)) {}
 
@@ -51,6 +53,7 @@ bool ObjectStore::reuse_from(std::string_view side) const {
     return false;
   write_file(step_.object, object);
   write_file(step_.dependency_file, dependencies);
+  if (!remarks_.empty()) write_words(remarks_, read_words(stored_remarks(entry)));
   keep(dependencies, note[kInputsField]);
   return true;
 }
@@ -73,6 +76,7 @@ void ObjectStore::keep(const std::string& dependencies, const std::string& input
   std::error_code no_links;
   fs::create_hard_link(step_.object, stored_object(entry), no_links);
   if (no_links) fs::copy_file(step_.object, stored_object(entry));
+  if (!remarks_.empty()) write_words(stored_remarks(entry), read_words(remarks_));
   write_words(entry, {command_, inputs, fingerprint(MappedFile(step_.object).bytes()), dependencies});
 }
 

@@ -12,7 +12,8 @@ namespace cppbench::project {
 /// every input are alike, so a second side, or a tree that was made afresh, compiles only what differs.
 class ObjectStore {
  public:
-  ObjectStore(const CompileStep& step, fs::path mirror);
+  /// `remarks` is the file with the compiler's remarks on the object, or empty.
+  ObjectStore(const CompileStep& step, fs::path mirror, fs::path remarks);
 
   /// Writes the object and its dependency file, if some side has compiled the same.
   bool reuse() const;
@@ -27,6 +28,7 @@ class ObjectStore {
 
   const CompileStep& step_;
   fs::path mirror_;
+  fs::path remarks_;
   std::string side_;
   std::string command_;  // a fingerprint
 };

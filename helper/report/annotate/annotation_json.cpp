@@ -2,6 +2,7 @@
 
 #include "report/annotate/architecture_names.h"
 #include "report/json_room.h"
+#include "report/simulated.h"
 
 namespace cppbench::report {
 namespace {
@@ -24,6 +25,7 @@ class AnnotationJson {
               {"total", annotation_.total.weight},
               {"profile_share", annotation_.profile_share(annotation_.total)},
               {"warnings", texts_of(annotation_.warnings)}};
+    json["simulation"] = annotation_.is_simulated ? Json(simulation_label()) : Json();
     json["hosts"] = list(annotation_.hosts);
     json["contexts"] = list(annotation_.contexts);
     json["sources"] = list(annotation_.sources);
@@ -51,6 +53,11 @@ class AnnotationJson {
     json["line"] = known(position.line);
   }
 
+  void add_simulated(Json& json, const recording::SimulatedCost& cost, std::optional<double> trips) const {
+    if (annotation_.is_simulated) json["simulated"] = simulated_to_json(cost);
+    if (trips) json["trips"] = json_number(*trips);
+  }
+
   static Json describe(const Annotation::Host& host) {
     return {{"function", host.function},
             {"module", host.module},
@@ -75,6 +82,8 @@ class AnnotationJson {
                        {"samples", line.own.samples},
                        {"share", annotation_.share(line.own)},
                        {"callee_samples", line.below.samples}});
+      if (!line.remarks.empty()) lines.back()["remarks"] = line.remarks;
+      add_simulated(lines.back(), line.simulated, line.trips);
     }
     return {
         {"file", source.file}, {"state", kStates[static_cast<std::size_t>(source.state)]}, {"lines", lines}};
@@ -108,6 +117,7 @@ class AnnotationJson {
       }
     }
     json["stalled_on"] = row.stalled_on;
+    add_simulated(json, row.simulated, row.trips);
     if (row.target) add_position(json["target"] = {{"address", row.code.target}}, *row.target);
     if (!row.callees.empty()) json["callees"] = list(row.callees);
     return json;

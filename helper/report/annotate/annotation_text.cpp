@@ -4,8 +4,10 @@
 
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "report/fit_name.h"
+#include "report/simulated.h"
 #include "support/console.h"
 #include "support/text.h"
 
@@ -54,7 +56,10 @@ class AnnotationText {
   void choose_rows(bool whole) {
     is_shown_.assign(rows_.size(), whole || rows_.size() <= kLongestWholeListing);
     for (std::size_t index = 0; index < rows_.size(); ++index) {
-      if (rows_[index].own.samples == 0 && below(rows_[index]).samples == 0) continue;
+      const bool stands_in_for_samples =
+          annotation_.total.samples == 0 && rows_[index].simulated.executions > 0;
+      if (rows_[index].own.samples == 0 && below(rows_[index]).samples == 0 && !stands_in_for_samples)
+        continue;
       std::fill(is_shown_.begin() + (index - std::min(index, kSurroundingRows)),
                 is_shown_.begin() + std::min(index + kSurroundingRows + 1, rows_.size()), true);
     }
@@ -108,6 +113,20 @@ class AnnotationText {
     }
     add_line(fmt::format("{} in its own and inlined code: {}",
                          counted_noun(annotation_.total.samples, "sample"), cost(annotation_.total)));
+    if (annotation_.is_simulated) add_line(console::styled(Style::yellow, "[ ] " + simulation_label()));
+  }
+
+  static std::string simulated(const recording::SimulatedCost& cost, std::optional<double> trips,
+                               std::string_view executions) {
+    if (cost.executions == 0) return "";
+    const std::string loop = trips ? fmt::format("; {} trips a loop", format_quantity(*trips)) : "";
+    return console::styled(Style::yellow, fmt::format("[{}{}]", simulated_phrase(cost, executions), loop));
+  }
+
+  void add_remarks(const Annotation::Line& line, std::size_t indent) {
+    if (!remarked_.insert(&line).second) return;
+    for (const std::string& remark : line.remarks)
+      add_line(std::string(indent, ' ') + console::styled(Style::green, "compiler: " + printable(remark)));
   }
 
   void add_heading(std::string_view title, std::string_view columns) {
@@ -126,14 +145,16 @@ class AnnotationText {
       std::uint32_t previous = 0;
       for (const auto& [number, line] : source.lines) {
         const bool is_own = own == index && is_own_line(number);
-        if (!is_own && line.own.samples == 0 && line.below.samples == 0) continue;
+        if (!is_own && line.own.samples == 0 && line.below.samples == 0 && line.remarks.empty()) continue;
         if (previous == 0) add_heading(title, " line");
         if (previous != 0 && number != previous + 1) add_line(std::string(kHeatColumns + 4, ' ') + "⋮");
         previous = number;
         const std::string calls =
             line.below.samples ? console::styled(Style::cyan, "  ← calls: " + cost(line.below)) : "";
-        add_line(fmt::format("{}{:5}  {}{}", heat(line.own), number,
-                             with_tabs_expanded(line.text.value_or("")), calls));
+        add_line(fmt::format("{}{:5}  {}{}  {}", heat(line.own), number,
+                             with_tabs_expanded(line.text.value_or("")), calls,
+                             simulated(line.simulated, line.trips, " instructions")));
+        add_remarks(line, kHeatColumns + 7);
       }
     }
   }
@@ -162,6 +183,8 @@ class AnnotationText {
           previous && rows_[*previous].code.address + rows_[*previous].code.size == row.code.address;
       if (previous && !follows) add_line(std::string(kHeatColumns, ' ') + console::styled(Style::dim, "⋮"));
       if (with_source && (!follows || !is_same_line(rows_[*previous], row))) add_source_line(row);
+      if (row.position.source && row.position.line != 0)
+        add_remarks(annotation_.sources[*row.position.source].lines.at(row.position.line), kHeatColumns);
       add_instruction(row, !with_source);
       previous = index;
     }
@@ -211,6 +234,7 @@ class AnnotationText {
       notes.push_back(
           console::styled(Style::dim, row.column ? fmt::format("{}:{}", where, row.column) : where));
     }
+    if (row.simulated.executions > 0) notes.push_back(simulated(row.simulated, row.trips, "×"));
     if (row.stalled_on)
       notes.push_back(console::styled(Style::red, fmt::format("waits on the load at {:x}", *row.stalled_on)));
     if (row.target && row.target->line != 0) {
@@ -237,6 +261,7 @@ class AnnotationText {
   std::size_t width_;
   std::size_t address_digits_ = 0;
   std::vector<bool> is_shown_;
+  std::set<const Annotation::Line*> remarked_;
   std::string text_;
 };
 

@@ -46,6 +46,9 @@ Json pack_body(const analysis::KeptBody& body) {
   for (Json& all = list("calls"); const auto& [call, tally] : body.calls) {
     pack_record(all, call.first, call.second, tally.samples, tally.weight);
   }
+  for (Json& all = list("simulated"); const auto& [address, cost] : body.simulated)
+    pack_record(all, address, cost.executions, cost.l1_misses, cost.ll_misses, cost.mispredictions,
+                cost.jumps);
   return json;
 }
 
@@ -93,6 +96,12 @@ analysis::KeptBody unpack_body(const Json& json) {
     unpack_record(record, address, function, tally.samples, tally.weight);
     body.calls[{address, function}] = tally;
   }
+  for (const Json& record : json.value("simulated", Json::array())) {
+    recording::SimulatedCost cost;
+    unpack_record(record, address, cost.executions, cost.l1_misses, cost.ll_misses, cost.mispredictions,
+                  cost.jumps);
+    body.simulated[address] = cost;
+  }
   return body;
 }
 
@@ -102,6 +111,7 @@ analysis::KeptCode unpack_code(const Json& json) {
   json.at("event_is_time").get_to(code.event_is_time);
   json.at("total").get_to(code.total);
   json.at("complete").get_to(code.is_complete);
+  code.is_simulated = json.value("simulated", false);
   for (const Json& record : json.at("functions")) {
     analysis::KeptFunction& function = code.functions.emplace_back();
     unpack_record(record, function.name, function.source, function.line, function.is_listed,
@@ -111,6 +121,8 @@ analysis::KeptCode unpack_code(const Json& json) {
     analysis::KeptSource& source = code.sources.emplace_back();
     unpack_record(record, source.path, source.fingerprint, source.is_newer_than_binary);
     for (const Json& line : record.at(3)) line.at(1).get_to(source.lines[line.at(0).get<std::uint32_t>()]);
+    for (const Json& remark : record.size() > 4 ? record[4] : Json::array())
+      source.remarks.emplace(remark.at(0).get<std::uint32_t>(), remark.at(1).get<std::string>());
   }
   for (const Json& body : json.at("bodies")) code.bodies.push_back(unpack_body(body));
   return code;
@@ -151,16 +163,15 @@ void write_code(const fs::path& file, const analysis::KeptCode& code) {
   for (const analysis::KeptSource& source : code.sources) {
     Json lines = Json::array();
     for (const auto& [number, text] : source.lines) pack_record(lines, number, text);
-    pack_record(sources, source.path, source.fingerprint, source.is_newer_than_binary, lines);
+    Json remarks = Json::array();
+    for (const auto& [number, text] : source.remarks) pack_record(remarks, number, text);
+    pack_record(sources, source.path, source.fingerprint, source.is_newer_than_binary, lines, remarks);
   }
   Json bodies = Json::array();
   for (const analysis::KeptBody& body : code.bodies) bodies.push_back(pack_body(body));
 
-  Json json{{"format", kCodeFormat},
-            {"event", code.event},
-            {"event_is_time", code.event_is_time},
-            {"total", code.total},
-            {"complete", code.is_complete}};
+  Json json{{"format", kCodeFormat}, {"event", code.event},          {"event_is_time", code.event_is_time},
+            {"total", code.total},   {"complete", code.is_complete}, {"simulated", code.is_simulated}};
   json["functions"] = std::move(functions);
   json["sources"] = std::move(sources);
   json["bodies"] = std::move(bodies);

@@ -27,7 +27,7 @@ constexpr std::array<NamedMember, 10> kNamedMembers{{
     {"voluntary_switches", "voluntary_switches", NamedMember::kNumber},
     {"involuntary_switches", "involuntary_switches", NamedMember::kNumber},
     {"cycles", "cycles", NamedMember::kCounter},
-    {"instructions", "instructions", NamedMember::kCounter},
+    {analysis::kInstructions, "instructions", NamedMember::kCounter},
 }};
 
 /// Where "runs" keeps the metric's values. Nothing for one of which only the typical value is stored.

@@ -78,7 +78,7 @@ void add_metric_facts(const analysis::SideResult& side, std::vector<LabelledFact
   for (const analysis::Metric& metric : analysis::standard_metrics()) {
     if (metric.line.empty()) continue;
     if (const analysis::MetricValues* entry = side.find(metric.name)) {
-      add(metric, metric_words(*entry));
+      if (!entry->metric.line.empty()) add(metric, metric_words(*entry));
     } else if (is_whole_process && metric.unit == analysis::Unit::number) {
       add(metric, metric.title + " unavailable");
     }

@@ -36,9 +36,9 @@ std::string metric_name_of(const recording::CaseFigure& counter) {
 }
 
 analysis::Metrics metrics_in(const LoggedCase& logged) {
-  analysis::Metrics metrics{analysis::metric_named(analysis::kTime),
-                            analysis::metric_named(analysis::kCpuTime),
-                            analysis::metric_named(analysis::kAllocationCount)};
+  analysis::Metrics metrics{
+      analysis::metric_named(analysis::kTime), analysis::metric_named(analysis::kCpuTime),
+      analysis::metric_named(analysis::kAllocationCount), analysis::simulated_instructions()};
   for (const recording::CaseFigure& counter : logged.counters) {
     metrics.push_back(analysis::metric_named(metric_name_of(counter)));
     if (counter.is_rate) metrics.back().better = analysis::Better::higher;
@@ -266,8 +266,8 @@ void CaseRunner::add_round(const Group& group, Case& measured, analysis::Rounds&
     } else {
       return;
     }
-    runs[side].readings.insert(measured.sides[side]->exact_readings.begin(),
-                               measured.sides[side]->exact_readings.end());
+    for (const auto& [metric, reading] : measured.sides[side]->exact_readings)
+      runs[side].readings[metric] = reading;
   }
   rounds.candidate.push_back(std::move(runs.candidate));
   if (!measured.is_paired()) return;

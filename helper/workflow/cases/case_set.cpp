@@ -13,8 +13,8 @@
 #include "support/user_paths.h"
 #include "support/warnings/cases.h"
 #include "support/warnings/timing.h"
-#include "workflow/cases/allocations.h"
 #include "workflow/cases/batch_size.h"
+#include "workflow/cases/exact_counts.h"
 #include "workflow/cases/process_doubts.h"
 #include "workflow/cases/schedule.h"
 
@@ -236,8 +236,7 @@ void CaseSet::warm_up_and_measure() {
                     is_compared() ? rivals_of(workbench_.project(), benchmark) : 1);
   workbench_.stages().begin("warm-up");
   schedule.warm_up(cases);
-  if (needs_allocations(benchmark.gate))
-    count_allocations(workbench_, cases_, programs_, std::bind_front(&CaseSet::launch_of, this));
+  count_exactly(workbench_, cases_, programs_, std::bind_front(&CaseSet::launch_of, this));
 
   const auto link_layouts = [&] {
     console::end_progress();

@@ -2,7 +2,9 @@
 
 #include <tuple>
 
+#include "analysis/annotate/hot_remarks.h"
 #include "analysis/annotate/kept_code.h"
+#include "analysis/findings/findings.h"
 #include "recording/agent_recording.h"
 #include "report/facts_json.h"
 #include "support/console.h"
@@ -46,14 +48,18 @@ std::map<std::string, analysis::PassOutcome> all_passes_off(const std::string& r
 
 void write_draft(analysis::Profile& profile, Json context, TimelineResult& timeline,
                  const analysis::Evidence& evidence, symbols::Symbolizer& symbolizer,
-                 const store::ProfileDraft& draft) {
+                 const store::ProfileDraft& draft, std::span<const fs::path> remark_folders) {
   profile.time = timestamp_now();
   profile.quality.partial |= timeline.partial;
   add_warnings(profile.quality.warnings, timeline.warnings);
   for (auto member = timeline.members.begin(); member != timeline.members.end(); ++member)
     context[member.key()] = std::move(*member);
   std::optional<analysis::KeptCode> code;
-  if (evidence.sampled) code = analysis::keep_code(symbolizer, profile, evidence.sampled->samples);
+  if (evidence.sampled || evidence.simulated) {
+    code = analysis::keep_code(symbolizer, profile, evidence);
+    analysis::keep_hot_remarks(remark_folders, profile, *code);
+    profile.findings = analysis::find_causes(profile, evidence, *code, symbolizer);
+  }
   draft.write(profile, std::move(context), code);
 }
 
@@ -168,7 +174,7 @@ analysis::Profile PassSession::finish(const store::Subject& subject) {
               {{"build", report::build_to_json(timed_.facts)},
                {"machine", report::machine_to_json(machine)},
                {"stages", report::stages_to_json(workbench_.stages().finish())}},
-              timeline_, evidence_, *symbolizer_, draft_);
+              timeline_, evidence_, *symbolizer_, draft_, timed_.remark_folders);
   return profile;
 }
 

@@ -52,6 +52,8 @@ class PassSession {
 
   Workbench& workbench() { return workbench_; }
   const project::ProfilePlan& plan() const { return plan_; }
+  project::Side side() const { return side_; }
+  const std::optional<CaseFocus>& focus() const { return focus_; }
   const project::Variant& timed_variant() const { return timed_; }
   symbols::Symbolizer& symbolizer() { return *symbolizer_; }
   analysis::Evidence& evidence() { return evidence_; }
@@ -116,9 +118,9 @@ device::RecordRequest sampling_request(PassSession& session);
 /// Marks every pass as one that did not run, for this reason.
 std::map<std::string, analysis::PassOutcome> all_passes_off(const std::string& reason);
 
-/// Adds the timeline to the profile, and writes both to the draft.
+/// Adds the timeline and the findings to the profile, and writes it to the draft with its hot code.
 void write_draft(analysis::Profile& profile, Json context, TimelineResult& timeline,
                  const analysis::Evidence& evidence, symbols::Symbolizer& symbolizer,
-                 const store::ProfileDraft& draft);
+                 const store::ProfileDraft& draft, std::span<const fs::path> remark_folders = {});
 
 }  // namespace cppbench::workflow

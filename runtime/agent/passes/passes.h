@@ -27,6 +27,7 @@ void record_samples(const Job& job);
 void record_counts(const Job& job);
 void record_system_calls(const Job& job);
 void record_heap(const Job& job);
+void record_simulation(const Job& job);
 void record_timeline(const Job& job);
 void observe(const Job& job);
 

@@ -1,4 +1,4 @@
-// The passes in which the probe does all the work, and writes its own file.
+// The passes in which the program, or what launches it, does all the work and writes its own file.
 #include "agent/passes/passes.h"
 #include "agent/runner.h"
 
@@ -15,5 +15,6 @@ void run_with_probe(const Job& job, format::Pass pass) {
 
 void record_counts(const Job& job) { run_with_probe(job, format::Pass::counts); }
 void record_heap(const Job& job) { run_with_probe(job, format::Pass::heap); }
+void record_simulation(const Job& job) { run_with_probe(job, format::Pass::simulate); }
 
 }  // namespace cppbench::agent

@@ -19,6 +19,11 @@ int __real_main(int argc, char** argv, char** environment);
 [[noreturn]] void __real__exit(int status);
 [[noreturn]] void __real__Exit(int status);
 [[noreturn]] void __real_quick_exit(int status);
+
+// The simulator knows these by name, and counts from a call of the first to one of the second. Their bodies
+// differ, or a linker might fold them.
+[[gnu::noinline, gnu::used]] void cppbench_simulation_begins() { __asm__ __volatile__(""); }
+[[gnu::noinline, gnu::used]] void cppbench_simulation_ends() { __asm__ __volatile__("nop"); }
 }
 
 namespace cppbench::probe {
@@ -75,6 +80,8 @@ void end_main(int (*identify)()) {
   if (!__atomic_compare_exchange_n(&process_in_main, &process, 0, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     return;
   if (control().run.owner == process) {
+    if (pass() == Pass::simulate && (control().run.narrowed == 0 || inside_region()))
+      cppbench_simulation_ends();
     control().run.main_ended_ns = now;
     RingEntry(0).send(EntryKind::main_ends, now);
     report_peak_memory();
@@ -99,6 +106,7 @@ void begin_main() {
   const RingEntry entry(0);
   run.main_began_ns = now_ns();
   entry.send(EntryKind::main_begins, run.main_began_ns);
+  if (pass() == Pass::simulate) cppbench_simulation_begins();
 }
 
 }  // namespace
@@ -113,6 +121,7 @@ void open_region() {
   const uint64_t now = now_ns();
   __atomic_fetch_sub(&run.region_ns, now, __ATOMIC_RELAXED);
   entry.send(EntryKind::region_begins, now);
+  if (pass() == Pass::simulate) cppbench_simulation_begins();
 }
 
 void close_region() {
@@ -125,6 +134,7 @@ void close_region() {
                                                   __ATOMIC_RELAXED)) {
   }
   if (open != 1) return;
+  if (pass() == Pass::simulate) cppbench_simulation_ends();
   __atomic_fetch_add(&run.region_ns, now, __ATOMIC_RELAXED);
   RingEntry(0).send(EntryKind::region_ends, now);
   on_region_changes(false);

@@ -1,4 +1,4 @@
-#include "workflow/cases/allocations.h"
+#include "workflow/cases/exact_counts.h"
 
 #include <algorithm>
 
@@ -6,6 +6,7 @@
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "workflow/heap_watch.h"
+#include "workflow/simulator.h"
 
 namespace cppbench::workflow {
 namespace {
@@ -44,14 +45,8 @@ void count_side(device::Agent& agent, const WatchedProgram& watched, const CaseP
   part.exact_readings[analysis::kAllocationCount] = {allocations / iterations};
 }
 
-}  // namespace
-
-bool needs_allocations(const project::Gate& gate) {
-  return gate.max_allocations || std::ranges::count(gate.metrics, analysis::kAllocationCount) > 0;
-}
-
 void count_allocations(Workbench& workbench, std::span<Case> cases, std::span<const CaseProgram> programs,
-                       const std::function<device::Launch(std::size_t, project::Side)>& launch_of) {
+                       const LaunchOf& launch_of) {
   workbench.stages().begin(format::pass_name(format::Pass::heap));
   const auto watch_program = [&](std::size_t program, project::Side side) -> WatchedProgram {
     device::Launch launch = launch_of(program, side);
@@ -72,6 +67,44 @@ void count_allocations(Workbench& workbench, std::span<Case> cases, std::span<co
   } catch (const Error& error) {
     throw_if_interrupted();
     fail("the gate needs the number of allocations, but {}", error.what());
+  }
+}
+
+void simulate_instructions(Workbench& workbench, Case& each, const CaseProgram& program,
+                           const LaunchOf& launch_of) try {
+  workbench.stages().begin(format::pass_name(format::Pass::simulate));
+  console::progress(workbench.benchmark().name + ": counting instructions under Valgrind");
+  for (analysis::Metrics* metrics : {&each.metrics, &each.gated}) {
+    for (analysis::Metric& metric : *metrics)
+      if (metric.name == analysis::kInstructions) metric = analysis::simulated_instructions();
+  }
+  for (const project::Side side : kSides) {
+    if (!each.sides[side]) continue;
+    CaseSide part = *each.sides[side];
+    part.order.iterations = shared_iterations(each);
+    const auto focus =
+        program.is_one_case ? std::nullopt : std::optional(CaseFocus(part, program.sides[side], {}));
+    const SimulatedProgram run = simulate(workbench, side, launch_of(each.program, side), focus);
+    each.sides[side]->exact_readings[analysis::kInstructions] = {run.simulation.total.executions /
+                                                                 run.iterations};
+  }
+} catch (const Error& error) {
+  fail("GATE names instructions, and without a hardware counter a simulation must count them, but {}",
+       error.what());
+}
+
+}  // namespace
+
+void count_exactly(Workbench& workbench, std::span<Case> cases, std::span<const CaseProgram> programs,
+                   const LaunchOf& launch_of) {
+  const project::Gate gate = workbench.benchmark().gate;
+  const auto is_gated = [&](const char* metric) { return std::ranges::count(gate.metrics, metric) > 0; };
+  if (gate.max_allocations || is_gated(analysis::kAllocationCount))
+    count_allocations(workbench, cases, programs, launch_of);
+  for (Case& each : cases) {
+    const bool has_counter = !analysis::column_of(each.warmups.candidate, analysis::kInstructions).empty();
+    if (is_gated(analysis::kInstructions) && each.is_live() && !has_counter)
+      simulate_instructions(workbench, each, programs[each.program], launch_of);
   }
 }
 
