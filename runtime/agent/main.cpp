@@ -23,12 +23,9 @@ void (*recorder_for(const format::Message& request))(const Job&) {
   if (request.verb() == "observe") return observe;
   const std::string pass = request.verb() == "record" ? request.text("pass") : "";
   if (pass == "samples") return record_samples;
-  if (pass == "counts") return record_counts;
   if (pass == "syscalls") return record_system_calls;
-  if (pass == "heap") return record_heap;
-  if (pass == "simulate") return record_simulation;
   if (pass == "timeline") return record_timeline;
-  throw Failure("the agent does not know the request '" + request.verb() + "'");
+  return record_by_probe;
 }
 
 /// A process of its own takes a recording's memory, perf events and traced threads with it when it ends.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/bench/statistics.h"
 #include "project/build_tool.h"
 #include "support/text.h"
 #include "support/warnings/timing.h"
@@ -43,6 +44,10 @@ void use_layout(device::Launch& launch, const project::LinkLayouts& links, std::
 
 Layouts::Layouts(Workbench& workbench, bool is_compared) : workbench_(workbench) {
   if (!is_compared || workbench.device().is_remote() || workbench.project().toolchain().cross_compiling)
+    return;
+  // Too few pairs for a verdict need no layouts either.
+  const int pairs = workbench.benchmark().runs.fixed_runs.value_or(workbench.benchmark().runs.max_runs);
+  if (static_cast<std::size_t>(pairs) < analysis::fewest_for_interval(analysis::comparison_error_rate(1)))
     return;
   BySide<std::string> builds;
   for (const project::Side side : kSides) {

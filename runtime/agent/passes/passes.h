@@ -24,11 +24,10 @@ struct Job {
 
 void time_programs(const Job& job);
 void record_samples(const Job& job);
-void record_counts(const Job& job);
 void record_system_calls(const Job& job);
-void record_heap(const Job& job);
-void record_simulation(const Job& job);
 void record_timeline(const Job& job);
+/// Any other pass: the program, or what launches it, does all the work and writes its own file.
+void record_by_probe(const Job& job);
 void observe(const Job& job);
 
 }  // namespace cppbench::agent

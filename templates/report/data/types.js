@@ -68,17 +68,19 @@
  */
 
 /**
+ * @typedef {{executions: number, l1_misses: number, ll_misses: number, mispredictions: number}} Simulated
  * @typedef {{function: string, samples: number | null, total: number | null}} CallSite
  * @typedef {{address: number, mnemonic: string, operands: string, samples: number, share: number, host: number,
  *   context: number, source: number | null, line: number | null, column: number | null,
- *   own_line: number | null, stalled_on: number | null, callees?: CallSite[],
+ *   own_line: number | null, stalled_on: number | null, callees?: CallSite[], simulated?: Simulated, trips?: number,
  *   target?: {address: number, source: number | null, line: number | null}}} Instruction
- * @typedef {{line: number, text: string | null, samples: number, share: number, callee_samples: number}} SourceLine
+ * @typedef {{line: number, text: string | null, samples: number, share: number, callee_samples: number,
+ *   remarks?: string[], simulated?: Simulated, trips?: number}} SourceLine
  * @typedef {{file: string, state: string, lines: SourceLine[]}} Source
  * @typedef {{function: string, file: string | null, total_samples: number, total: number, profile_share: number,
  *   hosts: {function: string, inlined: boolean, samples: number}[],
  *   contexts: {function: string, parent: number | null}[], instructions: Instruction[], sources: Source[],
- *   warnings: string[], in_library: boolean}} Annotation Only the page has `in_library`.
+ *   warnings: string[], simulation: string | null, in_library: boolean}} Annotation Only the page has `in_library`.
  */
 
 /**
@@ -108,6 +110,8 @@
  * @typedef {{domain: string | null, guest_address: string | null, self_samples: number, self: number}} GeneratedTotal
  * @typedef {{samples: number, lost_samples: number, truncated_stacks: number, unmeasured_samples: number,
  *   balance_breaches: number, runs: number, partial: boolean, warnings: string[]}} Quality
+ * @typedef {{function: number, file: string, line: number, at_stake_ns: number, evidence: string,
+ *   advice: string}} Finding
  * @typedef {{name: string, sampler: string | null, event: string | null, event_is_time: boolean,
  *   has_waits: boolean, time?: string | null, per_iteration?: boolean, same_work?: boolean,
  *   total: number | null, median_ns: number | null, quality: Quality,
@@ -115,7 +119,7 @@
  *   invocation_id?: string | null, build?: Build, machine?: Machine, stages?: Stage[],
  *   syscalls: {by_call: SystemCall[], by_function: SystemCall[], startup: SystemCall[]} | null,
  *   generated: {by_domain: GeneratedTotal[], by_guest_address: GeneratedTotal[]},
- *   heap?: Heap | null, timeline?: Timeline | null}} ProfileFacts
+ *   findings?: Finding[], heap?: Heap | null, timeline?: Timeline | null}} ProfileFacts
  * @typedef {{facts: ProfileFacts, functions: PackedFunction[], edges: PackedEdge[], tree: PackedNode[],
  *   folded_tree: PackedNode[] | null}} PackedProfile
  */

@@ -11,6 +11,7 @@ import { showsInternals } from "../widgets/controls.js";
 import { figureColumns, functionLink } from "../widgets/figures.js";
 import { absent, badge, muted, prose, scrollingPage, section, stat, warnings } from "../widgets/layout.js";
 import { numberColumn, table, textColumn } from "../widgets/table.js";
+import { findingsSection } from "./findings.js";
 import { categoryLegend, flamePreview, weightFlame } from "./flames.js";
 import { gateFindings, medianStat, metricStats, sampledStat, verdictStat } from "./headline.js";
 import { whyNoPass, whyNoTiming } from "./reasons.js";
@@ -89,6 +90,7 @@ function profileSections(report, profile) {
   });
   const plain = { sortable: false };
   return [
+    findingsSection(profile),
     section(
       "Hot spots",
       [stale, html("a", { href: linkTo("functions") }, "All functions")],

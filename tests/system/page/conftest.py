@@ -34,6 +34,7 @@ def reports(scene, tmp_path_factory):
     assert json.loads((made / "regressed" / "bench.json").read_text())["gate"]["status"] == "failed"
     scene.make(f"bench_{OVER_BUDGET}", status=None, RUNS=8, WARMUP=0, SAMPLES=100)
     scene.profile("crew", PASSES="samples,counts,timeline")
+    scene.profile("guesses", PASSES="samples,simulate", SAMPLES=300)
     scene.make("scene")
     cppbench("record", "-o", made / "recorded", "--", scene.build / "scene")
     cppbench("index", "-B", scene.build)

@@ -220,3 +220,18 @@ pageTest("the heap's view leads to a flame graph by allocations", "scene#heap", 
   const share = parseFloat(await view(page).getByRole("status").textContent());
   assert.ok(Math.abs(share - (100 * allocator.heap_total.allocations) / profile.heap.allocations) < 0.1);
 });
+
+pageTest(
+  "a finding opens its line, with the simulation and the compiler's remark",
+  "guesses",
+  async (page) => {
+    const finding = view(page).locator(".findings li").first();
+    assert.match(await finding.textContent(), /at stake.at guesses\.cpp:8.*mispredicted 50%/);
+    await finding.getByRole("link").click();
+    assert.equal(await setting(page, "line"), "8");
+    await inspector(page)
+      .getByText(/Compiler: .*vectorize/)
+      .waitFor();
+    assert.match(await inspector(page).textContent(), /Simulated, with 32 KiB.*1,\d{3},\d{3} mispredicted/s);
+  },
+);

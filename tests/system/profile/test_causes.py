@@ -77,8 +77,8 @@ def test_hot_lines_have_the_compilers_remarks(project, tmp_path, compiler, width
     (remark,) = remarks_in(profile(project, "scalar-loop", "mended")[0], "add_in_vectors")[line_marked("vectorised")]
     assert width in remark
     remarks = remarks_in(profile(project, "quadratic-calls", "slow", "samples")[0], "find_twins")
-    (remark,) = remarks[line_marked("quadratic-calls")]
-    assert "is_same_name" in remark and "inlin" in remark
+    (remark,) = [remark for remark in remarks[line_marked("quadratic-calls")] if "inlin" in remark]
+    assert "is_same_name" in remark
     if compiler != "g++" and program("valgrind"):
         assert load_valid(profile(project, "small-system-calls", "mended", "simulate")[0] / "profile.json")["simulated"]
 

@@ -146,6 +146,7 @@ function annotatedCode(profile, fn, annotation, line) {
   table.classList.add("listing", view || "lines");
   return [
     html("div", "toolbar", views, html("span", "end muted", weight)),
+    annotation.simulation && html("div", "toolbar simulated", `${annotation.simulation}.`),
     warnings(annotation.warnings),
     table,
   ];

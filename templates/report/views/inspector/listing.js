@@ -5,14 +5,14 @@
 /** @import { Child } from "../../dom.js" */
 import { inlineChain, ownLinesOf } from "../../data/user_lines.js";
 import { html } from "../../dom.js";
-import { baseName, count } from "../../format.js";
+import { baseName, count, quantity } from "../../format.js";
 import { fitName } from "../../names.js";
 import { functionLink, styledName } from "../../widgets/figures.js";
 import { highlighted } from "./highlight.js";
 
 /**
  * @typedef {object} CodeRow
- * @property {"heading" | "source" | "instruction"} kind
+ * @property {"heading" | "source" | "instruction" | "compiler"} kind
  * @property {() => Child | Child[]} text
  * @property {string} [label] a line number or an address
  * @property {number | null} [line] of the function's own text
@@ -36,6 +36,41 @@ function headingRow(text) {
   return { kind: "heading", text: () => text };
 }
 
+/**
+ * What the compiler says of a line.
+ * @param {SourceLine} line
+ * @returns {CodeRow[]}
+ */
+function remarkRows({ remarks = [] }) {
+  return remarks.map((text) => ({
+    kind: "compiler",
+    text: () => html("span", { title: text }, `Compiler: ${text}`),
+  }));
+}
+
+/**
+ * Misses that every instruction has once in a while are left out.
+ * @param {SourceLine | Instruction} part
+ * @param {string} executed the word for its executions
+ */
+function simulatedAside({ simulated, trips }, executed) {
+  if (!simulated?.executions) return null;
+  const { executions, l1_misses: l1, ll_misses: last, mispredictions } = simulated;
+  const rare = Math.max(executions / 1000, 1);
+  const parts = [
+    `${quantity(executions)}${executed}`,
+    l1 > rare && `${quantity(l1)} L1 misses`,
+    last > rare && `${quantity(last)} LL misses`,
+    mispredictions > rare && `${quantity(mispredictions)} mispredicted`,
+    trips && `${quantity(trips)} trips a loop`,
+  ].filter(Boolean);
+  return html(
+    "span",
+    { class: "aside simulated", title: `Simulated: ${parts.join(", ")}` },
+    parts.join(", "),
+  );
+}
+
 export class Listing {
   #profile;
   #annotation;
@@ -55,11 +90,10 @@ export class Listing {
   source() {
     return this.#annotation.sources.flatMap(({ file, lines }) => {
       const own = lines === this.ownLines;
-      const shown = own ? lines : lines.filter(({ samples }) => samples > 0);
+      const shown = own ? lines : lines.filter(({ samples, remarks }) => samples > 0 || remarks);
       const rows = shown.flatMap((line, index) => {
         const gap = own && index > 0 && line.line > shown[index - 1].line + 1;
-        const row = this.#lineRow(line, own);
-        return gap ? [headingRow("⋯"), row] : [row];
+        return [...(gap ? [headingRow("⋯")] : []), this.#lineRow(line, own), ...remarkRows(line)];
       });
       return own || rows.length === 0 ? rows : [headingRow(`Inlined from ${baseName(file)}`), ...rows];
     });
@@ -77,6 +111,7 @@ export class Listing {
     }
     const rows = this.ownLines.flatMap((line) => [
       this.#lineRow(line, true),
+      ...remarkRows(line),
       ...(byLine.get(line.line) ?? []),
     ]);
     const lineless = byLine.get(null);
@@ -97,11 +132,12 @@ export class Listing {
   }
 
   /**
-   * @param {SourceLine} line
+   * @param {SourceLine} source
    * @param {boolean} isOwn
    * @returns {CodeRow}
    */
-  #lineRow({ line, text, samples, share, callee_samples: below }, isOwn) {
+  #lineRow(source, isOwn) {
+    const { line, text, samples, share, callee_samples: below } = source;
     const weight = (below / this.#profile.facts.quality.samples) * this.#profile.total;
     return {
       kind: "source",
@@ -110,7 +146,7 @@ export class Listing {
       below,
       samples,
       share,
-      text: () => highlighted(text ?? ""),
+      text: () => [highlighted(text ?? ""), simulatedAside(source, " instructions")].flat(),
       remark: () =>
         below > 0 &&
         html("span", { title: `${count(below)} samples` }, `${this.#profile.amount(weight)} in calls`),
@@ -131,7 +167,12 @@ export class Listing {
       samples,
       share,
       instruction,
-      text: () => [html("b", "mnemonic", `${mnemonic} `), operands, ...this.#consequences(instruction)],
+      text: () => [
+        html("b", "mnemonic", `${mnemonic} `),
+        operands,
+        simulatedAside(instruction, "×"),
+        ...this.#consequences(instruction),
+      ],
       remark: () => this.#origin(instruction),
     };
   }

@@ -20,3 +20,6 @@ cppbench_add(scene_slow NAME regressed COMPARE scene)
 cppbench_add(crew)
 cppbench_add(scene NAME over_its_budget_and_equal_to_its_baseline_under_a_name_that_is_very_long
              COMPARE scene MAX_MEDIAN 1us MAX_REGRESSION 1000)
+
+add_executable(guesses guesses.cpp)
+cppbench_add(guesses)
