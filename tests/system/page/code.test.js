@@ -38,7 +38,7 @@ pageTest(
   "a library's own code is one click from the user's line",
   `crew#functions?fn=${functionNamed(crew, "scramble").index}`,
   async (page) => {
-    assert.match(await inspector(page).locator(".origin").textContent(), /from crew\.cpp:19, in\sshift/);
+    assert.match(await inspector(page).locator(".origin").textContent(), / crew\.cpp:19, in\sshift/);
     // Nearly all of this line's time is in its call, and it is measured against the function with its calls.
     const line = (await rowsOf(page, "Annotated code")).find((row) => /heavy/.test(row.Code));
     assert.ok(parseFloat(line.Total) > 25 && !(parseFloat(line.Own) > 25), JSON.stringify(line));

@@ -51,10 +51,15 @@ function codeColumns(fn, rows) {
   };
   const calls = rows.some(({ below }) => below);
   return [
-    ...(calls ? [total, { ...own, title: "Own", width: 52, style: "num own minor" }] : [own]),
+    ...(calls ? [total, { ...own, title: "Own", width: 62, style: "num own minor" }] : [own]),
     { title: "", cell: (row) => row.label, width: 62, style: "num label" },
     { title: "Code", cell: (row) => row.text(), style: "text" },
-    { title: "", cell: (row) => row.remark?.(), width: 170, style: "num remark" },
+    {
+      title: "",
+      cell: (row) => row.remark?.(),
+      width: rows.some(({ instruction }) => instruction) ? 230 : 124,
+      style: "num remark",
+    },
   ];
 }
 
@@ -165,7 +170,7 @@ export function codePane(annotations, profile, fn) {
   if (!lead) return itsOwn();
 
   const place = shortPlace({ file: lead.fn.file, line: lead.line });
-  const origin = html("div", "one-line", muted(`Mostly from ${place}, in\u00a0`), functionLink(lead.fn));
+  const origin = html("div", "one-line", muted(`Costs most at ${place}, in\u00a0`), functionLink(lead.fn));
   const hasCode = fn.id in annotations;
   const whose = segmented("Whose code", "whose", [
     ["", "Your line"],
