@@ -4,21 +4,19 @@ import { pageTest } from "./reports.js";
 
 const NARROW_AND_DARK = { viewport: { width: 380, height: 760 }, colorScheme: "dark" };
 
+const OTHER_PASSES = ["Heap", "Timeline", "System calls"];
+const absent = (tabs, reason) => Object.fromEntries(tabs.map((tab) => [tab, reason]));
+
 /** The views of each report that have no data, and a part of the reason that each must give. */
 const ABSENT = {
   scene: { Comparison: "CPPBENCH_BASELINE" },
-  regressed: { Timeline: "profile_regressed", "System calls": "profile_regressed" },
-  faults: { Comparison: "COMPARE", Timeline: "CPPBENCH_PASSES", "System calls": "CPPBENCH_PASSES" },
-  timed: Object.fromEntries([
-    ["Comparison", "COMPARE"],
-    ...["Flame graph", "Functions", "Call tree", "Timeline", "System calls"].map((tab) => [
-      tab,
-      "profile_timed",
-    ]),
-  ]),
-  recorded: Object.fromEntries(
-    ["Runs", "Comparison", "History", "Timeline", "System calls"].map((tab) => [tab, "did not build"]),
-  ),
+  regressed: absent(OTHER_PASSES, "profile_regressed"),
+  faults: { Comparison: "COMPARE", ...absent(OTHER_PASSES, "CPPBENCH_PASSES") },
+  timed: {
+    Comparison: "COMPARE",
+    ...absent(["Flame graph", "Functions", "Call tree", ...OTHER_PASSES], "profile_timed"),
+  },
+  recorded: absent(["Runs", "Comparison", "History", ...OTHER_PASSES], "did not build"),
 };
 
 async function visitEveryView(page, reasons) {
