@@ -3,6 +3,7 @@
 #include <elfutils/libdwelf.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <map>
 #include <set>
@@ -18,6 +19,10 @@ namespace {
 
 using format::heap::Action;
 using format::heap::kFunctions;
+
+/// What allocators define for the sake of other systems' programs. Today's glibc declares none of them.
+constexpr std::array<std::string_view, 6> kOldAliases{"cfree",      "vfree",           "reallocf",
+                                                      "reallocarr", "_aligned_malloc", "__posix_memalign"};
 
 struct DefinedFunction {
   std::string_view name;
@@ -111,7 +116,8 @@ class InterceptionPlanner {
     const auto whole = by_name_.find(name.substr(0, std::min(name.find(".part"), name.find(".cold"))));
     return entries_.contains(address) ||
            (whole != by_name_.end() && entries_.contains(whole->second->first)) ||
-           starts_with_any(name, {"mi_", "_mi_", "je_"});
+           starts_with_any(name, {"mi_", "_mi_", "je_", "__libc_"}) ||
+           std::ranges::count(kOldAliases, name) > 0;
   }
 
   /// Those whose code also lies elsewhere, inlined or cloned, so that not every call passes their entry.
