@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 import { addressOf, launch, visit } from "./browser.js";
 
 const browser = await launch();
-const tab = await browser.newPage();
+let tab = await browser.newPage();
 after(() => browser.close());
 
 export const PHONE = { viewport: { width: 380, height: 760 } };
@@ -36,7 +36,14 @@ export function editedPage(name, file, edit) {
 export function pageTest(title, where, use, { skip, ...options } = {}) {
   const [, name, route] = /^([^#]*)(.*)$/.exec(where);
   const file = join(process.env.REPORTS, name.endsWith(".html") ? name : `${name}/report.html`);
-  test(title, { skip }, () => visit(tab, addressOf(file, route), use, options));
+  test(title, { skip }, () =>
+    visit(tab, addressOf(file, route), use, options).catch(async (error) => {
+      // A navigation that is still under way would fail the next test too.
+      await tab.close();
+      tab = await browser.newPage();
+      throw error;
+    }),
+  );
 }
 
 /** A function of a profile, with its index. */
