@@ -39,7 +39,9 @@ def test_each_loop_has_its_profile(debian):
 
 
 def test_a_deleted_body_that_the_hooks_bring_back_is_not_run_a_billion_times(debian):
-    (case,) = debian.cases("profile", "loops", CASES="hoisted", PASSES="counts", env={"HOISTED": "1"}).values()
+    options = {"CASES": "hoisted", "PASSES": "counts", "env": {"HOISTED": "1"}}
+    debian.command("bench", "loops", **options)  # a profile would keep the list of another test's failed timing
+    (case,) = debian.cases("profile", "loops", **options).values()
     assert "cppbench::keep" in case.warnings and function(case.profile, "pure_step")["calls"] == 100_000
 
 
