@@ -33,7 +33,8 @@ class BlockTable {
 
  private:
   static constexpr int kLargeShift = 8;
-  static constexpr size_t kSlots = size_t{1} << 20;  // of a leaf
+  /// Of a leaf. A program that locks its memory has to be allowed these pages too, whether used or not.
+  static constexpr size_t kSlots = size_t{1} << 16;
   static constexpr int kEntryBits = 16;
 
   struct Place {
