@@ -32,8 +32,8 @@ def build_project(scratch: Path) -> Consumer:
                   f"target_compile_definitions(pipeline{slower} PRIVATE SLOWER={slower})\n")
     for slower in CULPRITS:
         lists += f"cppbench_add(pipeline{slower} COMPARE pipeline0)\n"
-    project = Consumer(scratch).lists(lists, languages="C CXX")
-    project.configure("-DCMAKE_BUILD_TYPE=RelWithDebInfo")
+    project = Consumer(scratch)
+    project.lists(lists, languages="C CXX").configure("-DCMAKE_BUILD_TYPE=RelWithDebInfo")
     return project
 
 
@@ -91,4 +91,5 @@ def rows(scratch: Path) -> Iterator[Row]:
     searches = [bisect(scratch, seed) for seed in range(trials)]
     right, most = sum(is_right for is_right, _ in searches), max(count for _, count in searches)
     yield Row(f"Bisecting a 10% step among {COMMITS} commits",
-              f"{right} of {trials} right, in at most {most} comparisons", "", "95%, in at most 8", 100 * right >= 95 * trials and most <= 8)
+              f"{right} of {trials} right, in at most {most} comparisons", "", "95%, in at most 8",
+              100 * right >= 95 * trials and most <= 8)

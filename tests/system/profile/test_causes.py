@@ -39,8 +39,8 @@ def profile(project, rule, form, passes=None, **options):
     text = project.build / f"{name}.txt"
     if not text.exists():
         text.write_text(cppbench("profile", "-B", project.build, "causes", "--name", name, "--runs", 1, "--warmup", 0,
-                                 "--samples", 300, "--max-time", 1, "--passes", passes or PASSES[rule], "--", rule, form,
-                                 **options).stdout)
+                                 "--samples", 300, "--max-time", 1, "--passes", passes or PASSES[rule],
+                                 "--", rule, form, **options).stdout)
     return project.report(name), text.read_text()
 
 
