@@ -8,7 +8,8 @@
 namespace cppbench::project {
 
 LinkLayouts::LinkLayouts(const Mirror& mirror, const Variant& variant)
-    : mirror_(&mirror), target_((variant.side == Side::baseline ? "the baseline's " : "") + variant.facts.target) {
+    : mirror_(&mirror),
+      target_((variant.side == Side::baseline ? "the baseline's " : "") + variant.facts.target) {
   std::vector<fs::path> files = variant.libraries;
   files.push_back(variant.executable);
   for (const fs::path& file : files) {

@@ -96,7 +96,7 @@ class Judge {
   }
 
   Limit limit_of(const Metric& metric, double before) const {
-    const Limit limit = percent_limit_of(metric);
+    Limit limit = percent_limit_of(metric);
     const double floor = floor_of(metric);
     const double percent = 100 * floor / std::max(before, metric.resolution);
     if (floor == 0 || percent <= limit.percent) return limit;

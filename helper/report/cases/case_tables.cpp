@@ -123,7 +123,7 @@ std::vector<CaseColumn> case_columns(const analysis::Suite& suite) {
   }
   if (any([](const CaseResult& one) { return !case_verdict(one).empty() || one.failed(); })) {
     columns.push_back({{"verdict"}, [](const CaseResult& one) {
-                         const std::string verdict = case_verdict(one);
+                         std::string verdict = case_verdict(one);
                          if (!one.result || !one.failed()) return verdict;
                          return verdict.empty() ? std::string("FAILED") : verdict + ", FAILED";
                        }});

@@ -11,7 +11,7 @@ namespace cppbench::workflow {
 class CaseFocus {
  public:
   CaseFocus(CaseSide part, ProgramSide program, std::vector<std::string> added_arguments)
-      : part_(part), program_(std::move(program)), added_arguments_(std::move(added_arguments)) {}
+      : part_(std::move(part)), program_(std::move(program)), added_arguments_(std::move(added_arguments)) {}
 
   /// Of a process that runs one batch.
   double process_ns() const { return program_.overhead_ns + part_.cost_ns; }
