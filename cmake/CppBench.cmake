@@ -19,7 +19,8 @@ Benchmarks and profiles for a project's executables.
 
   Makes the targets ``bench_<name>`` and ``profile_<name>``, the test ``bench_<name>`` with the label
   ``bench`` and, once for the project, the target ``cppbench_all``. They measure optimised copies of
-  ``<target>`` that are built on demand under ``<build>/cppbench``; ``<target>`` itself stays as it is.
+  ``<target>`` that are built on demand from a private copy of the sources; ``<target>`` itself stays as it
+  is. Reports go to ``<build>/cppbench/reports/<name>``.
 
   ``NAME``
     Defaults to ``<target>``. It lets one executable have several benchmarks.
@@ -34,7 +35,8 @@ Benchmarks and profiles for a project's executables.
     Makes a case for each value, or for each combination of several parameters' values. ``{<name>}`` stands
     for the value in ``ARGS``, ``ENVIRONMENT``, ``SETUP`` and the paths.
   ``METRIC``
-    A figure that the program prints. The first group of the regular expression is the number.
+    A figure that the program prints. The first group of the regular expression is the number. It is better
+    when lower, unless ``HIGHER_IS_BETTER`` follows.
   ``COMPARE``
     The other target is the baseline.
   ``EXCLUDE_TARGETS``, ``EXCLUDE_PATHS``
@@ -44,10 +46,25 @@ Benchmarks and profiles for a project's executables.
   ``LABELS``
     More labels for the test.
 
-  Each setting, such as ``RUNS``, ``BASELINE``, ``MAX_REGRESSION`` or ``PASSES``, is a keyword too.
-  ``docs/settings.md`` and ``cppbench bench --help`` list them. A plain ``set(CPPBENCH_<setting> ...)`` gives
-  the keyword a default. The cache variable of that name overrides the keyword, and the environment variable
-  overrides both at run time.
+  Each setting is a keyword too. ``docs/settings.md`` and ``cppbench bench --help`` give their values.
+
+  Runs
+    ``WARMUP``, ``RUNS``, ``MIN_RUNS``, ``MAX_RUNS``, ``PRECISION``, ``MAX_TIME``, ``TIMEOUT``,
+    ``EXPECT_EXIT``
+  Cases
+    ``HARNESS``, ``CASES``, ``SHARD``
+  Gate
+    ``BASELINE``, ``GATE``, ``MAX_REGRESSION``, ``MAX_MEMORY_REGRESSION``, ``UNDECIDED``, ``MAX_MEDIAN``,
+    ``MAX_ALLOCATIONS``, ``MAX_EXPONENT``
+  Profile
+    ``PASSES``, ``SAMPLER``, ``EVENT``, ``SAMPLES``, ``MAX_CONTEXTS``, ``TIMELINE``, ``TIMELINE_LIMIT``
+  Machine
+    ``RUNNER``, ``CORES``, ``WRITABLE``
+  Android
+    ``ADB``, ``ALLOW_PERF``, ``ACTIVITY``, ``APP_TEST``, ``COMPILE_JAVA``, ``SIMPLEPERF_OPTIONS``
+
+  A plain ``set(CPPBENCH_<setting> ...)`` gives the keyword a default. The cache variable of that name
+  overrides the keyword, and the environment variable overrides both at run time.
 #]=======================================================================]
 
 if(CMAKE_VERSION VERSION_LESS 3.22)
