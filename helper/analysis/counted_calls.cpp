@@ -29,10 +29,10 @@ CountedCalls::CountedCalls(const recording::Counts& counts,
   merged.reserve(counts.contexts.size());
   for (const recording::CountedContext& counted : counts.contexts) {
     const ContextId caller = counted.parent == counted.kNone ? ContextTree::kRoot : merged[counted.parent];
-    const std::optional<FunctionId> function =
-        matters[merged.size()] ? identities[counted.function] : std::nullopt;
-    merged.push_back(function && !counted.context_unknown ? tree_.enter(caller, *function) : caller);
-    if (!function) continue;
+    const std::optional<FunctionId>& function = identities[counted.function];
+    const bool is_kept = function && matters[merged.size()];
+    merged.push_back(is_kept && !counted.context_unknown ? tree_.enter(caller, *function) : caller);
+    if (!is_kept) continue;
     calls_[*function] += counted.calls;
     if (counted.context_unknown) {
       placeless_.insert(*function);

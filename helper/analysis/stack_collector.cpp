@@ -75,8 +75,10 @@ void StackCollector::wait(const recording::Wait& wait) {
   StackTally& entry = entry_for(observations_.waits, wait_index_, stack);
   ++entry.count;
   entry.duration_ns += wait.duration_ns;
-  if (choice_.weighs_waits)
-    holding_.add_wait(&entry - observations_.waits.data(), kind_of(stack), wait.at.time_ns, wait.duration_ns);
+  if (!choice_.weighs_waits) return;
+  WaitKind kind = kind_of(stack);
+  if (kind == WaitKind::on_its_own && wait.at.tid == wait.at.pid) kind = WaitKind::main_on_its_own;
+  holding_.add_wait(&entry - observations_.waits.data(), kind, wait.at.time_ns, wait.duration_ns);
 }
 
 WaitKind StackCollector::kind_of(const symbols::ResolvedStack& wait) {

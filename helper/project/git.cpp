@@ -228,8 +228,8 @@ Revision find_revision(const fs::path& source, const std::string& name) {
        fetch.empty() ? "" : ". If the remote has it, fetch it with:\n  " + fetch);
 }
 
-bool is_ancestor(const Revision& older, const Revision& newer) {
-  return ask_git(newer.repository, {"merge-base", "--is-ancestor", older.commit, newer.commit}).has_value();
+std::string merge_base(const fs::path& repository, const std::string& one, const std::string& other) {
+  return ask_git(repository, {"merge-base", one, other}).value_or("");
 }
 
 std::vector<std::string> bisection_points(const fs::path& repository, const std::string& bad,

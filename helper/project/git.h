@@ -58,7 +58,8 @@ struct Revision {
 /// Fails with the command that fetches a revision that is not there.
 Revision find_revision(const fs::path& source, const std::string& name);
 
-bool is_ancestor(const Revision& older, const Revision& newer);
+/// The newest commit that both have. Empty if there is none.
+std::string merge_base(const fs::path& repository, const std::string& one, const std::string& other);
 
 /// The commits that `bad` has and none of `good` has, with those first that split the rest most evenly.
 std::vector<std::string> bisection_points(const fs::path& repository, const std::string& bad,

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "project/build_tool.h"
 #include "project/invocation.h"
 #include "project/link_layouts.h"
 #include "project/neighbours.h"
@@ -156,6 +157,13 @@ struct Project::State {
     }
     return tree;
   }
+
+  /// Its files stand in for the tools and inputs that a revision is too old to have.
+  void build_working_tree(Benchmark benchmark, std::optional<OwnFiles>& files) {
+    benchmark.gate.candidate_revision.reset();
+    VariantTree& tree = prepared_tree(benchmark, Side::candidate, VariantKind::timed);
+    files.emplace(tree, build_variant(tree, benchmark.target, benchmark, toolchain).companions);
+  }
 };
 
 Project::Project(const ProjectRequest& request) : state_(std::make_unique<State>(request)) {}
@@ -195,6 +203,8 @@ const Toolchain& Project::toolchain() const { return state_->toolchain; }
 
 fs::path Project::source() const { return state_->user.real_source; }
 
+bool Project::tracks(const fs::path& path) const { return state_->user.tracked.holds(real_path(path)); }
+
 fs::path Project::workspace() const { return state_->user.workspace(); }
 
 std::vector<FileLock> Project::lock() const {
@@ -214,7 +224,8 @@ std::optional<Baseline> Project::baseline(const Benchmark& benchmark) {
     return gate.compare_target ? std::optional(Baseline{*gate.compare_target}) : std::nullopt;
 
   const Revision revision = *state_->sources(benchmark, Side::baseline).revision;
-  Baseline baseline{fmt::format("{} ({})", revision.name, revision.commit.substr(0, kShortCommit)),
+  const std::string commit = revision.commit.substr(0, kShortCommit);
+  Baseline baseline{revision.name == revision.commit ? commit : fmt::format("{} ({})", revision.name, commit),
                     has_project(revision)};
   if (baseline.exists) {
     const Manifest& manifest =
@@ -245,11 +256,11 @@ Variant Project::build(const Benchmark& benchmark, Side side, VariantKind kind) 
   variant.facts.uncommitted_changes = state.uncommitted_changes;
 
   std::optional<OwnFiles> candidate;
-  if (revision) {
-    Benchmark of_working_tree = benchmark;
-    of_working_tree.gate.candidate_revision.reset();
-    VariantTree& other = state_->prepared_tree(of_working_tree, Side::candidate, VariantKind::timed);
-    candidate.emplace(other, build_variant(other, benchmark.target, benchmark, state_->toolchain).companions);
+  try {
+    if (revision) state_->build_working_tree(benchmark, candidate);
+  } catch (const BuildFailure& failure) {
+    // A bisection compares two revisions, whatever state the user's own work is in.
+    if (!benchmark.gate.candidate_revision || failure.was_killed()) throw;
   }
   link_neighbours(tree, named_paths(benchmark.invocation));
   variant.invocation = resolve_invocation(benchmark, own_target, OwnFiles(tree, companions),

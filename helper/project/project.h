@@ -49,6 +49,8 @@ class Project {
   const Toolchain& toolchain() const;
 
   fs::path source() const;
+  /// Whether git tracks the file, or one in the folder.
+  bool tracks(const fs::path& path) const;
   /// <build>/cppbench
   fs::path workspace() const;
 

@@ -60,7 +60,7 @@ class Bisection {
     good_ = project::find_revision(project.source(), range.substr(0, dots));
     bad_ =
         project::find_revision(project.source(), dots + 2 == range.size() ? "HEAD" : range.substr(dots + 2));
-    if (good_.commit == bad_.commit || !project::is_ancestor(good_, bad_))
+    if (good_.commit == bad_.commit || fork_from_good(bad_.commit) != good_.commit)
       fail("{} does not come before {}, so there is nothing to bisect", good_.name, bad_.name);
     known_good_ = {good_.commit};
     first_bad_ = bad_.commit;
@@ -124,7 +124,7 @@ class Bisection {
   }
 
   void find_regression() {
-    compare(bad_.commit, good_.name, [&](Workbench&, Timing& timing) {
+    compare(bad_.commit, good_.commit, [&](Workbench&, Timing& timing) {
       regression_ = worst_regression(timing.outcome());
       if (!regression_) return timing.require_all_cases();
       const analysis::PairedRatio& ratio = ratio_in(timing.outcome());
@@ -135,6 +135,11 @@ class Bisection {
                                     counted_noun(suspects().size(), "commit"), printable(good_.name)));
       note(bad_.commit, "bad", report::change_phrase(ratio), json_number(ratio.ratio));
     });
+  }
+
+  /// A branch that left before the good commit lacks its gains, and is held against where it left.
+  std::string fork_from_good(const std::string& commit) const {
+    return project::merge_base(good_.repository, good_.commit, commit);
   }
 
   std::vector<std::string> suspects() const {
@@ -148,7 +153,7 @@ class Bisection {
   }
 
   void test(const std::string& commit) try {
-    compare(commit, good_.name, [&](Workbench&, Timing& timing) {
+    compare(commit, fork_from_good(commit), [&](Workbench&, Timing& timing) {
       const analysis::PairedRatio& ratio = ratio_in(timing.outcome());
       const bool is_bad = worsening_factor(ratio, regression_->metric) > regression_->half_step();
       (is_bad ? first_bad_ : known_good_.emplace_back()) = commit;

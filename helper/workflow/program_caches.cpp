@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "project/products.h"
 #include "project/word_files.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -24,7 +25,6 @@ FileTime file_time_of(const statx_timestamp& stamp) {
   return FileTime(std::chrono::seconds(stamp.tv_sec) + std::chrono::nanoseconds(stamp.tv_nsec));
 }
 
-/// Other programs write to these too.
 std::vector<fs::path> shared_cache_folders(const std::vector<std::string>& changes) {
   std::vector<fs::path> folders{"/tmp", "/var/tmp"};
   for (const std::string& entry : changed_environment(own_environment(), changes)) {
@@ -35,8 +35,12 @@ std::vector<fs::path> shared_cache_folders(const std::vector<std::string>& chang
   return folders;
 }
 
-/// Whether the name is a string in one of the program's binaries, or in its arguments or environment.
-bool knows_name(const device::Launch& launch, const std::string& name) {
+/// Whether the name, as far as its first digit, is a string in the program's binaries, arguments or
+/// environment.
+bool knows_name(const device::Launch& launch, std::string name) {
+  constexpr std::size_t kShortestTellingName = 4;
+  if (const std::size_t digit = name.find_first_of("0123456789"); digit >= kShortestTellingName)
+    name = name.substr(0, digit);
   const auto holds = [&](std::string_view text) { return text.find(name) != std::string_view::npos; };
   return std::ranges::any_of(launch.invocation.arguments, holds) ||
          std::ranges::any_of(launch.invocation.environment, holds) ||
@@ -44,10 +48,19 @@ bool knows_name(const device::Launch& launch, const std::string& name) {
                              [&](const fs::path& file) { return holds(MappedFile(file).bytes()); });
 }
 
+/// An agent that was killed in a run has left the real file aside, and the side's own in its place.
+void undo_killed_run(const device::StandIn& stand_in) {
+  const fs::path real = stand_in.file.native() + ".aside";
+  fs::remove_all(stand_in.file);
+  if (!fs::exists(real)) return;
+  fs::remove_all(stand_in.place);
+  fs::rename(real, stand_in.place);
+}
+
 }  // namespace
 
-ProgramCaches::ProgramCaches(const fs::path& workspace, const std::string& benchmark)
-    : workspace_(workspace), record_(workspace / "caches" / benchmark) {
+ProgramCaches::ProgramCaches(const project::Project& project, const std::string& target)
+    : project_(project), record_(project.workspace() / "caches" / target) {
   for (const std::string& path : project::read_words(record_)) paths_.emplace_back(path);
 }
 
@@ -58,7 +71,7 @@ ProgramCaches::~ProgramCaches() {
 
 bool ProgramCaches::learn(const device::Launch& launch, Time began, Time ended) {
   const std::size_t known = paths_.size();
-  const auto search = [&](const fs::path& folder, bool is_shared) {
+  const auto search = [&](const fs::path& folder) {
     std::error_code gone;
     for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, gone),
          end;
@@ -68,16 +81,18 @@ bool ProgramCaches::learn(const device::Launch& launch, Time began, Time ended) 
       statx(AT_FDCWD, path.c_str(), AT_SYMLINK_NOFOLLOW, STATX_BTIME | STATX_UID, &file);
       const FileTime born = file_time_of(file.stx_btime);
       const bool is_new = born >= began - kKernelTick && born <= ended;
-      const bool is_ours =
-          path == workspace_ || stand_ins_.contains(path) || std::ranges::count(launch.code_files, path) > 0;
-      if (is_new || is_ours || entry.depth() == kDeepestCache) entry.disable_recursion_pending();
-      if (is_new && !is_ours && file.stx_uid == geteuid() && std::ranges::count(paths_, path) == 0 &&
-          (!is_shared || knows_name(launch, path.filename())))
+      const bool is_ours = path == project_.workspace() || stand_ins_.contains(path) ||
+                           std::ranges::count(launch.code_files, path) > 0;
+      if (is_new || is_ours || path.filename() == ".git" || entry.depth() == kDeepestCache)
+        entry.disable_recursion_pending();
+      if (!is_new || is_ours || file.stx_uid != geteuid() || std::ranges::count(paths_, path) > 0) continue;
+      // An editor or another program may have made a file at the same moment.
+      if (knows_name(launch, path.filename()) && !project::is_for_building(path) && !project_.tracks(path))
         paths_.push_back(path);
     }
   };
-  search(launch.invocation.working_directory, false);
-  for (const fs::path& folder : shared_cache_folders(launch.invocation.environment)) search(folder, true);
+  search(launch.invocation.working_directory);
+  for (const fs::path& folder : shared_cache_folders(launch.invocation.environment)) search(folder);
   if (paths_.size() == known) return false;
   project::write_words(record_, {paths_.begin(), paths_.end()});
   return true;
@@ -86,13 +101,11 @@ bool ProgramCaches::learn(const device::Launch& launch, Time began, Time ended) 
 std::vector<device::StandIn> ProgramCaches::stand_ins(project::Side side) {
   std::vector<device::StandIn> all;
   for (const fs::path& path : paths_) {
-    const char* owner = side == project::Side::candidate ? "candidate" : "baseline";
+    const std::string owner =
+        fingerprint(record_.native() + (side == project::Side::candidate ? "" : " baseline"));
     const fs::path file =
         path.parent_path() / fmt::format(".{}.cppbench-{}", path.filename().native(), owner);
-    if (stand_ins_.insert(file).second) {
-      // A command that was killed may have left them.
-      for (const char* suffix : {"", ".aside"}) fs::remove_all(file.native() + suffix);
-    }
+    if (stand_ins_.insert(file).second) undo_killed_run({path, file});
     all.push_back({path, file});
   }
   return all;

@@ -15,7 +15,7 @@ class ProgramCaches {
  public:
   using Time = std::chrono::system_clock::time_point;
 
-  ProgramCaches(const fs::path& workspace, const std::string& benchmark);
+  ProgramCaches(const project::Project& project, const std::string& target);
   ProgramCaches(const ProgramCaches&) = delete;
   ~ProgramCaches();
 
@@ -29,7 +29,7 @@ class ProgramCaches {
   std::vector<device::StandIn> stand_ins(project::Side side);
 
  private:
-  fs::path workspace_;
+  const project::Project& project_;
   fs::path record_;
   std::vector<fs::path> paths_;
   std::set<fs::path> stand_ins_;

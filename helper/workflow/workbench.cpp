@@ -12,7 +12,7 @@ store::Destination destination_of(const project::Project& project, const project
 Workbench::Workbench(project::Project& project, const project::Benchmark& benchmark)
     : project_(project),
       combinations_(project::expand_parameters(benchmark)),
-      caches_(project.workspace(), benchmark.name) {
+      caches_(project, benchmark.target) {
   if (combinations_.empty()) combinations_.push_back({.benchmark = benchmark});
   selected_ = &combinations_.front();
   // Always the device before the tree, or two commands could each hold what the other waits for.

@@ -16,6 +16,8 @@ constexpr double kWantedShareOfChange = 0.1;
 // Of the error rate that is left at MAX_TIME. Few comparisons go on, so most of it is spent there.
 constexpr double kShareKeptForOvertime = 0.25;
 
+bool is_decided(Standing standing) { return standing == Standing::within || standing == Standing::exceeded; }
+
 }  // namespace
 
 StoppingRule::StoppingRule(const project::RunPlan& plan, project::Gate gate, Metrics gated,
@@ -65,8 +67,7 @@ bool StoppingRule::begin_overtime(Runs candidate, Runs baseline, double seconds)
   // over.
   if (candidate.size() >= fewest_for_interval(final_error_rate_ - kept)) {
     final_error_rate_ -= kept;
-    if (worst_standing(rule_on_metrics(candidate, baseline, gate_, gated_, final_rule())) !=
-        Standing::undecided)
+    if (is_decided(worst_standing(rule_on_metrics(candidate, baseline, gate_, gated_, final_rule()))))
       return false;
     final_error_rate_ = kept;
   }
@@ -129,7 +130,7 @@ bool StoppingRule::comparison_is_settled(Runs candidate, Runs baseline) {
   const std::vector<Ruling> rulings =
       rule_on_metrics(candidate, baseline, gate_, gated_, rule_with(look_error_rate_));
   const Standing worst = worst_standing(rulings);
-  if (is_in_overtime_) return worst != Standing::undecided;
+  if (is_in_overtime_) return is_decided(worst);
   bool is_clear = true;
   excess_width_ = 0;
   for (const auto& [metric, change, standing, finding] : rulings) {
@@ -143,7 +144,7 @@ bool StoppingRule::comparison_is_settled(Runs candidate, Runs baseline) {
     // A change from or to zero has no relative width.
     if (std::isfinite(radius / wanted)) excess_width_ = std::max(excess_width_, radius / wanted);
   }
-  return (worst == Standing::within || worst == Standing::exceeded) && is_clear && excess_width_ <= 1;
+  return is_decided(worst) && is_clear && excess_width_ <= 1;
 }
 
 bool StoppingRule::budget_is_settled(Runs candidate) const {

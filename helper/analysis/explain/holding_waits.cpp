@@ -74,20 +74,32 @@ void HoldingWaits::add_wait(std::size_t owner, WaitKind kind, std::uint64_t end_
 }
 
 std::vector<std::uint64_t> HoldingWaits::by_owner(std::size_t owners) const {
+  // A main thread that wakes more often may itself be polling for another's work.
+  constexpr std::uint64_t kLongWaitNs = 2'000'000;
+  std::vector<Span> leading = computing_;
   std::vector<Span> progress = computing_;
-  for (const Wait& wait : waits_)
-    if (wait.kind == WaitKind::on_its_own) progress.push_back(wait.span);
+  for (const auto& [span, owner, kind] : waits_) {
+    if (kind == WaitKind::main_on_its_own && span.end - span.begin > kLongWaitNs) leading.push_back(span);
+    if (kind >= WaitKind::on_its_own) progress.push_back(span);
+  }
   const CoveredTime computing(computing_);
+  const CoveredTime led(std::move(leading));
   const CoveredTime progressing(std::move(progress));
 
   std::vector<std::uint64_t> holding(owners);
-  std::uint64_t blamed_until = 0;
+  // Threads that wait at once in one place hold the program up only once, as do all that wait for threads.
+  std::vector<std::uint64_t> blamed_until(owners + 1);
   for (const auto& [span, owner, kind] : waits_) {
-    if (kind == WaitKind::for_a_thread) {
-      holding[owner] += progressing.uncovered_in({std::max(span.begin, blamed_until), span.end});
-      blamed_until = std::max(blamed_until, span.end);
+    std::uint64_t& until = blamed_until[kind == WaitKind::for_a_thread ? owners : owner];
+    const Span unblamed{std::max(span.begin, until), span.end};
+    until = std::max(until, span.end);
+    if (kind == WaitKind::for_a_lock) {
+      holding[owner] += unblamed.end - std::min(unblamed.begin, unblamed.end);
     } else {
-      holding[owner] += kind == WaitKind::for_a_lock ? span.end - span.begin : computing.uncovered_in(span);
+      const CoveredTime& excused = kind == WaitKind::for_a_thread ? progressing
+                                   : kind == WaitKind::on_its_own ? led
+                                                                  : computing;
+      holding[owner] += excused.uncovered_in(unblamed);
     }
   }
   return holding;

@@ -9,7 +9,8 @@ namespace cppbench::analysis {
 enum class WaitKind : std::uint8_t {
   for_a_thread,  // to hand over work, to end, or to answer; also any wait that is not known
   for_a_lock,
-  on_its_own,  // a sleep, input or output
+  on_its_own,       // a sleep, input or output
+  main_on_its_own,  // the same, in the first thread of a process
 };
 
 /// From the name of a library function on the waiting thread's stack.
@@ -19,7 +20,8 @@ WaitKind wait_kind_of(std::string_view function);
 ///
 /// A wait for a lock always counts, since the thread had work. Any other counts while no thread computes. If
 /// one thread then waits for another, which sleeps or reads, the second one is to blame. Of several that only
-/// wait for threads, the first to wake is.
+/// wait for threads, the first to wake is. While the main thread sleeps or reads for long, the others' sleeps
+/// and reads are those of pollers and listeners.
 class HoldingWaits {
  public:
   /// Both come in the order of their ends.

@@ -25,7 +25,7 @@ class TurnCosts {
     const auto scale = [&](std::vector<OwnCost>& costs, const Profile& profile) {
       for (OwnCost& cost : costs) {
         for (const TurnCost member : {&OwnCost::own, &OwnCost::total})
-          if (total && cost.*member) *(cost.*member) *= *total / profile.total;
+          if (total && cost.*member && profile.total > 0) *(cost.*member) *= *total / profile.total;
       }
     };
     scale(costs_, whole_);

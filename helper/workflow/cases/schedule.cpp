@@ -120,13 +120,17 @@ void Schedule::measure(const Sweep& cases, const SecondThought& second_thought) 
   if (cases.size() == 1 || static_cast<std::size_t>(most_rounds) < analysis::fewest_for_interval(lone_rate))
     return measure_together(cases, second_thought);
 
-  // The confirmations are the overtime of many cases.
+  // The confirmations are the overtime of many cases. A limit that the user has set holds for them too.
   project::RunPlan plan = plan_;
   plan.overtime_s = 0;
+  if (plan_.overtime_s == 0 && comparisons_among(cases) > 0) plan.max_time_s /= 2;
+  double seconds_left = plan_.max_time_s + plan_.overtime_s - plan.max_time_s;
   measure_stage(cases, plan, lone_rate, "measuring");
   Sweep doubtful = doubtful_among(cases);
   if (second_thought) second_thought(doubtful);
   for (std::size_t stage = 0; stage < kMostConfirmations && !doubtful.empty(); ++stage) {
+    plan.max_time_s = stage + 1 < kMostConfirmations ? seconds_left / 2 : seconds_left;
+    seconds_left -= plan.max_time_s;
     const std::size_t comparisons = kMostConfirmations * rivals_ * comparisons_among(doubtful);
     measure_stage(doubtful, plan, analysis::comparison_error_rate(comparisons), "confirming");
     if (std::erase_if(doubtful, [](const Case* each) { return change_of(*each) != Change::undecided; }) == 0)

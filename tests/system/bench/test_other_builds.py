@@ -88,6 +88,7 @@ def test_a_bad_other_tree_is_named(project, flags, cause):
 
 
 def test_bisect_finds_the_commit_steps_over_a_broken_one_and_explains(project):
+    project.write("napper.c", "An edit that does not compile yet.")
     before = snapshot(project.source)
     found = json.loads(subprocess.check_output(
         [HELPER, "bisect", "-B", project.build, f"{project.commits[0]}..HEAD", "napper", "--json", "--runs", "12",
@@ -95,6 +96,7 @@ def test_bisect_finds_the_commit_steps_over_a_broken_one_and_explains(project):
     assert found["first_bad"] == project.commits[5] and found["suspects"] == [project.commits[5]]
     assert {"commit": project.commits[3], "verdict": "skipped", "ratio": None} in found["steps"]
     assert snapshot(project.source) == before
+    git(project.source, "checkout", "napper.c")
     waits = load_valid(project.report("napper-bisect") / "diff.json")["waits"]
     assert [change["name"] for change in waits if change["code_changed"]] == ["nap"]
 

@@ -16,6 +16,16 @@ TEST(HoldingWaits, AnIdleWorkerAndAJoinHoldNothingUpWhileAnotherThreadComputesOr
   EXPECT_THAT(waits.by_owner(4), testing::ElementsAre(50, 5, 5, 80));
 }
 
+TEST(HoldingWaits, PollersCountOnceAndNotAtAllWhileTheMainThreadReads) {
+  constexpr std::uint64_t kMs = 1'000'000;
+  HoldingWaits waits;
+  for (std::uint64_t now = 1; now <= 30; ++now) {
+    if (now == 20) waits.add_wait(0, WaitKind::main_on_its_own, now * kMs, 20 * kMs);
+    for (int poller = 0; poller < 4; ++poller) waits.add_wait(1, WaitKind::on_its_own, now * kMs, kMs);
+  }
+  EXPECT_THAT(waits.by_owner(2), testing::ElementsAre(20 * kMs, 10 * kMs));
+}
+
 TEST(HoldingWaits, TheCLibrarysInnerNamesAreKnown) {
   EXPECT_EQ(wait_kind_of("__GI___libc_read"), WaitKind::on_its_own);
   EXPECT_EQ(wait_kind_of("__GI___clock_nanosleep"), WaitKind::on_its_own);

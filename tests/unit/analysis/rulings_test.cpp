@@ -97,6 +97,15 @@ TEST(Rulings, ALongerTailIsFoundAndAMachinesStallsAreNotMistakenForOne) {
   EXPECT_LE(false_failures, 1);
 }
 
+TEST(Rulings, AHintOfARareTailIsFollowedPastTheTimeLimit) {
+  int found = 0;
+  for (std::uint64_t seed = 0; seed < 20; ++seed)
+    found += static_cast<int>(
+        GateTrial{{.main_ms = 100, .share_of_slow_runs = 0.15}, {.main_ms = 100}}.judge(seed).status ==
+        GateStatus::failed);
+  EXPECT_GE(found, 16);
+}
+
 TEST(Rulings, AnUndecidedGateGoesOnForThreeTimesAsLongAndSaysSo) {
   GateTrial trial{{.main_ms = 210}, {.main_ms = 200}, 0.1};
   GateResult gate = trial.judge();

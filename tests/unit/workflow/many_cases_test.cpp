@@ -87,6 +87,7 @@ Listing listing_of(const std::vector<std::pair<std::string, std::string>>& scope
 
 std::vector<std::string> case_names(const std::vector<Case>& cases) {
   std::vector<std::string> names;
+  names.reserve(cases.size());
   for (const Case& each : cases)
     names.push_back(each.outcome.name + (each.is_live() ? each.is_paired() ? "" : " (new)" : " (gone)"));
   return names;
