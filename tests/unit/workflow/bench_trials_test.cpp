@@ -49,7 +49,7 @@ struct TrialCounts {
 
 // The program takes 10 ms, so a second holds about 40 pairs.
 TrialCounts count_trials(Noise noise, double true_ratio, double seconds, int trials,
-                         std::size_t comparisons = 1) {
+                         std::size_t comparisons = 1, double overtime_s = 0) {
   TrialCounts counts;
   for (int trial = 0; trial < trials; ++trial) {
     NoiseSource source(noise, trial);
@@ -58,6 +58,7 @@ TrialCounts count_trials(Noise noise, double true_ratio, double seconds, int tri
       return 1e7 * source.factor(run) * (program == SimulatedMachine::kCandidate ? true_ratio : 1);
     };
     machine.plan.max_time_s = seconds;
+    machine.plan.overtime_s = overtime_s;
     machine.comparisons = comparisons;
     machine.seed = 1'000'000 + trial;
     const analysis::BenchResult result = machine.measure();
@@ -99,7 +100,7 @@ INSTANTIATE_TEST_SUITE_P(Machines, BenchTrials,
 
 // Twenty runs of 200 benchmarks, each of them slower by exactly what is allowed. One run in twenty may fail.
 TEST(BenchFamily, FalseFailuresStayBoundedAmongManyBenchmarks) {
-  EXPECT_LE(count_trials(Noise::heavy_tails, 1.05, 1, 20 * 200, 200).gate_failed, 2);
+  EXPECT_LE(count_trials(Noise::heavy_tails, 1.05, 0.4, 20 * 200, 200, 0.4).gate_failed, 2);
 }
 
 }  // namespace
