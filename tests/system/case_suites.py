@@ -74,4 +74,6 @@ def check_parts(profile, rare_calls=None):
     assert (heavy["calls"], light["calls"]) == (3, 1)
     assert heavy["self_ns"] > light["self_ns"] > 0
     assert rare_calls is None or function(profile, "rare_part")["calls"] == rare_calls
-    assert "preparation" not in [f["name"].split("(")[0] for f in profile["functions"]]
+    # It takes most of the time. A sample on another thread's heels may still fall on the wrong side of a pause.
+    for prepared in (f for f in profile["functions"] if f["name"].startswith("preparation")):
+        assert prepared["calls"] is None and prepared["total_share"] < 0.03

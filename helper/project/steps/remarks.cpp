@@ -1,5 +1,6 @@
 #include "project/steps/remarks.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -116,7 +117,10 @@ fs::path RemarkRequest::file_for(const fs::path& output) const {
 
 int RemarkRequest::run(const ToolWords& command, const fs::path& output) const {
   if (folder_.empty()) return run_in_foreground(command);
-  const CommandResult result = run_command({.arguments = command + flags_, .merge_errors = true});
+  // A launcher may take the last word for the source.
+  ToolWords asking = command;
+  asking.insert(std::ranges::find(asking, "-o"), flags_.begin(), flags_.end());
+  const CommandResult result = run_command({.arguments = asking, .merge_errors = true});
   // An error is shown as the user knows it, with no remarks around it.
   if (result.status != 0) return run_in_foreground(command);
 

@@ -35,7 +35,7 @@ class Cursor {
         return base + ((encoding & 0x08) != 0 ? fixed<int16_t>() : fixed<uint16_t>());
       case 3:
         return (encoding & 0x08) != 0 ? base + fixed<int32_t>() : base + fixed<uint32_t>();
-      case 4:
+      case 4:  // NOLINT(bugprone-branch-clone): it differs from the next where an address has 32 bits
         return base + fixed<uint64_t>();
       default:
         return base + fixed<uintptr_t>();

@@ -1,6 +1,7 @@
 """The syscalls pass, and waits from each of their sources."""
 
 import platform
+import shutil
 
 import pytest
 
@@ -37,6 +38,7 @@ def test_tracing_does_not_disturb_the_program(cases):
 
 
 def test_where_ptrace_is_refused_the_rest_stands(cases):
+    shutil.rmtree(cases.report("sampled"), ignore_errors=True)  # a profile with system calls would be kept
     profile = cases.sampled("exec_work", refuse="ptrace", PASSES="samples,syscalls", SAMPLES=10)
     assert "ptrace was refused" in profile["passes"]["syscalls"]["reason"]
     assert function(profile, "exec_work")["total_ns"] > 0

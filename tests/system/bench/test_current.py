@@ -119,7 +119,7 @@ def test_a_profile_never_erases_a_failed_gate(project):
     project.write("gated.txt", "50")
     profile(project, "gated")
     assert load_valid(project.report("gated") / "bench.json")["gate"]["failed_metrics"] == ["size"]
-    assert verdict(project.report("gated")) == ["out of date", "❌ failed"]
+    assert verdict(project.report("gated")) == ["out of date", "❌ failed on size"]
 
 
 def test_a_failed_pass_never_replaces_a_good_profile(project):

@@ -90,7 +90,7 @@ def test_an_activity_is_launched_while_simpleperf_waits(rig, record, tmp_path):
 def test_the_recording_ends_with_an_instrumentation_test(rig, record, tmp_path):
     rig.run(*record, "--app", APP, "--test", "com.example.Speed#frames", "--event", "cpu-cycles")
     log = commands(rig)
-    assert log[1] == f"{RECORD} -e cpu-cycles -g" and log[-1] == "interrupted"
+    assert log[1] == f"{RECORD} -e cpu-cycles:u -g" and log[-1] == "interrupted"
     assert "am instrument -w -e class com.example.Speed#frames com.example.tests/com.example.Runner" in log
     check_profile(tmp_path)
 

@@ -115,7 +115,16 @@ pageTest("the index leads to every report, a failed gate first", "index.html", a
   const rows = await rowsOf(page, "Benchmarks");
   assert.deepEqual(
     rows.map((row) => row.Name),
-    [stored("budget", "bench.json").name, "regressed", "crew", "faults", "recorded", "scene", "timed"],
+    [
+      stored("budget", "bench.json").name,
+      "regressed",
+      "crew",
+      "faults",
+      "guesses",
+      "recorded",
+      "scene",
+      "timed",
+    ],
   );
   assert.match(rows[0].Outcome, /gate failed.*over budget/);
   assert.match(rows[1].Outcome, /gate failed/);

@@ -18,10 +18,11 @@ def test_every_folder_of_the_helper_is_a_stage():
     assert {path.name for path in (ROOT / "helper").iterdir() if path.is_dir()} == set(STAGES)
 
 
-def test_a_stage_includes_only_earlier_stages_and_the_recording_format():
+def test_a_stage_includes_only_earlier_stages_and_what_it_shares_with_the_runtime():
     wrong = [f"{file}: {header}" for index, stage in enumerate(STAGES)
              for file, quote, header in includes(ROOT / "helper" / stage)
-             if quote == '"' and header.split("/")[0] not in [*STAGES[:index + 1], "format"]]
+             if quote == '"' and header.split("/")[0] not in [*STAGES[:index + 1], "format"]
+             and header != "harness/harnesses.def"]
     assert wrong == []
 
 

@@ -8,7 +8,8 @@ from consumer import ROOT, program, run, tool
 from made_recordings import PROGRAMS, listing, operation
 
 SOURCES = [ROOT / "helper/symbols/code/disassembler.cpp", ROOT / "helper/symbols/code/data_flow.cpp",
-           ROOT / "helper/support/text.cpp", ROOT / "tests/unit/symbols/instructions_test.cpp",
+           *(ROOT / f"helper/support/{name}.cpp" for name in ("text", "secrets", "user_paths")),
+           ROOT / "tests/unit/symbols/instructions_test.cpp",
            PROGRAMS / "list_instructions.cpp"]
 
 

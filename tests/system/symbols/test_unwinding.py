@@ -40,7 +40,8 @@ def take_snapshots(folder, compiler, *flags, emulator=None):
 
 
 def user_calls(profile):
-    paths = ([node["name"] for node in path if node["category"] == "user"]
+    """return_from_signal stands in for the kernel's code."""
+    paths = ([node["name"] for node in path if node["category"] == "user" and node["name"] != "return_from_signal"]
              for path in call_paths(profile["tree"]))
     return {tuple(path[-2:]) for path in paths if len(path) > 1}
 

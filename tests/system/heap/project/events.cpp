@@ -105,6 +105,7 @@ APART void shares_among_threads() {
   };
   std::vector<std::thread> threads;
   for (int own = 0; own < kThreads; ++own) {
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation): the test counts these allocations
     threads.emplace_back([&, own] {
       for (int round = 0; round < 2; ++round) {
         produces(lists[own]);

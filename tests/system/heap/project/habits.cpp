@@ -69,6 +69,7 @@ APART void optimised_away() { delete new int; }
 
 APART void grows() {
   std::vector<std::unique_ptr<int>> numbers;
+  // NOLINTNEXTLINE(performance-inefficient-vector-operation): its growth is what is measured
   for (int index = 0; index < 64; ++index) numbers.push_back(std::make_unique<int>());
   kept(numbers.data());
 }
