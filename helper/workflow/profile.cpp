@@ -53,9 +53,9 @@ void announce_runs(const PassSession& session, double process_ns, std::size_t ti
 std::string why_profile_failed(const analysis::Profile& profile) {
   std::vector<std::string> reasons;
   for (const format::PassRow& row : format::kProfilePasses) {
-    const analysis::PassOutcome& outcome = profile.passes.at(row.name);
-    if (outcome.status == analysis::PassOutcome::Status::failed)
-      reasons.push_back(fmt::format("the {} pass failed: {}", row.name, outcome.reason));
+    const auto outcome = profile.passes.find(row.name);
+    if (outcome != profile.passes.end() && outcome->second.status == analysis::PassOutcome::Status::failed)
+      reasons.push_back(fmt::format("the {} pass failed: {}", row.name, outcome->second.reason));
   }
   return reasons.empty() ? "the passes found nothing" : reasons.front();
 }

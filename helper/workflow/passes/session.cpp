@@ -42,7 +42,7 @@ PlainRuns plain_runs_of(const analysis::SideResult& side) {
 std::map<std::string, analysis::PassOutcome> all_passes_off(const std::string& reason) {
   std::map<std::string, analysis::PassOutcome> outcomes;
   for (const format::PassRow& row : format::kProfilePasses)
-    outcomes[row.name] = {analysis::PassOutcome::Status::off, reason};
+    if (row.in_all) outcomes[row.name] = {analysis::PassOutcome::Status::off, reason};
   return outcomes;
 }
 
@@ -109,7 +109,8 @@ void PassSession::take_samples(analysis::Observations sampled) {
 std::vector<format::Pass> PassSession::passes_left() const {
   std::vector<format::Pass> left;
   for (const format::Pass pass : plan_.passes) {
-    if (outcomes_.at(format::pass_name(pass)).status == analysis::PassOutcome::Status::off)
+    const auto outcome = outcomes_.find(format::pass_name(pass));
+    if (outcome == outcomes_.end() || outcome->second.status == analysis::PassOutcome::Status::off)
       left.push_back(pass);
   }
   return left;

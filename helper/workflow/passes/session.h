@@ -115,7 +115,7 @@ class PassSession {
 /// What the samples pass asks of the agent.
 device::RecordRequest sampling_request(PassSession& session);
 
-/// Marks every pass as one that did not run, for this reason.
+/// Marks every pass of `all` as one that did not run, for this reason.
 std::map<std::string, analysis::PassOutcome> all_passes_off(const std::string& reason);
 
 /// Adds the timeline and the findings to the profile, and writes it to the draft with its hot code.

@@ -109,7 +109,7 @@ def test_the_timer_sampler_does_not_disturb(guest):
 
 def test_every_pass(guest):
     profile = guest.profile("work", SAMPLES=200, SAMPLER="perf")
-    assert [name for name, entry in profile["passes"].items() if entry["status"] != "done"] == ["simulate"]
+    assert [name for name, entry in profile["passes"].items() if entry["status"] != "done"] == []
     assert profile["sampler"] == "perf" and function(profile, "mix")["calls"] == 100
     assert function(profile, "compute")["total_ns"] >= 0.9 * function(profile, "mix")["total_ns"] > 0
     assert function(profile, "report")["syscalls"] == {"write": 5}

@@ -41,7 +41,7 @@ def contexts(nodes):
 
 def test_it_follows_its_schema(profile):
     jsonschema.validate(profile, json.loads((ROOT / "docs" / "schemas" / "profile.schema.json").read_text()))
-    assert [name for name, outcome in profile["passes"].items() if outcome["status"] != "done"] == ["simulate"]
+    assert [name for name, outcome in profile["passes"].items() if outcome["status"] != "done"] == []
 
 
 def test_the_books_balance(profile):
