@@ -151,13 +151,14 @@ std::pair<double, double> FunctionChange::heap_amounts(const HeapFigure& figure)
   return {amount(before), amount(after)};
 }
 
-std::vector<OwnCost> own_costs(const Profile& profile) {
+std::vector<OwnCost> own_costs(const Profile& profile, const std::set<symbols::FunctionId>& helpers) {
   std::vector<double> own(profile.functions.size());
   std::vector<double> waited(profile.functions.size());
   std::vector<std::optional<std::uint32_t>> user_above(profile.tree.size());
   for (std::size_t i = 0; i < profile.tree.size(); ++i) {
     const TreeNode& node = profile.tree[i];
-    if (node.category == Category::user || node.category == Category::generated) {
+    const bool is_helper = helpers.contains(profile.functions.at(node.function).id);
+    if (!is_helper && (node.category == Category::user || node.category == Category::generated)) {
       user_above[i] = node.function;
     } else if (node.parent != TreeNode::kRoot) {
       user_above[i] = user_above.at(node.parent);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -57,8 +58,8 @@ struct ProfileDiff {
   std::vector<FunctionChange> heap;
 };
 
-/// One for each of the profile's functions.
-std::vector<OwnCost> own_costs(const Profile& profile);
+/// One for each of the profile's functions. The `helpers` are charged to their callers, as library code is.
+std::vector<OwnCost> own_costs(const Profile& profile, const std::set<symbols::FunctionId>& helpers = {});
 
 /// For each of before's functions, its index in after.
 std::vector<std::optional<std::uint32_t>> counterparts_in(const Profile& after, const Profile& before);

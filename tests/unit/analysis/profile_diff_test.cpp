@@ -86,6 +86,29 @@ TEST(TurnDiff, GrowthComesBeforeSavingsAndChangedCodeWinsANearTie) {
   EXPECT_EQ(ranked_in_turns(before, both, {}, "small").front(), "small a.cpp");
 }
 
+/// `large` and `small` spend all their time in one helper.
+TurnMaker helped_functions(double large, double small) {
+  return [=](int) {
+    Profile profile = DiffedProfile().add("large", 0).add("small", 0).add("helper", large + small).profile;
+    profile.tree.push_back(profile.tree.back());
+    for (const std::uint32_t caller : {0, 1}) {
+      profile.tree[2 + caller].parent = caller;
+      profile.tree[2 + caller].figures.self.weight = 1e6 * (caller == 0 ? large : small);
+    }
+    return profile;
+  };
+}
+
+TEST(TurnDiff, AHelperIsBlamedOnlyIfItGrewUnderAllItsCallersOrItsCodeChanged) {
+  const TurnMaker before = helped_functions(900, 100);
+  EXPECT_THAT(ranked_in_turns(before, helped_functions(900, 300), {}), testing::ElementsAre("small a.cpp"));
+  EXPECT_THAT(ranked_in_turns(before, helped_functions(1080, 120), {}), testing::ElementsAre("helper a.cpp"));
+  EXPECT_THAT(ranked_in_turns(before, helped_functions(900, 300), {}, "helper"),
+              testing::ElementsAre("helper a.cpp"));
+  EXPECT_THAT(ranked_in_turns(before, helped_functions(1100, 100), {}, "large"),
+              testing::ElementsAre("large a.cpp"));
+}
+
 TEST(ProfileDiff, FunctionsMatchAcrossCheckoutsAndNamesakesStayApart) {
   DiffedProfile before;
   DiffedProfile after;
