@@ -76,7 +76,7 @@ class BenchTrials : public testing::TestWithParam<Noise> {};
 
 // The time is short, so that most trials take every look and end with a wide interval: the worst case.
 TEST_P(BenchTrials, EqualProgramsRarelyDiffer) {
-  const TrialCounts counts = count_trials(GetParam(), 1, 3, 500);
+  const TrialCounts counts = count_trials(GetParam(), 1, 3, 500, 1, 6);
   EXPECT_LE(counts.different, 5);
   EXPECT_GE(counts.covered, 490);
   EXPECT_EQ(counts.gate_failed, 0);
