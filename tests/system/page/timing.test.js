@@ -128,8 +128,8 @@ pageTest("the index leads to every report, a failed gate first", "index.html", a
   );
   assert.match(rows[0].Outcome, /gate failed.*over budget/);
   assert.match(rows[1].Outcome, /gate failed/);
-  assert.match(rows[5]["Hottest function"], /%/);
-  assertDuration(rows[5].Median, stored("scene", "bench.json").summary.median_ns);
+  assert.match(rows[6]["Hottest function"], /%/);
+  assertDuration(rows[6].Median, stored("scene", "bench.json").summary.median_ns);
   await page.getByRole("link", { name: "recorded" }).click();
   await page.getByRole("heading", { name: "recorded" }).waitFor();
 });
