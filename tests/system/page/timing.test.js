@@ -62,9 +62,9 @@ pageTest("a failed gate shows both sides and names the culprit", "regressed", as
   assert.equal((await rowsOf(page, "Ratios"))[0].Verdict, "slower");
   await page
     .getByRole("table", { name: "What changed: CPU time" })
-    .getByRole("link", { name: /integrate/ })
+    .getByRole("link", { name: /check_collisions/ })
     .click();
-  assert.match(await page.getByRole("table", { name: "Callers" }).textContent(), /check_collisions/);
+  assert.match(await page.getByRole("table", { name: "Callees" }).textContent(), /integrate/);
 });
 
 pageTest("a median over its budget is marked, and not the comparison", "budget", async (page) => {
