@@ -246,7 +246,7 @@ void CaseSet::warm_up_and_measure() {
   };
   const bool placement_matters = layouts_->can_link() && std::ranges::any_of(cases_, may_feel_placement);
   Schedule::SecondThought link_if_needed;
-  if (placement_matters && layouts_->are_cheap()) {
+  if (placement_matters && layouts_->are_cheap() && !std::ranges::all_of(cases_, differs_beyond_placement)) {
     link_layouts();
   } else if (placement_matters) {
     link_if_needed = [&](const Sweep& doubtful) {

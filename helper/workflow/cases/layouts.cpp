@@ -33,6 +33,12 @@ void lengthen_executable_path(device::Launch& launch, std::size_t length) {
     launch.executable = path.insert(slash, length - path.size(), '/');
 }
 
+bool is_beyond_placement(double ratio, const analysis::Run& run) {
+  const bool is_process = run.readings.contains(analysis::kProcessTime);
+  return std::max(ratio, 1 / ratio) >=
+         (is_process ? kMostPlacementDoesToAProgram : kMostPlacementDoesToALoop);
+}
+
 void use_layout(device::Launch& launch, const project::LinkLayouts& links, std::size_t index) {
   for (const auto& [file, link] : links.binaries()) {
     launch.stand_ins.push_back({file, link.layout(index)});
@@ -116,14 +122,20 @@ bool may_feel_placement(const Case& measured) {
          2 * std::ranges::count_if(rounds.candidate, computes) >= std::ssize(rounds.candidate);
 }
 
+bool differs_beyond_placement(const Case& measured) {
+  const std::vector<double> after = analysis::column_of(measured.warmups.candidate, analysis::kTime);
+  const std::vector<double> before = analysis::column_of(measured.warmups.baseline, analysis::kTime);
+  for (std::size_t pair = 0; pair < before.size(); ++pair)
+    if (!is_beyond_placement(after[pair] / before[pair], measured.warmups.candidate[pair])) return false;
+  return !before.empty();
+}
+
 bool verdict_rests_on_placement(const Case& measured) {
   const Change change = change_of(measured);
   if (change == Change::none || !may_feel_placement(measured)) return false;
-  const analysis::BenchResult& result = *measured.outcome.result;
-  const bool is_process = result.candidate.find(analysis::kProcessTime) != nullptr;
-  const double ratio = result.comparison->time().ratio;
   return change == Change::undecided ||
-         std::max(ratio, 1 / ratio) < (is_process ? kMostPlacementDoesToAProgram : kMostPlacementDoesToALoop);
+         !is_beyond_placement(measured.outcome.result->comparison->time().ratio,
+                              measured.rounds.candidate.front());
 }
 
 }  // namespace cppbench::workflow

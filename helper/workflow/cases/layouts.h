@@ -40,6 +40,9 @@ class Layouts {
 /// Whether the runs so far spent enough of their time computing for the code's place to matter.
 bool may_feel_placement(const Case& measured);
 
+/// Whether each pair of warm-ups has already shown a change that no placement could explain.
+bool differs_beyond_placement(const Case& measured);
+
 /// Whether the case looks changed or undecided by no more than the code's place could explain.
 bool verdict_rests_on_placement(const Case& measured);
 
