@@ -52,6 +52,21 @@ BinaryFacts read_binary_facts(const fs::path& path) {
   return facts;
 }
 
+std::set<std::pair<std::uint64_t, std::uint64_t>> read_function_places(const fs::path& path) {
+  const Descriptor file = open_file(path, O_RDONLY);
+  const auto elf = mapped_elf(file);
+  std::set<std::pair<std::uint64_t, std::uint64_t>> places;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
+    GElf_Shdr header;
+    if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_SYMTAB) continue;
+    GElf_Sym symbol;
+    Elf_Data* symbols = elf_getdata(section, nullptr);
+    for (int index = 0; gelf_getsym(symbols, index, &symbol) != nullptr; ++index)
+      if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC) places.emplace(symbol.st_value, symbol.st_size);
+  }
+  return places;
+}
+
 std::string read_constants(const fs::path& path) {
   const Descriptor file = open_file(path, O_RDONLY);
   const auto elf = mapped_elf(file);

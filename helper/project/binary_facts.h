@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <set>
 #include <string>
 
 #include "support/files.h"
@@ -14,6 +16,9 @@ struct BinaryFacts {
 };
 
 BinaryFacts read_binary_facts(const fs::path& path);
+
+/// The address and the size of each of its functions.
+std::set<std::pair<std::uint64_t, std::uint64_t>> read_function_places(const fs::path& path);
 
 /// The sections that hold its strings, joined.
 std::string read_constants(const fs::path& path);

@@ -60,6 +60,7 @@ struct ProgramSide {
 struct CaseProgram {
   bool is_one_case = true;
   std::size_t link_layouts = 1;
+  bool sides_lie_alike = false;  // each function has one address and size on both
   BySide<ProgramSide> sides;
 };
 

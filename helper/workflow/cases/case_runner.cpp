@@ -153,7 +153,8 @@ std::vector<CaseRunner::Group> CaseRunner::group(Sweep cases,
 }
 
 // A pair shares the place of its stack. But equal code at other addresses has the same link layouts in
-// another order, so pairing those by index would bias the median, and each side draws its own.
+// another order, so pairing those by index would bias the median, and each side draws its own. Where no code
+// has moved, the layout cancels in a pair that shares it.
 BySide<std::size_t> CaseRunner::draw_layouts(CaseProgram& program) {
   const std::size_t links = program.link_layouts;
   const std::size_t stack = random_() % (program.sides.candidate.layouts.size() / links);
@@ -168,6 +169,7 @@ BySide<std::size_t> CaseRunner::draw_layouts(CaseProgram& program) {
     drawn[side] = stack * links + deck.back();
     deck.pop_back();
   }
+  if (program.sides_lie_alike) drawn.baseline = drawn.candidate;
   return drawn;
 }
 

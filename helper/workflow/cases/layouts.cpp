@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/bench/statistics.h"
+#include "project/binary_facts.h"
 #include "project/build_tool.h"
 #include "support/text.h"
 #include "support/warnings/timing.h"
@@ -78,6 +79,11 @@ void Layouts::link() {
   try {
     for (const project::Side side : kSides) links_[side]->make(count);
     linked_ = count;
+    const auto places = [](const project::LinkLayouts::Binary& binary) {
+      return project::read_function_places(binary.file);
+    };
+    lie_alike_ =
+        std::ranges::equal(links_.candidate->binaries(), links_.baseline->binaries(), {}, places, places);
   } catch (const project::BuildFailure& failure) {
     if (failure.was_killed()) throw;
     warnings_.push_back(warnings::kOneLayout(failure.what()));
@@ -97,6 +103,7 @@ void Layouts::define(CaseProgram& program, device::Launch candidate, std::option
   };
   const std::size_t larger = std::max(environment_size(candidate), environment_size(*baseline));
   program.link_layouts = linked_;
+  program.sides_lie_alike = lie_alike_;
   for (const project::Side side : kSides) {
     program.sides[side].layouts.clear();
     for (std::size_t i = 0; i < std::min(kLayouts * linked_, kMostDefinitions); ++i) {

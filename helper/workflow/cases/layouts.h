@@ -34,6 +34,7 @@ class Layouts {
   BySide<std::optional<project::LinkLayouts>> links_;
   std::size_t wanted_ = 0;
   std::size_t linked_ = 1;
+  bool lie_alike_ = false;
   Warnings warnings_;
 };
 
