@@ -11,7 +11,7 @@ Benchmarks and profiles for a project's executables.
     cppbench_add(<target>
       [NAME <name>]
       [ARGS <arg>...] [INPUT_FILE <path>] [WORKING_DIRECTORY <dir>] [ENVIRONMENT <K=V>...]
-      [DATA <path>...] [SETUP <command>...]
+      [DATA <path>...] [SETUP <command>...] [LOAD <command>...] [READY <regex>] [LAUNCHER <command>...]
       [PARAMETER <name> <value>...]... [METRIC <name> <regex> [HIGHER_IS_BETTER]]...
       [COMPARE <other target>] [EXCLUDE_TARGETS <target>...] [EXCLUDE_PATHS <path>...]
       [APP <package>] [LABELS <label>...]
@@ -31,9 +31,14 @@ Benchmarks and profiles for a project's executables.
     Files and folders that the program reads. They follow it to a device.
   ``SETUP``
     A command that runs, untimed, before every run.
+  ``LOAD``, ``READY``
+    The program is a server, and is measured while this client runs. The client starts when the server's
+    output matches ``READY``, or without that when the server listens on a socket.
+  ``LAUNCHER``
+    A command that starts the program, such as ``mpiexec -n 4``. All ranks become one profile.
   ``PARAMETER``
     Makes a case for each value, or for each combination of several parameters' values. ``{<name>}`` stands
-    for the value in ``ARGS``, ``ENVIRONMENT``, ``SETUP`` and the paths.
+    for the value in ``ARGS``, ``ENVIRONMENT``, the commands and the paths.
   ``METRIC``
     A figure that the program prints. The first group of the regular expression is the number. It is better
     when lower, unless ``HIGHER_IS_BETTER`` follows.

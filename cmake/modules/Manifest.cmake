@@ -30,7 +30,7 @@ function(_cppbench_append_argument out keyword value)
   set(text "${${out}}")
   if(keyword MATCHES "^(COMPARE|EXCLUDE_TARGETS)$")
     set(value "$<TARGET_PROPERTY:${value},NAME>") # resolves an alias
-  elseif(keyword STREQUAL "SETUP" AND "${arg_SETUP}" STREQUAL "" AND TARGET "${value}")
+  elseif(keyword MATCHES "^(SETUP|LOAD|LAUNCHER)$" AND "${arg_${keyword}}" STREQUAL "" AND TARGET "${value}")
     set(value "$<TARGET_FILE:${value}>")
   elseif(NOT value MATCHES "\\$<.*>")
     string(REPLACE "$<" "$<1:$><" value "${value}") # or a later value's ">" would close it

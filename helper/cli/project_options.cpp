@@ -119,6 +119,7 @@ void ProjectOptions::add_benchmark_options(CLI::App& command) {
       add_setting_flag(command, setting, request_.flags).group(std::string(setting.section));
   }
   add_case_options(command);
+  add_command_options(command);
 }
 
 void ProjectOptions::add_other_tree_option(CLI::App& command) {
@@ -147,6 +148,17 @@ void ProjectOptions::add_case_options(CLI::App& command) {
       });
   add_repeatable("--higher-is-better", "NAME", "This printed figure improves when it grows")
       ->each([this](const std::string& name) { higher_is_better_.push_back(name); });
+}
+
+void ProjectOptions::add_command_options(CLI::App& command) {
+  command.add_option("--load", load_, "The program is a server, and this is its client")
+      ->type_name("COMMAND");
+  command
+      .add_option("--ready", ready_,
+                  "What the server prints when it is ready; default: it is when it listens")
+      ->type_name("REGEX");
+  command.add_option("--launcher", launcher_, "What starts the program, such as 'mpiexec -n 4'")
+      ->type_name("COMMAND");
 }
 
 fs::path ProjectOptions::build() const {
@@ -185,6 +197,9 @@ project::Benchmark ProjectOptions::benchmark(const project::Project& project) co
   } else if (!arguments_.empty()) {
     benchmark.invocation.arguments = arguments_;
   }
+  if (load_) benchmark.invocation.load = CLI::detail::split_up(*load_);
+  if (ready_) benchmark.invocation.ready = *ready_;
+  if (launcher_) benchmark.invocation.launcher = CLI::detail::split_up(*launcher_);
   if (adb_) {
     if (request_.flags.contains("RUNNER") && benchmark.runner != project::Runner::adb)
       fail("--adb and --runner {} contradict each other", request_.flags.at("RUNNER"));

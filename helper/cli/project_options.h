@@ -31,10 +31,14 @@ class ProjectOptions {
   fs::path build() const;
   project::Benchmark benchmark(const project::Project& project) const;
   void add_case_options(CLI::App& command);
+  void add_command_options(CLI::App& command);
 
   project::ProjectRequest request_;
   std::vector<std::string> arguments_;
   std::optional<std::string> name_;
+  std::optional<std::string> load_;
+  std::optional<std::string> ready_;
+  std::optional<std::string> launcher_;
   std::vector<project::Parameter> parameters_;
   std::vector<project::PrintedMetric> metrics_;
   std::vector<std::string> higher_is_better_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -19,8 +20,15 @@ struct Invocation {
   std::vector<std::string> environment;  // NAME=value
   std::vector<fs::path> data;
   std::vector<std::string> setup;  // one command, run untimed before every run
+  std::vector<std::string> load;   // the client, if the program is a server
+  std::string ready;  // a regular expression for the server's output; empty: it is ready when it listens
+  std::vector<std::string> launcher;  // a command that starts the program, such as mpiexec -n 4
   int expected_exit = 0;
   double timeout_s = 60;
+
+  /// Every list of words that may name files, targets or parameters.
+  auto word_lists() { return std::array{&arguments, &environment, &setup, &load, &launcher}; }
+  auto word_lists() const { return std::array{&arguments, &environment, &setup, &load, &launcher}; }
 };
 
 /// How many runs are measured.

@@ -30,7 +30,7 @@ class Mentions {
   }
 
   void add_invocation(const Invocation& invocation) {
-    for (const auto* words : {&invocation.arguments, &invocation.environment, &invocation.setup}) {
+    for (const auto* words : invocation.word_lists()) {
       for (const std::string& word : *words) add(word);
     }
     for (const fs::path& path : named_paths(invocation)) {

@@ -28,7 +28,7 @@ class InvocationResolver {
   Invocation resolve() {
     Invocation invocation = benchmark_.invocation;
     const std::optional<fs::path> own_folder = own_working_directory();
-    for (auto* words : {&invocation.arguments, &invocation.environment, &invocation.setup}) {
+    for (auto* words : invocation.word_lists()) {
       for (std::string& word : *words) word = resolved(word, own_folder.has_value());
     }
     for (fs::path& path : invocation.data) path = resolved(path, true);
@@ -93,7 +93,7 @@ class InvocationResolver {
     };
     bool moves = side_.own_version(folder) || side_.has_other_data_than_user();
     const Invocation& invocation = benchmark_.invocation;
-    for (const auto* words : {&invocation.arguments, &invocation.environment, &invocation.setup})
+    for (const auto* words : invocation.word_lists())
       moves = std::ranges::count_if(*words, is_own_and_relative) > 0 || moves;
     return moves ? side_.folder_for(folder) : std::nullopt;
   }
@@ -129,7 +129,7 @@ std::vector<fs::path> named_paths(const Invocation& invocation) {
   std::vector<fs::path> paths = invocation.data;
   paths.push_back(invocation.working_directory);
   if (invocation.input_file) paths.push_back(*invocation.input_file);
-  for (const auto* words : {&invocation.arguments, &invocation.environment, &invocation.setup}) {
+  for (const auto* words : invocation.word_lists()) {
     for (const std::string& word : *words)
       paths.push_back(invocation.working_directory / word.substr(start_of_path(word)));
   }

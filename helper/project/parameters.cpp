@@ -19,9 +19,10 @@ class Substitution {
       : values_(one.values), directory_(one.benchmark.directory) {}
 
   void apply(Invocation& invocation) {
-    for (auto* words : {&invocation.arguments, &invocation.environment, &invocation.setup}) {
+    for (auto* words : invocation.word_lists()) {
       for (std::string& word : *words) word = in_text(word);
     }
+    invocation.ready = in_text(invocation.ready);
     invocation.working_directory = in_path(invocation.working_directory);
     if (invocation.input_file) invocation.input_file = in_path(*invocation.input_file);
     for (fs::path& path : invocation.data) path = in_path(path);
@@ -106,8 +107,7 @@ std::vector<ParameterCase> expand_parameters(const Benchmark& benchmark) {
       if (substitution.has_used(parameter.name)) continue;
       fail(
           "the parameter {0} of {1} is used nowhere, so its cases would all be the same. Write {{{0}}} in "
-          "the "
-          "program's arguments, ENVIRONMENT, INPUT_FILE or SETUP.",
+          "the program's arguments, ENVIRONMENT, INPUT_FILE, SETUP, LOAD or LAUNCHER.",
           parameter.name, benchmark.name);
     }
   }

@@ -37,8 +37,7 @@ Benchmark benchmark_in_other_tree(Benchmark benchmark, const fs::path& build, co
     return path && fs::exists(*path) ? word.substr(0, start) + path->native() : word;
   };
   Invocation& invocation = benchmark.invocation;
-  for (auto* words : {&invocation.arguments, &invocation.environment, &invocation.setup})
-    std::ranges::transform(*words, words->begin(), translated);
+  for (auto* words : invocation.word_lists()) std::ranges::transform(*words, words->begin(), translated);
   std::ranges::transform(invocation.data, invocation.data.begin(), translated);
   if (invocation.input_file) invocation.input_file = translated(*invocation.input_file);
   invocation.working_directory = translated(invocation.working_directory);

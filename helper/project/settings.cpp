@@ -73,6 +73,9 @@ Invocation read_invocation(const Manifest& keywords) {
   invocation.arguments = keywords.all("ARGS");
   invocation.environment = keywords.all("ENVIRONMENT");
   invocation.setup = keywords.all("SETUP");
+  invocation.load = keywords.all("LOAD");
+  invocation.ready = keywords.first("READY").value_or("");
+  invocation.launcher = keywords.all("LAUNCHER");
   invocation.working_directory = given_path(keywords, keywords.first("WORKING_DIRECTORY").value_or("."));
   if (const auto path = keywords.first("INPUT_FILE")) invocation.input_file = given_path(keywords, *path);
   for (const std::string& path : keywords.all("DATA")) {

@@ -142,10 +142,8 @@ std::vector<InputWatch::NamedPath> InputWatch::named_paths() const {
       }
     }
   };
-  add_mentioned(invocation.arguments, true);
-  add_mentioned(invocation.setup, true);
   // A variable's folders are search paths.
-  add_mentioned(invocation.environment, false);
+  for (const auto* words : invocation.word_lists()) add_mentioned(*words, words != &invocation.environment);
   if (invocation.input_file) found[*invocation.input_file] = true;
   for (const fs::path& path : invocation.data) found[path] = true;
 
@@ -184,12 +182,9 @@ Subject InputWatch::subject() const {
     watched.digest = content_digest(watched, {watched.path}, digests);
   }
 
-  std::vector<std::string> parts{shell_join(invocation.arguments),
-                                 shell_join(invocation.environment),
-                                 shell_join(invocation.setup),
-                                 invocation.working_directory,
-                                 std::to_string(invocation.expected_exit),
-                                 invocation.input_file.value_or("")};
+  std::vector<std::string> parts{invocation.working_directory, std::to_string(invocation.expected_exit),
+                                 invocation.input_file.value_or(""), invocation.ready};
+  for (const auto* words : invocation.word_lists()) parts.push_back(shell_join(*words));
   for (const NamedPath& named : named_paths()) {
     if (std::find(program.begin(), program.end(), named.path) != program.end()) continue;
     std::optional<Watched> watched = watch(named, digests);
