@@ -64,7 +64,7 @@ Benchmarks and profiles for a project's executables.
   Profile
     ``PASSES``, ``SAMPLER``, ``EVENT``, ``SAMPLES``, ``MAX_CONTEXTS``, ``TIMELINE``, ``TIMELINE_LIMIT``
   Machine
-    ``RUNNER``, ``CORES``, ``WRITABLE``
+    ``RUNNER``, ``SSH``, ``SSH_COMMAND``, ``CORES``, ``WRITABLE``
   Android
     ``ADB``, ``ALLOW_PERF``, ``ACTIVITY``, ``APP_TEST``, ``COMPILE_JAVA``, ``SIMPLEPERF_OPTIONS``
 

@@ -46,7 +46,7 @@ function(_cppbench_add_benchmark target last_word)
   set_property(GLOBAL APPEND PROPERTY _CPPBENCH_NAMES "${name}")
   set_property(GLOBAL PROPERTY _CPPBENCH_${name}_TARGET "${target}")
   set_property(GLOBAL PROPERTY _CPPBENCH_${name}_FILE "${CMAKE_CURRENT_LIST_FILE}")
-  foreach(keyword IN ITEMS APP COMPARE EXCLUDE_TARGETS LABELS)
+  foreach(keyword IN ITEMS APP COMPARE EXCLUDE_TARGETS LABELS RUNNER SSH)
     set_property(GLOBAL PROPERTY _CPPBENCH_${name}_${keyword} "${arg_${keyword}}")
   endforeach()
 

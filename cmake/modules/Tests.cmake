@@ -1,5 +1,30 @@
 # The test bench_<name>, and what lets ctest find it from the top of the build tree.
 
+# Sets `out` to a setting's value as far as it is known while configuring.
+function(_cppbench_configured_setting out name setting)
+  get_property(keyword GLOBAL PROPERTY _CPPBENCH_${name}_${setting})
+  if(NOT "$CACHE{CPPBENCH_${setting}}" STREQUAL "")
+    set(${out} "$CACHE{CPPBENCH_${setting}}" PARENT_SCOPE)
+  elseif(NOT "${keyword}" STREQUAL "")
+    set(${out} "${keyword}" PARENT_SCOPE)
+  else()
+    set(${out} "${CPPBENCH_${setting}}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Sets `out` to the type of CTest resource that the benchmark runs on, or to nothing for this machine.
+function(_cppbench_resource_type out name)
+  _cppbench_configured_setting(runner ${name} RUNNER)
+  _cppbench_configured_setting(destinations ${name} SSH)
+  if(runner STREQUAL "ssh" OR (runner MATCHES "^(auto)?$" AND NOT destinations STREQUAL ""))
+    set(${out} ssh PARENT_SCOPE)
+  elseif(ANDROID OR CMAKE_SYSTEM_NAME STREQUAL "Android" OR runner STREQUAL "adb")
+    set(${out} android PARENT_SCOPE)
+  else()
+    set(${out} "" PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Sets `command_out` to the test's command, and `properties_out` to the names of its properties, each of which
 # gets its value in test_<property>.
 function(_cppbench_describe_test command_out properties_out name)
@@ -11,9 +36,10 @@ function(_cppbench_describe_test command_out properties_out name)
   set(test_LABELS bench ${labels} PARENT_SCOPE)
   # The test also builds. Each run has a timeout of its own.
   set(test_TIMEOUT 86400 PARENT_SCOPE)
-  if(ANDROID OR CMAKE_SYSTEM_NAME STREQUAL "Android" OR CPPBENCH_RUNNER STREQUAL "adb")
+  _cppbench_resource_type(resource ${name})
+  if(resource)
     # Devices measure side by side, and each has a lock of its own.
-    set(test_RESOURCE_GROUPS "android:1" PARENT_SCOPE)
+    set(test_RESOURCE_GROUPS "${resource}:1" PARENT_SCOPE)
     set(${properties_out} LABELS TIMEOUT RESOURCE_GROUPS PARENT_SCOPE)
   else()
     set(test_RUN_SERIAL TRUE PARENT_SCOPE)

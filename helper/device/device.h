@@ -30,7 +30,7 @@ struct Launch {
   bool is_throttled = false;     // it is kept stopped for half of the time; see agent/throttle.h
 };
 
-/// Where programs run: this machine, an emulator or a phone.
+/// Where programs run: this machine, an emulator or another machine.
 class Device {
  public:
   virtual ~Device() = default;
@@ -44,6 +44,12 @@ class Device {
   /// Puts the variant and the files that it reads on the device. The two sides of a comparison, and
   /// the two kinds of variant, can be there at once.
   virtual Launch place(const project::Variant& variant, const project::Benchmark& benchmark) = 0;
+
+  /// Puts other builds of the side's timed binaries on the device, each of which is given with the binary
+  /// whose place it takes. Returns the same with the device's paths.
+  virtual std::vector<StandIn> place_stand_ins(project::Side /*side*/, std::vector<StandIn> on_host) {
+    return on_host;
+  }
 
   /// The host command whose stdin and stdout reach a fresh agent on the device.
   virtual Command agent_command() = 0;

@@ -17,7 +17,7 @@ struct CoreFacts {
 
 /// What a report says about the machine that ran the program.
 struct Machine {
-  std::string runner;  // local, emulator or adb
+  std::string runner;  // local, emulator, adb or ssh
   std::string name;    // the host's name, or the device's model
   std::string system;  // "Linux 6.1.0", "Android 14"
   std::string architecture;

@@ -59,7 +59,7 @@ struct Gate {
 };
 
 enum class SamplerChoice : std::uint8_t { automatic, perf, timer };
-enum class Runner : std::uint8_t { automatic, local, emulator, adb };
+enum class Runner : std::uint8_t { automatic, local, emulator, adb, ssh };
 enum class TimelineDetail : std::uint8_t { automatic, full };
 enum class Harness : std::uint8_t { automatic, none, google_benchmark, catch2 };
 
@@ -121,6 +121,11 @@ struct AndroidPlan {
   std::string simpleperf_options;
 };
 
+struct SshPlan {
+  std::vector<std::string> destinations;
+  std::string command = "ssh";  // a line of shell
+};
+
 /// Code that gets no hooks.
 struct Exclusions {
   std::vector<std::string> targets;
@@ -144,6 +149,7 @@ struct Benchmark {
   std::vector<Parameter> parameters;
   std::vector<PrintedMetric> metrics;
   AndroidPlan android;
+  SshPlan ssh;
   Runner runner = Runner::automatic;
   std::vector<int> cores;             // empty: any
   std::optional<std::string> app;     // the Android package that loads this library target

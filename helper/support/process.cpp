@@ -52,9 +52,14 @@ void read_block(Descriptor& pipe, std::string& into) {
   }
 }
 
+bool has_terminal() {
+  const Descriptor terminal(open("/dev/tty", O_RDONLY | O_CLOEXEC));
+  return terminal && tcgetpgrp(terminal.get()) == getpgrp();
+}
+
 }  // namespace
 
-Process::Process(const Command& command) {
+Process::Process(const Command& command) : is_in_our_group_(command.may_prompt && has_terminal()) {
   const std::vector<std::string> environment = changed_environment(own_environment(), command.environment);
   const std::vector<char*> argv = null_terminated(command.arguments);
   const std::vector<char*> envp = null_terminated(environment);
@@ -63,7 +68,7 @@ Process::Process(const Command& command) {
   id_ = fork();
   if (id_ < 0) fail_errno("cannot start {}", command.arguments.front());
   if (id_ == 0) {
-    command.own_session ? setsid() : setpgid(0, 0);
+    if (!is_in_our_group_) command.own_session || command.may_prompt ? setsid() : setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_DFL);
     dup2(input.reader.get(), STDIN_FILENO);
@@ -88,10 +93,11 @@ Process::Process(const Command& command) {
 Process::~Process() {
   if (status_) return;
   close_input();
-  kill(-id_, SIGTERM);
+  const pid_t target = is_in_our_group_ ? id_ : -id_;
+  kill(target, SIGTERM);
   const auto deadline = std::chrono::steady_clock::now() + kGracePeriod;
   for (auto pause = 50us; !reap(); pause = std::min<std::chrono::microseconds>(pause * 2, 20ms)) {
-    if (std::chrono::steady_clock::now() > deadline) kill(-id_, SIGKILL);
+    if (std::chrono::steady_clock::now() > deadline) kill(target, SIGKILL);
     std::this_thread::sleep_for(pause);
   }
 }

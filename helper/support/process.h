@@ -19,6 +19,9 @@ struct Command {
   bool merge_errors = false;             // stderr goes with stdout, in order
   /// It then has no terminal, so a prompt fails at once. A group in the background would wait for ever.
   bool own_session = false;
+  /// While we have the terminal it stays in our group, where it can ask the user. Else it has its own
+  /// session.
+  bool may_prompt = false;
 };
 
 /// A running command with pipes to its three streams, in a process group of its own. It gets SIGTERM if
@@ -54,6 +57,7 @@ class Process {
   bool receive(Timeout timeout);
   bool reap();
 
+  bool is_in_our_group_ = false;
   pid_t id_ = -1;
   std::optional<int> status_;
   Descriptor input_pipe_, output_pipe_, error_pipe_;

@@ -1,8 +1,9 @@
 #include "workflow/record.h"
 
 #include "device/agent.h"
-#include "device/android/adb_device.h"
+#include "device/android/android_connection.h"
 #include "device/android/ndk.h"
+#include "device/remote/remote_device.h"
 #include "import/jit.h"
 #include "recording/agent_recording.h"
 #include "support/console.h"
@@ -28,7 +29,7 @@ device::Launch host_launch(const std::vector<std::string>& command) {
   return launch_of(command, *found, fs::current_path());
 }
 
-device::Launch device_launch(device::Connection& connection, const std::vector<std::string>& command) {
+device::Launch device_launch(device::AndroidConnection& connection, const std::vector<std::string>& command) {
   const auto found = connection.find_command(command.front());
   if (!found) {
     fail("{} has no program {}. Push it to /data/local/tmp, and give its path there.",
@@ -69,9 +70,9 @@ void record_with_agent(device::Device& device, std::optional<device::Launch> com
                    update);
 }
 
-void record_with_device_agent(std::unique_ptr<device::Connection> connection, const RecordOptions& options,
-                              store::Update& update) {
-  device::AdbDevice::Setup setup{.folder_name = "record"};
+void record_with_device_agent(std::unique_ptr<device::AndroidConnection> connection,
+                              const RecordOptions& options, store::Update& update) {
+  device::RemoteDevice::Setup setup{.folder_name = "record"};
   std::optional<project::Project> project;
   if (options.build) {
     setup.toolchain = project.emplace(project::ProjectRequest{.build = *options.build}).toolchain();
@@ -88,13 +89,14 @@ void record_with_device_agent(std::unique_ptr<device::Connection> connection, co
         "tree for the device with -B.",
         connection->facts().model);
   }
+  device::check_fit(connection->facts(), setup.toolchain);
   std::optional<device::Launch> command;
   if (!options.command.empty()) command = device_launch(*connection, options.command);
-  device::AdbDevice device(std::move(connection), std::move(setup));
+  device::RemoteDevice device(std::move(connection), std::move(setup));
   record_with_agent(device, std::move(command), options, update);
 }
 
-bool uses_simpleperf(device::Connection& connection, const RecordOptions& options) {
+bool uses_simpleperf(device::AndroidConnection& connection, const RecordOptions& options) {
   if (!options.app.package.empty() || !options.simpleperf_options.empty()) return true;
   return !options.build && options.sampler == project::SamplerChoice::automatic &&
          connection.find_command("simpleperf");
@@ -128,7 +130,7 @@ void record(RecordOptions options) {
 
   const device::Adb adb =
       device::Adb::choose(options.adb_program ? *options.adb_program : device::find_adb());
-  auto connection = std::make_unique<device::Connection>(adb, scratch);
+  auto connection = std::make_unique<device::AndroidConnection>(adb, scratch);
   store::Update update(options.destination);
   if (uses_simpleperf(*connection, options)) {
     record_with_simpleperf(*connection, options, update);

@@ -1,5 +1,5 @@
-#include "device/android/library_cache.h"
 #include "device/android/simpleperf.h"
+#include "device/remote/library_cache.h"
 #include "import/import.h"
 #include "support/console.h"
 #include "support/interrupt.h"
@@ -15,7 +15,8 @@ constexpr std::chrono::milliseconds kSimpleperfHeadStart{1000};
 constexpr std::chrono::milliseconds kPatienceForTestResult{2000};
 constexpr std::chrono::milliseconds kTestCheckInterval{200};
 
-std::vector<std::string> simpleperf_target(device::Connection& connection, const RecordOptions& options) {
+std::vector<std::string> simpleperf_target(device::AndroidConnection& connection,
+                                           const RecordOptions& options) {
   if (!options.app.package.empty()) return {"--app", options.app.package};
   if (options.system_wide) return {"-a"};
   if (!options.tids.empty()) return {"-t", id_list(options.tids)};
@@ -25,7 +26,8 @@ std::vector<std::string> simpleperf_target(device::Connection& connection, const
   return {};
 }
 
-device::SimpleperfRequest simpleperf_request(device::Connection& connection, const RecordOptions& options) {
+device::SimpleperfRequest simpleperf_request(device::AndroidConnection& connection,
+                                             const RecordOptions& options) {
   device::SimpleperfRequest request{.target = simpleperf_target(connection, options),
                                     .command = options.command,
                                     .event = options.event,
@@ -51,7 +53,7 @@ void wait_for_end(device::SimpleperfRecorder& recorder, std::optional<device::Ap
 
 }  // namespace
 
-void record_with_simpleperf(device::Connection& connection, const RecordOptions& options,
+void record_with_simpleperf(device::AndroidConnection& connection, const RecordOptions& options,
                             store::Update& update) {
   const fs::path simpleperf = device::provide_simpleperf(connection, options.ndk);
   const device::SimpleperfRequest request = simpleperf_request(connection, options);

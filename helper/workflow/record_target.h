@@ -25,7 +25,7 @@ std::vector<int> require_processes(const std::string& name, std::vector<int> fou
 /// "12,13"
 std::string id_list(const std::vector<int>& ids);
 
-void record_with_simpleperf(device::Connection& connection, const RecordOptions& options,
+void record_with_simpleperf(device::AndroidConnection& connection, const RecordOptions& options,
                             store::Update& update);
 
 }  // namespace cppbench::workflow

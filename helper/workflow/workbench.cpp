@@ -32,7 +32,7 @@ std::pair<project::Variant, device::Launch> Workbench::prepare(project::Side sid
                                                                project::VariantKind kind) {
   if (!prepared_.contains({side, kind})) {
     stages_.begin("build");
-    if (locks_.empty()) locks_ = project_.lock();
+    hold_tree();
     project::Variant variant = project_.build(benchmark(), side, kind);
     stages_.begin("place");
     device::Launch launch = device_->place(variant, benchmark());
@@ -47,6 +47,12 @@ device::Agent& Workbench::agent() {
   if (!agent_) agent_.emplace(*device_);
   release_tree_if_remote();
   return *agent_;
+}
+
+bool Workbench::hold_tree() {
+  if (!locks_.empty()) return false;
+  locks_ = project_.lock();
+  return true;
 }
 
 void Workbench::release_tree_if_remote() {

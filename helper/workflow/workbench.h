@@ -52,6 +52,8 @@ class Workbench {
   /// From now on, prepare() gives each side its own.
   void keep_caches_apart() { keeps_caches_apart_ = !device_->is_remote(); }
 
+  /// Takes the build tree's lock again. Returns whether it had been released, so that others could build.
+  bool hold_tree();
   /// Call it before waiting for a report folder: the command that holds that one may be waiting for the tree.
   void release_tree_if_remote();
 

@@ -11,9 +11,17 @@ set_target_properties(cppbench-agent PROPERTIES CXX_STANDARD 17 CXX_STANDARD_REQ
 set_target_properties(cppbench-agent PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(cppbench-agent PRIVATE .. "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_options(cppbench-agent PRIVATE -fexceptions)
-# A device need not have the toolchain's C++ library. The NDK's is chosen with ANDROID_STL.
-if(CMAKE_CROSSCOMPILING AND NOT ANDROID)
-  target_link_options(cppbench-agent PRIVATE -static-libstdc++ -static-libgcc)
+# The machine that it is sent to may have an older C library than the toolchain, or another. The NDK's C++
+# library is chosen with ANDROID_STL.
+if(NOT ANDROID)
+  include(CheckLinkerFlag)
+  set(CMAKE_TRY_COMPILE_TARGET_TYPE EXECUTABLE)
+  check_linker_flag(CXX -static CPPBENCH_LINKS_STATICALLY)
+  if(CPPBENCH_LINKS_STATICALLY)
+    target_link_options(cppbench-agent PRIVATE -static)
+  elseif(CMAKE_CROSSCOMPILING)
+    target_link_options(cppbench-agent PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
 endif()
 # Some devices have pages of 16 KiB, which NDKs before r28 do not link for.
 if(ANDROID)

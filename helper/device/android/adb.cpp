@@ -1,13 +1,13 @@
 #include "device/android/adb.h"
 
-#include <cctype>
-
 #include "device/android/ndk.h"
 #include "support/error.h"
 #include "support/text.h"
 
 namespace cppbench::device {
 namespace {
+
+constexpr std::string_view kTerminalMarker = "cppbench-got-a-terminal";
 
 std::string serials_of(const std::vector<ListedDevice>& devices) {
   std::vector<std::string> names;
@@ -19,7 +19,7 @@ std::string serials_of(const std::vector<ListedDevice>& devices) {
 
 ListedDevice allocated_device(const std::vector<ListedDevice>& devices, const std::string& resource) {
   for (const ListedDevice& device : devices)
-    if (resource.starts_with("id:" + resource_id(device.serial) + ",")) return device;
+    if (is_allocated(device.serial, resource)) return device;
   fail(
       "CTest allocated the device `{}`, which is not connected (connected: {}). Write the resource file "
       "again "
@@ -92,12 +92,6 @@ std::optional<std::string> remedy_for(const ListedDevice& device) {
   return "Start Android on it, and connect it again.";
 }
 
-std::string resource_id(const std::string& serial) {
-  std::string id;
-  for (const unsigned char c : serial) id += std::isalnum(c) != 0 ? static_cast<char>(std::tolower(c)) : '_';
-  return id;
-}
-
 DeviceWish DeviceWish::from_environment() {
   return {environment_variable("CTEST_RESOURCE_GROUP_0_ANDROID"), environment_variable("ANDROID_SERIAL")};
 }
@@ -115,8 +109,33 @@ Adb Adb::choose(const fs::path& program) {
   return {program, choose_device(list_devices(program), DeviceWish::from_environment()).serial};
 }
 
+Command Adb::shell_command() const {
+  return script_command(fmt::format("[ -t 0 ] || exec sh; echo; echo {}", kTerminalMarker));
+}
+
+Command Adb::push_command(const fs::path& from, const fs::path& to) const {
+  return command({"push", from / ".", to});
+}
+
+Command Adb::pull_command(Entry entry, const fs::path& from, const fs::path& to) const {
+  return command({"pull", entry == Entry::folder ? from / "." : from, to});
+}
+
+std::string Adb::explain(const Silence& silence) const {
+  if (silence.output.find(std::string(kTerminalMarker) + '\n') != std::string::npos) {
+    return fmt::format(
+        "the adb of {} passes no raw bytes. Use a device with Android 7 or later, and a current adb.",
+        serial_);
+  }
+  const std::string_view words = trim(silence.errors);
+  return fmt::format(
+      "the Android device {} {}{}. Check its cable or network and `cppbench devices`, and run again.",
+      serial_, silence.has_ended ? "was disconnected" : "stopped answering",
+      words.empty() ? "" : " (" + std::string(trim(last_lines(words, 1))) + ")");
+}
+
 Command Adb::command(const std::vector<std::string>& arguments) const {
-  Command command{.arguments = {program, "-s", serial}};
+  Command command{.arguments = {program_, "-s", serial_}};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   return command;
 }

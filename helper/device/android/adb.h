@@ -2,8 +2,10 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "device/remote/transport.h"
 #include "support/process.h"
 
 namespace cppbench::device {
@@ -27,9 +29,6 @@ std::vector<ListedDevice> list_devices(const fs::path& adb);
 /// What makes a device in this state usable; nothing if it is ready.
 std::optional<std::string> remedy_for(const ListedDevice& device);
 
-/// The serial in the letters that CTest allows in the id of a resource.
-std::string resource_id(const std::string& serial);
-
 /// Which device was asked for. CTest's allocation comes first.
 struct DeviceWish {
   std::optional<std::string> resource;  // "id:emulator_5554,slots:1"
@@ -42,14 +41,25 @@ struct DeviceWish {
 ListedDevice choose_device(const std::vector<ListedDevice>& devices, const DeviceWish& wish);
 
 /// adb, aimed at one device.
-struct Adb {
-  fs::path program;
-  std::string serial;
+class Adb : public Transport {
+ public:
+  Adb(fs::path program, std::string serial) : program_(std::move(program)), serial_(std::move(serial)) {}
 
   /// Aimed at the device that the environment asks for.
   static Adb choose(const fs::path& program);
 
+  std::string name() const override { return serial_; }
+  Command shell_command() const override;
+  Command script_command(const std::string& script) const override { return command({"shell", script}); }
+  Command push_command(const fs::path& from, const fs::path& to) const override;
+  Command pull_command(Entry entry, const fs::path& from, const fs::path& to) const override;
+  std::string explain(const Silence& silence) const override;
+
   Command command(const std::vector<std::string>& arguments) const;
+
+ private:
+  fs::path program_;
+  std::string serial_;
 };
 
 }  // namespace cppbench::device

@@ -27,7 +27,8 @@ void run_manager(Shell& shell, const std::vector<std::string>& words, const std:
 
 }  // namespace
 
-App::App(Connection& connection, AppRequest request) : connection_(connection), request_(std::move(request)) {
+App::App(AndroidConnection& connection, AppRequest request)
+    : connection_(connection), request_(std::move(request)) {
   Shell& shell = connection.shell();
   const std::string& package = request_.package;
   // simpleperf would wait for ever for an app that is not there.

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "device/android/connection.h"
+#include "device/android/android_connection.h"
 
 namespace cppbench::device {
 
@@ -20,7 +20,7 @@ struct AppRequest {
 class App {
  public:
   /// Checks that it is installed, compiles it if asked, and stops it if it is to be launched.
-  App(Connection& connection, AppRequest request);
+  App(AndroidConnection& connection, AppRequest request);
 
   /// Starts the activity or the test, if there is one. Call it once the recorder waits for the app.
   void launch();
@@ -31,7 +31,7 @@ class App {
  private:
   std::string find_instrumentation();
 
-  Connection& connection_;
+  AndroidConnection& connection_;
   AppRequest request_;
   std::optional<Process> test_;
   std::string test_log_;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 
 #include "support/error.h"
 #include "support/text.h"
-#include "support/warnings/machine.h"
 
 namespace cppbench::device {
 namespace {
@@ -54,8 +54,9 @@ AndroidFacts read_android_facts(Shell& shell) {
       .system_build = properties["ro.build.fingerprint"],
       .is_emulator = properties["ro.kernel.qemu"] == "1" || properties["ro.boot.qemu"] == "1"};
   if (facts.abis.empty() || facts.api_level == 0)
-    fail("{} names no ABI or API level. If it is still starting, wait and run again.", shell.adb().serial);
-  if (facts.model.empty()) facts.model = shell.adb().serial;
+    fail("{} names no ABI or API level. If it is still starting, wait and run again.",
+         shell.transport().name());
+  if (facts.model.empty()) facts.model = shell.transport().name();
   return facts;
 }
 
@@ -82,28 +83,6 @@ void check_fit(const AndroidFacts& facts, const project::Toolchain& toolchain) {
   }
 }
 
-std::vector<int> read_available_cores(Shell& shell) {
-  const std::string allowed = shell.run("grep Cpus_allowed_list /proc/self/status", "list the cores");
-  const std::vector<int> online = parse_core_list(shell.try_run("cat /sys/devices/system/cpu/online").output);
-  std::vector<int> cores = parse_core_list(allowed.substr(allowed.find(':') + 1));
-  if (!online.empty())
-    std::erase_if(cores, [&](int core) { return !std::binary_search(online.begin(), online.end(), core); });
-  return cores;
-}
-
-Readings read_sensors(Shell& shell) {
-  const std::vector<std::string> patterns(sensor_patterns().begin(), sensor_patterns().end());
-  const CommandResult result = shell.try_run(fmt::format(
-      R"(for file in {}; do read -r value <"$file" && print -r -- "$file=$value"; done 2>/dev/null)",
-      join(patterns, " ")));
-  Readings readings;
-  for (const std::string& line : split(result.output, '\n')) {
-    const std::size_t equals = line.find('=');
-    if (equals != std::string::npos) readings[line.substr(0, equals)] = line.substr(equals + 1);
-  }
-  return readings;
-}
-
 ThermalReport parse_thermal_report(const std::string& text) {
   constexpr std::string_view kStatus = "Thermal Status:";
   constexpr std::string_view kReading = "Temperature{mValue=";
@@ -120,24 +99,6 @@ ThermalReport parse_thermal_report(const std::string& text) {
       report.processor_celsius = std::max(report.processor_celsius.value_or(celsius), celsius);
   }
   return report;
-}
-
-Machine describe_android(Shell& shell, const AndroidFacts& facts, const std::vector<int>& cores,
-                         const Readings& before) {
-  Machine machine{.runner = "adb",
-                  .name = facts.model,
-                  .system = "Android " + facts.release,
-                  .architecture = architecture_of(facts.abis.front()),
-                  .cpu = facts.processor,
-                  .emulated = facts.is_emulator};
-  describe_hardware(cores, before, read_sensors(shell), machine);
-  const ThermalReport thermal = parse_thermal_report(shell.try_run("dumpsys thermalservice").output);
-  if (thermal.processor_celsius) machine.temperature_celsius = thermal.processor_celsius;
-  if (thermal.status > 0 && !machine.throttled)
-    flag_throttling(fmt::format("Android's thermal status is {}", thermal.status), machine);
-  if (machine.cpu.empty()) machine.cpu = processor_name(shell.try_run("cat /proc/cpuinfo").output);
-  if (machine.emulated) machine.warnings.push_back(warnings::kAndroidEmulator());
-  return machine;
 }
 
 }  // namespace cppbench::device

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "device/android/shell.h"
-#include "device/hardware.h"
+#include "device/remote/shell.h"
 #include "project/variant.h"
 
 namespace cppbench::device {
@@ -29,9 +28,6 @@ std::string architecture_of(const std::string& abi);
 /// Fails with the remedy if the device cannot run the toolchain's programs.
 void check_fit(const AndroidFacts& facts, const project::Toolchain& toolchain);
 
-std::vector<int> read_available_cores(Shell& shell);
-Readings read_sensors(Shell& shell);
-
 /// What `dumpsys thermalservice` says. It answers on phones that hide their sensor files.
 struct ThermalReport {
   int status = 0;  // above 0: throttled
@@ -39,9 +35,5 @@ struct ThermalReport {
 };
 
 ThermalReport parse_thermal_report(const std::string& text);
-
-/// `before` holds the readings from before the runs.
-Machine describe_android(Shell& shell, const AndroidFacts& facts, const std::vector<int>& cores,
-                         const Readings& before);
 
 }  // namespace cppbench::device

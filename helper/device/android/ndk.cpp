@@ -1,9 +1,11 @@
 #include "device/android/ndk.h"
 
 #include <algorithm>
+#include <memory>
 
+#include "device/android/adb.h"
 #include "device/android/facts.h"
-#include "device/android/library_cache.h"
+#include "device/remote/library_cache.h"
 #include "support/console.h"
 #include "support/error.h"
 #include "support/installation.h"
@@ -87,7 +89,7 @@ void target_android_device(project::ProjectRequest& request) {
   }
   auto adb = request.flags.contains("ADB") ? request.flags.at("ADB") : environment_variable("CPPBENCH_ADB");
   if (!adb) adb = defined_value(request, "CPPBENCH_ADB");
-  Shell shell(Adb::choose(find_adb(adb)));
+  Shell shell(std::make_unique<Adb>(Adb::choose(find_adb(adb))));
   const AndroidFacts device = read_android_facts(shell);
   if (!defined_value(request, "ANDROID_ABI"))
     request.definitions.push_back("ANDROID_ABI=" + device.abis.front());

@@ -44,7 +44,7 @@ std::string remedy_in_log(const std::string& log) {
 
 }  // namespace
 
-fs::path provide_simpleperf(Connection& connection, std::optional<fs::path> ndk) {
+fs::path provide_simpleperf(AndroidConnection& connection, std::optional<fs::path> ndk) {
   if (auto installed = connection.find_command("simpleperf")) return *installed;
   if (!ndk) ndk = find_ndk();
   const fs::path in_ndk = ndk.value_or("") / "simpleperf/bin/android" /
@@ -54,7 +54,7 @@ fs::path provide_simpleperf(Connection& connection, std::optional<fs::path> ndk)
          connection.facts().model, connection.facts().abis.front());
   }
   fs::path pushed = connection.scratch() / "simpleperf";
-  connection.push(in_ndk, pushed);
+  connection.transfer(connection.adb().command({"push", in_ndk, pushed}), "push simpleperf");
   connection.shell().run(shell_join({"chmod", "755", pushed}), "make simpleperf executable");
   return pushed;
 }
@@ -79,7 +79,7 @@ std::vector<std::string> simpleperf_options(const SimpleperfRequest& request) {
   return words;
 }
 
-SimpleperfRecorder::SimpleperfRecorder(Connection& connection, const fs::path& simpleperf,
+SimpleperfRecorder::SimpleperfRecorder(AndroidConnection& connection, const fs::path& simpleperf,
                                        const SimpleperfRequest& request)
     : connection_(connection) {
   // simpleperf sets these to get its permissions and buffers, and leaves them so.
@@ -125,7 +125,8 @@ fs::path SimpleperfRecorder::finish() {
       console::warning(warnings::kRelayed(line));
 
   fs::path copy = connection_.host_scratch() / "perf.data";
-  connection_.pull(output_file(), copy);
+  connection_.transfer(connection_.adb().pull_command(Entry::file, output_file(), copy),
+                       "pull the recording");
   return copy;
 }
 

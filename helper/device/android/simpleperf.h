@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "device/android/connection.h"
+#include "device/android/android_connection.h"
 
 namespace cppbench::device {
 
 /// The device's simpleperf, else the NDK's, which is pushed. Without `ndk` one is looked for.
 /// Fails with the remedy.
-fs::path provide_simpleperf(Connection& connection, std::optional<fs::path> ndk);
+fs::path provide_simpleperf(AndroidConnection& connection, std::optional<fs::path> ndk);
 
 struct SimpleperfRequest {
   std::vector<std::string> target;   // such as {"--app", "com.example"} or {"-p", "12"}
@@ -26,7 +26,8 @@ std::vector<std::string> simpleperf_options(const SimpleperfRequest& request);
 /// One `simpleperf record`, in an adb shell of its own: if we or the cable go, adbd hangs up on it.
 class SimpleperfRecorder {
  public:
-  SimpleperfRecorder(Connection& connection, const fs::path& simpleperf, const SimpleperfRequest& request);
+  SimpleperfRecorder(AndroidConnection& connection, const fs::path& simpleperf,
+                     const SimpleperfRequest& request);
 
   /// Waits up to that long for it to end. Throws Interrupted.
   bool ended_within(std::chrono::milliseconds patience);
@@ -37,7 +38,7 @@ class SimpleperfRecorder {
  private:
   fs::path output_file() const { return connection_.scratch() / "perf.data"; }
 
-  Connection& connection_;
+  AndroidConnection& connection_;
   std::optional<Process> process_;
   int device_pid_ = 0;
   std::string log_;

@@ -1,10 +1,12 @@
 #include "workflow/cases/layouts.h"
 
 #include <algorithm>
+#include <span>
 
 #include "analysis/bench/statistics.h"
 #include "project/binary_facts.h"
 #include "project/build_tool.h"
+#include "support/error.h"
 #include "support/text.h"
 #include "support/warnings/timing.h"
 #include "workflow/cases/schedule.h"
@@ -40,30 +42,44 @@ bool is_beyond_placement(double ratio, const analysis::Run& run) {
          (is_process ? kMostPlacementDoesToAProgram : kMostPlacementDoesToALoop);
 }
 
-void use_layout(device::Launch& launch, const project::LinkLayouts& links, std::size_t index) {
-  for (const auto& [file, link] : links.binaries()) {
-    launch.stand_ins.push_back({file, link.layout(index)});
-    std::ranges::replace(launch.code_files, file, link.layout(index));
+std::vector<device::StandIn> stand_ins_for(const project::LinkLayouts& links, std::size_t count) {
+  std::vector<device::StandIn> stand_ins;
+  for (std::size_t index = 0; index < count; ++index)
+    for (const auto& [file, link] : links.binaries()) stand_ins.push_back({file, link.layout(index)});
+  return stand_ins;
+}
+
+void use_layout(device::Launch& launch, std::span<const device::StandIn> layout) {
+  for (const device::StandIn& stand_in : layout) {
+    launch.stand_ins.push_back(stand_in);
+    std::ranges::replace(launch.code_files, stand_in.place, stand_in.file);
+  }
+}
+
+/// While a remote device measured, another command may have built the variants anew.
+void require_same_builds(Workbench& workbench, const BySide<std::string>& builds) {
+  for (const project::Side side : kSides) {
+    if (workbench.project().build(workbench.benchmark(), side, project::VariantKind::timed).facts.id !=
+        builds[side])
+      fail("the program changed while it was measured. Run the benchmark again.");
   }
 }
 
 }  // namespace
 
 Layouts::Layouts(Workbench& workbench, bool is_compared) : workbench_(workbench) {
-  if (!is_compared || workbench.device().is_remote() || workbench.project().toolchain().cross_compiling)
-    return;
+  if (!is_compared || workbench.project().toolchain().cross_compiling) return;
   // Too few pairs for a verdict need no layouts either.
   const int pairs = workbench.benchmark().runs.fixed_runs.value_or(workbench.benchmark().runs.max_runs);
   if (static_cast<std::size_t>(pairs) < analysis::fewest_for_interval(analysis::comparison_error_rate(1)))
     return;
-  BySide<std::string> builds;
   for (const project::Side side : kSides) {
     const project::Variant variant = workbench.prepare(side, project::VariantKind::timed).first;
-    builds[side] = variant.facts.id;
+    builds_[side] = variant.facts.id;
     if (links_[side].emplace(workbench.project().layouts(workbench.benchmark(), variant)).binaries().empty())
       return;
   }
-  if (builds.candidate != builds.baseline)
+  if (builds_.candidate != builds_.baseline)
     wanted_ = seconds_to_link(kLayouts) <= kSlowLinkSeconds ? kLayouts : kLayoutsOfSlowLinks;
 }
 
@@ -76,8 +92,12 @@ bool Layouts::are_cheap() const { return seconds_to_link(wanted_) <= kCheapLinkS
 void Layouts::link() {
   const std::size_t count = std::exchange(wanted_, 0);
   workbench_.stages().begin("layouts");
+  if (workbench_.hold_tree()) require_same_builds(workbench_, builds_);
   try {
-    for (const project::Side side : kSides) links_[side]->make(count);
+    for (const project::Side side : kSides) {
+      links_[side]->make(count);
+      stand_ins_[side] = workbench_.device().place_stand_ins(side, stand_ins_for(*links_[side], count));
+    }
     linked_ = count;
     const auto places = [](const project::LinkLayouts::Binary& binary) {
       return project::read_function_places(binary.file);
@@ -111,7 +131,10 @@ void Layouts::define(CaseProgram& program, device::Launch candidate, std::option
       launch.fresh_copies = true;
       const std::string padding(larger - environment_size(launch) + i / linked_ * kEnvironmentStep, '.');
       launch.invocation.environment.push_back("CPPBENCH_PADDING=" + padding);
-      if (linked_ > 1) use_layout(launch, *links_[side], i % linked_);
+      if (linked_ > 1) {
+        const std::size_t binaries = links_[side]->binaries().size();
+        use_layout(launch, std::span(stand_ins_[side]).subspan(i % linked_ * binaries, binaries));
+      }
       program.sides[side].layouts.push_back(agent.define(launch));
     }
   }

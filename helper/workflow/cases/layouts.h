@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "project/link_layouts.h"
@@ -32,6 +33,8 @@ class Layouts {
 
   Workbench& workbench_;
   BySide<std::optional<project::LinkLayouts>> links_;
+  BySide<std::string> builds_;                      // the id of each side's variant
+  BySide<std::vector<device::StandIn>> stand_ins_;  // on the device: each binary of each layout in turn
   std::size_t wanted_ = 0;
   std::size_t linked_ = 1;
   bool lie_alike_ = false;

@@ -1,4 +1,4 @@
-#include "device/android/placement.h"
+#include "device/remote/placement.h"
 
 #include <gmock/gmock.h>
 #include <unistd.h>
@@ -108,20 +108,21 @@ TEST_F(DevicePlacement, ADataFolderGoesWithoutBuildTreesAndLoops) {
 
 TEST_F(DevicePlacement, ASyncPushesWhatChangedOnEitherSideAndRemovesTheRest) {
   const Tree tree{.files = {{"same", file("1")}, {"d/edited here", file("2")}, {"edited there", file("3")}}};
-  SyncPlan first = plan_sync(tree, "41ed 60 5 .\n", "");
+  FileDigests digests(host("digests"));
+  SyncPlan first = plan_sync(tree, "41ed 60 5 .\n", "", digests);
   EXPECT_EQ(first.push.size(), 3U);
   EXPECT_THAT(first.make_folders, ElementsAre("d"));
   for (auto& [name, pushed] : first.manifest) pushed = {pushed.content, 1, 100};
   const std::string manifest = manifest_text(first.manifest);
 
   const std::string common = "41ed 60 5 ./d\n81a4 1 100 ./same\n81a4 1 100 ./d/edited here\n";
-  const SyncPlan second = plan_sync(tree, common + "81a4 1 100 ./edited there\n", manifest);
+  const SyncPlan second = plan_sync(tree, common + "81a4 1 100 ./edited there\n", manifest, digests);
   EXPECT_THAT(second.push, IsEmpty());
   EXPECT_THAT(second.remove, IsEmpty());
 
   file("2", "y");
-  const SyncPlan third =
-      plan_sync(tree, common + "81a4 1 200 ./edited there\n81a4 1 1 ./d/stale\n41ed 60 5 ./old\n", manifest);
+  const SyncPlan third = plan_sync(
+      tree, common + "81a4 1 200 ./edited there\n81a4 1 1 ./d/stale\n41ed 60 5 ./old\n", manifest, digests);
   EXPECT_THAT(third.push, UnorderedElementsAre("d/edited here", "edited there"));
   EXPECT_THAT(third.remove, UnorderedElementsAre("d/stale", "old"));
 }

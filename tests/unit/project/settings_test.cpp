@@ -91,7 +91,7 @@ TEST_F(SettingsTest, ABadValueIsNamedWithItsOrigin) {
       {"RUNS", "0"},         {"RUNS", "3.5"},         {"RUNS", "99999999999"},   {"WARMUP", "-1"},
       {"TIMEOUT", "nan"},    {"MAX_TIME", "inf"},     {"PRECISION", "0"},        {"MAX_REGRESSION", "-5"},
       {"MAX_MEDIAN", "250"}, {"MAX_MEDIAN", "0ms"},   {"EXPECT_EXIT", "256"},    {"PASSES", "samples,cuonts"},
-      {"SAMPLER", "fast"},   {"TIMELINE", "on"},      {"RUNNER", "ssh"},         {"CORES", "7-4"},
+      {"SAMPLER", "fast"},   {"TIMELINE", "on"},      {"RUNNER", "rsh"},         {"CORES", "7-4"},
       {"CORES", "-1"},       {"CORES", "0-99999999"}, {"BASELINE", "--all"},     {"SHARD", "3/2"},
       {"SHARD", "0/2"},      {"SAMPLES", "0"},        {"ALLOW_PERF", "perhaps"}, {"MAX_EXPONENT", "1e999"},
       {"GATE", "time,,cpu"}};

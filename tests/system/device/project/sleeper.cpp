@@ -8,7 +8,8 @@
 namespace {
 
 void note(const char* word) {
-  std::FILE* log = std::fopen("/data/local/tmp/sleeper.log", "a");
+  const char* path = std::getenv("SLEEPER_LOG");
+  std::FILE* log = std::fopen(path != nullptr ? path : "/data/local/tmp/sleeper.log", "a");
   if (log == nullptr) return;
   std::fprintf(log, "%s\n", word);
   std::fclose(log);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "device/android/sync.h"
 #include "device/device.h"
+#include "device/remote/sync.h"
 
 namespace cppbench::device {
 
@@ -15,8 +15,9 @@ struct Placement {
   Launch launch;
 };
 
-/// `folder` is the benchmark's on the device. The launch is not pinned to any cores.
+/// `folder` is the benchmark's on the device, and `library_path` the LD_LIBRARY_PATH that programs inherit
+/// there. The launch is not pinned to any cores.
 Placement plan_placement(const project::Variant& variant, const std::optional<fs::path>& shared_stl,
-                         const fs::path& folder);
+                         const fs::path& folder, const std::string& library_path = "");
 
 }  // namespace cppbench::device

@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "device/android/connection.h"
+#include "device/remote/connection.h"
+#include "support/file_digests.h"
 
 namespace cppbench::device {
 
@@ -40,11 +41,12 @@ struct SyncPlan {
 };
 
 /// `listing` has a line from `stat -c '%f %s %Y %n'` for each entry of the device's folder.
-SyncPlan plan_sync(const Tree& tree, const std::string& listing, const std::string& manifest_text);
+SyncPlan plan_sync(const Tree& tree, const std::string& listing, const std::string& manifest_text,
+                   FileDigests& digests);
 std::string manifest_text(const Manifest& manifest);
 
-/// Makes the folder hold the tree and nothing else, with at most one call of adb.
+/// Makes the folder hold the tree and nothing else, with at most one transfer.
 void sync_tree(Connection& connection, const Tree& tree, const fs::path& folder,
-               const std::optional<fs::path>& strip);
+               const std::optional<fs::path>& strip, FileDigests& digests);
 
 }  // namespace cppbench::device

@@ -1,7 +1,8 @@
-#include "device/android/sync.h"
+#include "device/remote/sync.h"
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "support/console.h"
@@ -33,10 +34,12 @@ bool has_type(const PushedFile& listed, unsigned type) {
   return (parse_number<unsigned>(listed.content, 16).value_or(0) & S_IFMT) == type;
 }
 
-std::string content_key(const fs::path& file) {
+std::string content_key(const fs::path& file, FileDigests& digests) {
   throw_if_interrupted();
+  const std::optional<std::uint64_t> digest = digests.of(file);
+  if (!digest) fail("cannot read {}", printable(file.string()));
   const bool executable = (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms::none;
-  return fingerprint(MappedFile(file).bytes()) + (executable ? "x" : "");
+  return fmt::format("{:016x}{}", *digest, executable ? "x" : "");
 }
 
 std::set<std::string> all_folders(const Tree& tree) {
@@ -98,7 +101,8 @@ std::string describe_push(const SyncPlan& plan) {
 
 }  // namespace
 
-SyncPlan plan_sync(const Tree& tree, const std::string& listing, const std::string& manifest_text) {
+SyncPlan plan_sync(const Tree& tree, const std::string& listing, const std::string& manifest_text,
+                   FileDigests& digests) {
   const Manifest listed = parse_file_lines(listing);
   const Manifest pushed =
       manifest_text.starts_with(kManifestHeading) ? parse_file_lines(manifest_text) : Manifest{};
@@ -113,7 +117,7 @@ SyncPlan plan_sync(const Tree& tree, const std::string& listing, const std::stri
   plan.make_folders.assign(missing_folders.begin(), missing_folders.end());
 
   for (const auto& [name, source] : tree.files) {
-    const std::string content = content_key(source);
+    const std::string content = content_key(source, digests);
     const auto then = pushed.find(name);
     const auto now = listed.find(name);
     const bool is_current = then != pushed.end() && now != listed.end() && has_type(now->second, S_IFREG) &&
@@ -133,14 +137,19 @@ std::string manifest_text(const Manifest& manifest) {
 }
 
 void sync_tree(Connection& connection, const Tree& tree, const fs::path& folder,
-               const std::optional<fs::path>& strip) {
+               const std::optional<fs::path>& strip, FileDigests& digests) {
   const auto run_there = [&](const std::string& script) {
     return connection.shell().run(
         fmt::format("(set -e; mkdir -p {0}; cd {0}\n{1}\n)", shell_quote(folder.string()), script),
         "update " + folder.string());
   };
-  const std::string listing = run_there("find . -print0 | xargs -0 stat -c '%f %s %Y %n'");
-  SyncPlan plan = plan_sync(tree, listing, run_there(fmt::format("[ ! -f {0} ] || cat {0}", kManifestName)));
+  // One script saves a round trip. Each line of the listing starts with a number, so the heading parts the
+  // two.
+  const std::string answer = run_there(
+      fmt::format("find . -print0 | xargs -0 stat -c '%f %s %Y %n'; [ ! -f {0} ] || cat {0}", kManifestName));
+  const std::size_t manifest =
+      std::min(answer.find('\n' + std::string(kManifestHeading)), answer.size() - 1) + 1;
+  SyncPlan plan = plan_sync(tree, answer.substr(0, manifest), answer.substr(manifest), digests);
 
   // Until the push is whole, no file counts as current.
   if (!plan.push.empty()) plan.remove.emplace_back(kManifestName);
@@ -153,7 +162,8 @@ void sync_tree(Connection& connection, const Tree& tree, const fs::path& folder,
   const ScratchFolder staging(connection.host_scratch() / "push");
   stage_push(tree, plan, staging.path(), strip);
   console::status(describe_push(plan));
-  connection.push(staging.path() / ".", folder);
+  connection.transfer(connection.transport().push_command(staging.path(), folder),
+                      "push to " + folder.string());
   run_there(shell_join({"mv", kNextManifestName, kManifestName}));
 }
 

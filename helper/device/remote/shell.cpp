@@ -1,4 +1,4 @@
-#include "device/android/shell.h"
+#include "device/remote/shell.h"
 
 #include "support/error.h"
 #include "support/interrupt.h"
@@ -8,14 +8,15 @@ namespace cppbench::device {
 namespace {
 
 constexpr std::string_view kEndMarker = "cppbench-script-ended ";
-constexpr std::string_view kTerminalMarker = "cppbench-got-a-terminal";
 constexpr std::chrono::seconds kPatienceAtExit{10};
 
 }  // namespace
 
-Shell::Shell(Adb adb)
-    : adb_(std::move(adb)),
-      process_(adb_.command({"shell", fmt::format("[ -t 0 ] || exec sh; echo; echo {}", kTerminalMarker)})) {}
+Shell::Shell(std::unique_ptr<Transport> transport)
+    : transport_(std::move(transport)), process_(transport_->shell_command()) {
+  // What the login prints comes with the first answer.
+  try_run("true");
+}
 
 Shell::~Shell() {
   process_.write("exit\n");
@@ -23,7 +24,7 @@ Shell::~Shell() {
     while (process_.read_line(kPatienceAtExit)) {
     }
   } catch (const Interrupted&) {
-    return;  // The end of adb ends the shell's input, and it runs its trap then.
+    return;  // The end of the command ends the shell's input, and it runs its trap then.
   }
 }
 
@@ -36,10 +37,6 @@ CommandResult Shell::try_run(std::string_view script, std::chrono::seconds patie
       if (!output.empty()) output.pop_back();
       return {parse_number<int>(line->substr(marker.size())).value_or(-1), std::move(output), {}};
     }
-    if (line->ends_with(kTerminalMarker)) {
-      fail("the adb of {} passes no raw bytes. Use a device with Android 7 or later, and a current adb.",
-           adb_.serial);
-    }
     // An interrupt may have left the answer to an earlier script unread.
     if (line->starts_with(kEndMarker)) {
       output.clear();
@@ -47,20 +44,20 @@ CommandResult Shell::try_run(std::string_view script, std::chrono::seconds patie
       output.append(*line).push_back('\n');
     }
   }
-  fail_as_lost();
+  if (process_.output_ended()) process_.wait();  // for its last words
+  throw Error(transport_->explain({.had_answered = scripts_sent_ > 1,
+                                   .has_ended = process_.output_ended(),
+                                   .output = output,
+                                   .errors = process_.errors()}));
 }
 
 std::string Shell::run(std::string_view script, std::string_view purpose, std::chrono::seconds patience) {
   CommandResult result = try_run(script, patience);
-  if (result.status != 0) fail("cannot {} on {}:\n{}", purpose, adb_.serial, last_lines(result.output, 20));
+  if (result.status != 0) {
+    fail("cannot {} on {}:\n{}", purpose, printable(transport_->name()),
+         printable_lines(last_lines(result.output, 20)));
+  }
   return std::move(result.output);
-}
-
-void Shell::fail_as_lost() {
-  const std::string_view words = trim(process_.errors());
-  fail("the Android device {} {}{}. Check its cable or network and `cppbench devices`, and run again.",
-       adb_.serial, process_.output_ended() ? "was disconnected" : "stopped answering",
-       words.empty() ? "" : " (" + std::string(trim(last_lines(words, 1))) + ")");
 }
 
 }  // namespace cppbench::device

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "device/android/connection.h"
+#include "device/remote/connection.h"
 
 namespace cppbench::device {
 

@@ -1,4 +1,4 @@
-#include "device/android/library_cache.h"
+#include "device/remote/library_cache.h"
 
 #include <unistd.h>
 
@@ -22,9 +22,8 @@ bool can_be_pulled(const std::string& path) {
 fs::path cache_folder(const Connection& connection, const std::string& path, const std::string& build_id) {
   if (!build_id.empty()) return user_cache() / "libraries" / build_id;
   // Without an id, only what changes with the whole system can be recognised later.
-  const std::string& system = connection.facts().system_build;
-  if (system.empty() || path.starts_with("/data/") || path.starts_with("/apex/"))
-    return connection.host_scratch() / "libraries" / fingerprint(path);
+  const std::string system = connection.system_version_of(path);
+  if (system.empty()) return connection.host_scratch() / "libraries" / fingerprint(path);
   return user_cache() / "libraries" / fingerprint(system + path);
 }
 
@@ -40,7 +39,8 @@ std::optional<fs::path> cached_library(const Connection& connection, const std::
 
   const ScratchFolder arrival(fmt::format("{}.{}.partial", copy.parent_path().string(), getpid()));
   const fs::path pulled = arrival.path() / "file";
-  if (run_command(connection.adb().command({"pull", device_path, pulled})).status != 0) return std::nullopt;
+  if (run_command(connection.transport().pull_command(Entry::file, device_path, pulled)).status != 0)
+    return std::nullopt;
   if (!project::is_elf_file(pulled)) return std::nullopt;
   // perf.data pads a short id with zeros.
   if (!build_id.empty() && !build_id.starts_with(project::read_binary_facts(pulled).identity))

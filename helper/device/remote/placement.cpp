@@ -1,4 +1,4 @@
-#include "device/android/placement.h"
+#include "device/remote/placement.h"
 
 #include <algorithm>
 #include <array>
@@ -200,14 +200,14 @@ void place_invocation(Planner& planner, project::Invocation& invocation) {
     invocation.input_file = planner.mirrored(*invocation.input_file);
   }
   invocation.working_directory = planner.mirrored(invocation.working_directory);
-  for (auto* words : {&invocation.arguments, &invocation.environment, &invocation.setup})
+  for (auto* words : invocation.word_lists())
     for (std::string& word : *words) word = planner.translated(word);
 }
 
 }  // namespace
 
 Placement plan_placement(const project::Variant& variant, const std::optional<fs::path>& shared_stl,
-                         const fs::path& folder) {
+                         const fs::path& folder, const std::string& library_path) {
   Planner planner(variant, folder);
   Launch launch{.executable = planner.add_code(variant.executable), .invocation = variant.invocation};
   std::vector<fs::path> libraries;
@@ -224,7 +224,7 @@ Placement plan_placement(const project::Variant& variant, const std::optional<fs
   }
 
   place_invocation(planner, launch.invocation);
-  add_library_path(libraries, launch.invocation.environment);
+  add_library_path(libraries, launch.invocation.environment, library_path);
   planner.plan().launch = std::move(launch);
   return std::move(planner.plan());
 }
