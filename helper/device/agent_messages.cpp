@@ -1,12 +1,10 @@
 #include "device/agent_messages.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstring>
 
-#include "support/error.h"
-#include "support/text.h"
+#include "device/run_failure.h"
+#include "support/pattern.h"
 
 namespace cppbench::device {
 namespace {
@@ -19,43 +17,6 @@ const char* sampler_word(project::SamplerChoice choice) {
   return choice == project::SamplerChoice::perf ? "perf" : "timer";
 }
 
-std::string describe_signal(int signal) {
-  static constexpr std::array kNames{"HUP",  "INT",    "QUIT", "ILL",   "TRAP", "ABRT", "BUS",  "FPE",
-                                     "KILL", "USR1",   "SEGV", "USR2",  "PIPE", "ALRM", "TERM", "STKFLT",
-                                     "CHLD", "CONT",   "STOP", "TSTP",  "TTIN", "TTOU", "URG",  "XCPU",
-                                     "XFSZ", "VTALRM", "PROF", "WINCH", "IO",   "PWR",  "SYS"};
-  if (signal < 1 || signal > std::ssize(kNames)) return fmt::format("signal {}", signal);
-  return fmt::format("signal {}, SIG{} ({})", signal, kNames[signal - 1], strsignal(signal));
-}
-
-std::string describe_ending(const format::Message& reply) {
-  const std::string ending = reply.text("ending");
-  const bool in_setup = reply.has("in_setup");
-  if (ending == "unstarted") return "could not be started: " + printable(reply.text("cause"));
-  if (ending == "signal") return "was killed by " + describe_signal(static_cast<int>(reply.number("signal")));
-  if (ending == "timeout") {
-    return fmt::format("timed out after {:g} s. Raise TIMEOUT if it needs longer",
-                       static_cast<double>(reply.number("timeout_ns")) / 1e9);
-  }
-  if (ending == "daemon") {
-    return "left main() unfinished while a child of it was still running, as a daemon does. The child was "
-           "killed, and a time for half of the work would be wrong. Run it in the foreground";
-  }
-  if (ending == "no_main") return "ended without reaching main(), or its probe could not reach the agent";
-  if (in_setup) return fmt::format("exited with code {}", reply.number("code"));
-  return fmt::format("exited with code {}, not {}. Set EXPECT_EXIT if that is right", reply.number("code"),
-                     reply.number("expected"));
-}
-
-std::string describe_failure(const format::Message& reply) {
-  std::string text =
-      fmt::format("the {} {}.", reply.has("in_setup") ? "SETUP command" : "program", describe_ending(reply));
-  const std::string errors = reply.text("errors");
-  if (!trim(errors).empty())
-    text += " The end of its stderr:\n" + printable_lines(last_lines(trim(errors), 20));
-  return text;
-}
-
 /// A counter that shared its hardware with others is scaled up to the whole run.
 std::optional<HardwareCount> hardware_count(const format::Message& reply, const std::string& name) {
   const auto enabled = static_cast<double>(reply.number(name + "_enabled_ns"));
@@ -64,6 +25,13 @@ std::optional<HardwareCount> hardware_count(const format::Message& reply, const 
   const double coverage = running < enabled ? running / enabled : 1;
   return HardwareCount{static_cast<std::uint64_t>(static_cast<double>(reply.number(name)) / coverage),
                        coverage};
+}
+
+std::optional<Load> load_of(const format::Message& reply) {
+  if (!reply.has("server")) return std::nullopt;
+  return Load{static_cast<std::int32_t>(reply.number("server")),
+              static_cast<std::uint64_t>(reply.number("load_began_ns")), reply.number("was_killed") != 0,
+              reply.number("has_marks") != 0};
 }
 
 }  // namespace
@@ -78,9 +46,11 @@ format::Message define_message(const Launch& launch) {
       .add("input", invocation.input_file.value_or("").native())
       .add_each("environment", invocation.environment)
       .add_each("setup", invocation.setup)
+      .add_each("load", invocation.load)
       .add_each("core", launch.cores)
       .add("exit", invocation.expected_exit)
       .add("timeout_ns", whole_nanoseconds(invocation.timeout_s));
+  if (!invocation.ready.empty()) message.add("ready", Pattern(invocation.ready, "READY").posix());
   if (launch.captures_output) message.add("capture", 1);
   if (launch.is_throttled) message.add("throttle", 1);
   for (const StandIn& stand_in : launch.stand_ins)
@@ -121,7 +91,7 @@ RunResult run_from_message(const format::Message& reply) {
   return {.failure = reply.has("ending") ? std::optional(describe_failure(reply)) : std::nullopt,
           .measured_ns = reply.number("measured_ns"),
           .narrowed = reply.number("narrowed") != 0,
-          .main_ns = reply.number("main_ns"),
+          .main_ns = reply.has("server") ? std::nullopt : std::optional(reply.number("main_ns")),
           .process_ns = reply.number("process_ns"),
           .user_ns = reply.number("user_ns"),
           .system_ns = reply.number("system_ns"),
@@ -133,6 +103,7 @@ RunResult run_from_message(const format::Message& reply) {
           .cycles = hardware_count(reply, "cycles"),
           .instructions = hardware_count(reply, "instructions"),
           .leftovers = {reply.number("outlived_ns"), reply.has("left_others")},
+          .load = load_of(reply),
           .output = reply.text("output"),
           .case_log = reply.text("case_log"),
           .open_case = static_cast<std::uint64_t>(reply.number("open_case"))};

@@ -17,6 +17,14 @@ struct Leftovers {
   bool has_others = false;
 };
 
+/// What is particular to the run of a server. Its figures are those of the time in which the client ran.
+struct Load {
+  std::int32_t server_pid = 0;
+  std::uint64_t began_ns = 0;  // on the device's monotonic clock
+  bool was_killed = false;     // it has no handler for SIGTERM
+  bool has_marks = false;      // it called CPPBENCH_START, to no effect
+};
+
 /// One fresh process.
 struct RunResult {
   /// Why this run is no sample: a crash, a timeout or another exit code, with the end of its stderr.
@@ -36,6 +44,7 @@ struct RunResult {
   std::optional<HardwareCount> cycles;
   std::optional<HardwareCount> instructions;
   Leftovers leftovers;
+  std::optional<Load> load;
 
   /// With Launch::captures_output: stdout, a line end, and stderr. Of a long stream, the whole lines in its
   /// first and last 256 KiB.

@@ -40,6 +40,7 @@ Pattern::Pattern(const std::string& expression, const std::string& origin) {
   const std::optional<std::string> posix = as_posix(expression);
   if (!posix)
     fail("{} cannot be \"{}\": *? and +? are not supported. Write [^0-9]* or the like.", origin, expression);
+  posix_ = *posix;
   auto compiled = std::make_unique<regex_t>();
   if (const int problem = regcomp(compiled.get(), posix->c_str(), REG_EXTENDED | REG_NEWLINE); problem != 0) {
     std::array<char, 200> text{};

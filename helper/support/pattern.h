@@ -18,10 +18,14 @@ class Pattern {
 
   std::size_t groups() const { return compiled_->re_nsub; }
 
+  /// For regcomp() elsewhere.
+  const std::string& posix() const { return posix_; }
+
   /// The first match, followed by its groups.
   std::optional<std::vector<std::string>> search(const std::string& text) const;
 
  private:
+  std::string posix_;
   std::shared_ptr<regex_t> compiled_;
 };
 

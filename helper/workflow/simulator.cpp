@@ -77,6 +77,10 @@ SimulatedProgram simulate(Workbench& workbench, project::Side side, device::Laun
 
   if (workbench.device().is_remote() || !launch.launcher.empty())
     fail("Valgrind can only run a program that this machine runs by itself");
+  if (!launch.invocation.load.empty())
+    fail(
+        "Valgrind learns what to count from the program itself, and a server does not know when its load "
+        "begins");
   const std::optional<fs::path> valgrind = find_on_path("valgrind");
   if (!valgrind)
     fail("it needs Valgrind, which is not on PATH. On Debian or Ubuntu: sudo apt-get install valgrind");

@@ -2,7 +2,21 @@
 
 #include <algorithm>
 
+#include "support/error.h"
+
 namespace cppbench::workflow {
+namespace {
+
+void check_server_keywords(const project::Benchmark& benchmark) {
+  const project::Invocation& invocation = benchmark.invocation;
+  if (invocation.load.empty() && !invocation.ready.empty())
+    fail("{} has READY but no LOAD. Name the client that is to start when the server is ready.",
+         benchmark.name);
+  if (!invocation.load.empty() && benchmark.cases.harness > project::Harness::none)
+    fail("{} has both LOAD and HARNESS. A server's cases come from PARAMETER.", benchmark.name);
+}
+
+}  // namespace
 
 store::Destination destination_of(const project::Project& project, const project::Benchmark& benchmark) {
   return store::benchmark_destination(project.workspace().parent_path(), benchmark.name,
@@ -13,6 +27,7 @@ Workbench::Workbench(project::Project& project, const project::Benchmark& benchm
     : project_(project),
       combinations_(project::expand_parameters(benchmark)),
       caches_(project, benchmark.target) {
+  check_server_keywords(benchmark);
   if (combinations_.empty()) combinations_.push_back({.benchmark = benchmark});
   selected_ = &combinations_.front();
   // Always the device before the tree, or two commands could each hold what the other waits for.

@@ -4,15 +4,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "agent/procfs.h"
 #include "agent/system.h"
 
 namespace cppbench::agent {
 namespace {
 
-/// The groups of the latest setup command and program, in memory that the guards share.
+/// The groups of the latest setup command, program and client, in memory that the guards share.
 struct OpenGroups {
-  pid_t ids[2];
+  pid_t ids[3];
 };
 OpenGroups* open_groups;
 
@@ -92,7 +94,9 @@ int run_guarded(const std::function<int()>& work) {
   return status;
 }
 
-void remember_group(pid_t group) { open_groups->ids[open_groups->ids[0] == 0 ? 0 : 1] = group; }
+void remember_group(pid_t group) {
+  *std::find(std::begin(open_groups->ids), std::end(open_groups->ids) - 1, 0) = group;
+}
 
 void end_descendants() {
   if (!adopts_orphans && waitpid(-1, nullptr, WNOHANG | __WALL) >= 0) kill_family_of(getpid());

@@ -49,6 +49,7 @@ Nanoseconds OutputPipe::collect() {
 }
 
 void OutputPipe::append(std::string_view bytes) {
+  if (on_bytes) on_bytes(bytes);
   const std::size_t for_head = std::min(bytes.size(), head_size_ - head_.size());
   head_ += bytes.substr(0, for_head);
   tail_ += bytes.substr(for_head);

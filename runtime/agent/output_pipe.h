@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "agent/watcher.h"
@@ -19,6 +20,9 @@ class OutputPipe final : public Watcher {
   /// What was kept since the last call. Where a head and a tail were cut apart, the broken lines go too, so
   /// that half a number is never read as a whole one.
   std::string take();
+
+  /// If set, it sees every byte, also those that are not kept.
+  std::function<void(std::string_view)> on_bytes;
 
   void add_descriptors(std::vector<pollfd>& descriptors) const override;
   Nanoseconds collect() override;

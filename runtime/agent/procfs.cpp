@@ -15,6 +15,26 @@ std::vector<pid_t> numbered_entries(const std::string& folder) {
   return ids;
 }
 
+std::optional<TaskStat> parse_stat(const std::string& text) {
+  const std::size_t name_start = text.find('(');
+  const std::size_t name_end = text.rfind(')');
+  if (name_end == std::string::npos || name_start > name_end) return std::nullopt;
+
+  // Numbered as in proc(5).
+  std::string_view fields[29];
+  std::string_view rest = std::string_view(text).substr(name_end + 1);
+  std::generate(std::begin(fields) + 3, std::end(fields), [&] { return take_word(rest); });
+  if (fields[3].empty()) return std::nullopt;
+  const auto number = [&](int field) { return static_cast<std::int64_t>(leading_number(fields[field])); };
+  constexpr Nanoseconds kTick = 10 * kMillisecond;
+  return TaskStat{text.substr(name_start + 1, name_end - name_start - 1),
+                  fields[3].front(),
+                  static_cast<pid_t>(number(4)),
+                  {number(14) * kTick, number(15) * kTick, number(10), number(12)},
+                  {number(16) * kTick, number(17) * kTick, number(11), number(13)},
+                  leading_number(fields[28])};
+}
+
 }  // namespace
 
 std::string process_file(pid_t pid, std::string_view name) {
@@ -48,21 +68,10 @@ std::vector<pid_t> children_of(pid_t pid) {
   return children;
 }
 
-std::optional<TaskStat> read_task_stat(TaskId task) {
-  const std::string text = read_text(task_file(task, "stat"));
-  const std::size_t name_start = text.find('(');
-  const std::size_t name_end = text.rfind(')');
-  if (name_end == std::string::npos || name_start > name_end) return std::nullopt;
+std::optional<TaskStat> read_task_stat(TaskId task) { return parse_stat(read_text(task_file(task, "stat"))); }
 
-  // Numbered as in proc(5).
-  std::string_view fields[29];
-  std::string_view rest = std::string_view(text).substr(name_end + 1);
-  std::generate(std::begin(fields) + 3, std::end(fields), [&] { return take_word(rest); });
-  if (fields[3].empty()) return std::nullopt;
-  const auto ticks = static_cast<Nanoseconds>(leading_number(fields[14]) + leading_number(fields[15]));
-  return TaskStat{text.substr(name_start + 1, name_end - name_start - 1), fields[3].front(),
-                  static_cast<pid_t>(leading_number(fields[4])), ticks * 10 * kMillisecond,
-                  leading_number(fields[28])};
+std::optional<TaskStat> read_process_stat(pid_t pid) {
+  return parse_stat(read_text(process_file(pid, "stat")));
 }
 
 std::uint64_t read_status_number(pid_t tid, std::string_view field, int base) {

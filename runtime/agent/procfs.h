@@ -21,16 +21,28 @@ std::vector<pid_t> all_processes();
 std::vector<pid_t> threads_of(pid_t pid);
 std::vector<pid_t> children_of(pid_t pid);
 
+/// The times are counted in hundredths of a second.
+struct TaskUsage {
+  Nanoseconds user = 0;
+  Nanoseconds system = 0;
+  std::int64_t minor_faults = 0;
+  std::int64_t major_faults = 0;
+};
+
 struct TaskStat {
   std::string name;
   char state = 0;
   pid_t parent = 0;
-  Nanoseconds cpu_time = 0;           // in hundredths of a second
+  TaskUsage own;
+  TaskUsage reaped;                   // by the children that its process has waited for
   std::uint64_t first_stack_top = 0;  // of the process's first thread
 
+  Nanoseconds cpu_time() const { return own.user + own.system; }
   bool ended() const { return state == 'Z' || state == 'X'; }
 };
 std::optional<TaskStat> read_task_stat(TaskId task);
+/// With the usage of all its threads.
+std::optional<TaskStat> read_process_stat(pid_t pid);
 
 /// A number from /proc/<tid>/status, such as "Tgid"; 0 if there is none.
 std::uint64_t read_status_number(pid_t tid, std::string_view field, int base = 10);

@@ -76,6 +76,8 @@ Program::Program(const format::Message& definition)
       environment(environment_with(definition.texts("environment"))),
       command(command_line(all_arguments(definition), environment)),
       setup(command_line(definition.texts("setup"), environment)),
+      load(command_line(definition.texts("load"), environment)),
+      ready(definition.text("ready")),
       directory(definition.text("directory")),
       input_file(definition.text("input")),
       captures_output(definition.has("capture")),

@@ -19,12 +19,16 @@ struct CommandLine {
 struct Program {
   explicit Program(const format::Message& definition);
 
+  bool is_server() const { return !load.arguments.empty(); }
+
   std::string executable;
   bool emulated;              // the command starts an emulator, which runs the executable
   bool forbids_peak = false;  // see Control::omits_peak
   std::vector<std::string> environment;
   CommandLine command;
   CommandLine setup;  // no arguments: none
+  CommandLine load;   // likewise
+  std::string ready;
   std::string directory;
   std::string input_file;
   bool captures_output;

@@ -106,7 +106,7 @@ Spawner::Started Spawner::start(const Request& request) {
                        pointers_to(request.command.arguments, nullptr),
                        pointers_to(request.program.environment, request.extra_environment),
                        request.program.directory.c_str(),
-                       core_set(request.program.cores),
+                       request.is_pinned ? core_set(request.program.cores) : std::nullopt,
                        {request.input >= 0 ? request.input : null_input_.get(),
                         request.output >= 0 ? request.output : null_output_.get(), request.errors},
                        reinterpret_cast<StartOutcome*>(outcome_.data())};

@@ -22,6 +22,7 @@ class Spawner {
     int errors;
     /// If set, it is called with the new process's id while that waits before its exec.
     std::function<void(pid_t)> while_held;
+    bool is_pinned = true;  // to the program's cores
   };
 
   struct Started {

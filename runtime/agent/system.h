@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/time.h>
 #include <sys/types.h>
 
 #include <cstdint>
@@ -31,6 +32,10 @@ inline constexpr Nanoseconds kNever = std::numeric_limits<Nanoseconds>::max();
 
 /// Every time in a recording is on the default clock.
 Nanoseconds now_ns(clockid_t clock = CLOCK_MONOTONIC);
+
+inline Nanoseconds to_nanoseconds(const timeval& time) {
+  return time.tv_sec * kSecond + time.tv_usec * kMicrosecond;
+}
 
 class Descriptor {
  public:

@@ -16,6 +16,9 @@ inline constexpr uint32_t kControlMagic = 0x43424302;  // the low byte is the ve
 /// The clock of the probe's own sampler.
 enum class TimerClock : uint8_t { off, user_and_system, user };
 
+/// The agent opens and closes a server's one region. The probe says if the program has tried to as well.
+enum class Server : uint32_t { no, yes, with_marks };
+
 /// In RunState::peak_kib while the probe asks the kernel for it.
 inline constexpr uint32_t kAskingForPeak = UINT32_MAX;
 
@@ -47,7 +50,7 @@ struct alignas(8) Control {
   uint8_t omits_peak;    // the program does not survive the system calls that find it
   uint32_t staggers;     // how many there have been, over all runs
   uint32_t case_orders;  // how many the next run has; with none, it measures the whole program
-  uint32_t unused_too;
+  Server server;
   RunState run;
   uint64_t ring_head;
   uint64_t ring_tail;

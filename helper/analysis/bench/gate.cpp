@@ -71,6 +71,7 @@ GateResult judge_gate(const BenchResult& result, const project::Gate& gate,
   if (const auto allocations = result.candidate.typical(kAllocationCount);
       gate.max_allocations && allocations > gate.max_allocations) {
     const char* scope = !result.candidate.find(kProcessTime) ? "An iteration makes"
+                        : !result.invocation.load.empty()    ? "Under its load, the server makes"
                         : result.narrowed                    ? "The marked regions make"
                                                              : "A run makes";
     fail_metric(kAllocationCount,

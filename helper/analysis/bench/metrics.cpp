@@ -23,6 +23,12 @@ std::optional<Reading> counter(const RunResult& run) {
   return Reading{static_cast<double>(count->value), count->coverage};
 }
 
+/// The kernel gives these only for a whole life, and a server is measured for a part of its own.
+template <std::int64_t RunResult::*kSwitches>
+std::optional<Reading> switches(const RunResult& run) {
+  return run.load ? std::nullopt : sum_of<kSwitches>(run);
+}
+
 std::optional<Reading> outside_main(const RunResult& run) {
   if (!run.main_ns) return std::nullopt;
   return Reading{static_cast<double>(run.process_ns - *run.main_ns)};
@@ -51,7 +57,7 @@ const Metrics& standard_metrics() {
       {kTail, "tail", nanoseconds, lower, compared, 100, guarded, 1e6, tail, false,
            "tail", "{}, the mean of the slowest tenth", sum_of<&RunResult::measured_ns>},
       {kProcessTime, "from start to exit", nanoseconds, lower, listed, 100, on_request, 0, median, false,
-           "process", "{} from start to exit", sum_of<&RunResult::process_ns>},
+           "process", "{} {title}", sum_of<&RunResult::process_ns>},
       {kStartup, "startup and exit", nanoseconds, lower, compared, 100, guarded, 1e6, median, false,
            "process", "{} outside main()", outside_main},
       {kCpuTime, "CPU time", nanoseconds, lower, compared, 1000, guarded, 1e6, median, false,
@@ -69,9 +75,9 @@ const Metrics& standard_metrics() {
       {"major_faults", "major page faults", number, lower, listed, 0, on_request, 0, median, false,
            "memory", "{} major", sum_of<&RunResult::major_faults>},
       {"voluntary_switches", "voluntary switches", number, lower, listed, 0, on_request, 0, median, false,
-           "switches", "{} voluntary", sum_of<&RunResult::voluntary_switches>},
+           "switches", "{} voluntary", switches<&RunResult::voluntary_switches>},
       {kPreemptions, "involuntary switches", number, lower, listed, 0, on_request, 0, median, false,
-           "switches", "{} involuntary", sum_of<&RunResult::involuntary_switches>},
+           "switches", "{} involuntary", switches<&RunResult::involuntary_switches>},
       {"cycles", "cycles", number, lower, listed, 0, on_request, 0, median, false,
            "counters", "{} cycles", counter<&RunResult::cycles>},
       {kInstructions, "instructions", number, lower, exported, 0, on_request, 0, median, false,
@@ -92,6 +98,8 @@ Metric simulated_instructions() {
 
 Metrics metrics_of(const project::Benchmark& benchmark) {
   Metrics metrics = standard_metrics();
+  if (!benchmark.invocation.load.empty())
+    std::ranges::find(metrics, kProcessTime, &Metric::name)->title = "while the client ran";
   for (const project::PrintedMetric& printed : benchmark.metrics) {
     if (find_metric(metrics, printed.name) != nullptr)
       fail("METRIC {0} has the name of another metric. Give it one of its own, such as my_{0}.",
@@ -120,7 +128,7 @@ Metrics gated_metrics(const project::Benchmark& benchmark, const Metrics& metric
 }
 
 Run read_run(const device::RunResult& process, const Metrics& metrics) {
-  Run run{.narrowed = process.narrowed, .leftovers = process.leftovers};
+  Run run{.narrowed = process.narrowed, .leftovers = process.leftovers, .load = process.load};
   for (const Metric& metric : metrics) {
     if (const auto reading = metric.read ? metric.read(process) : std::nullopt)
       run.readings[metric.name] = *reading;

@@ -60,7 +60,7 @@ struct Metric {
   bool in_headline = true;  // of the page, beside the time
   /// The line of the statistics that shows it, and its words there. Without them it has a line of its own.
   std::string line;
-  std::string wording;
+  std::string wording;  // "{}" stands for the value, and "{title}" for the title
   /// Takes the value from a process that ran. Nothing where the machine does not tell.
   std::function<std::optional<Reading>(const device::RunResult&)> read;
 
@@ -105,6 +105,7 @@ struct Run {
   double iterations = 1;  // the readings are those of one of them, and so that much finer than the instrument
   Readings readings;
   device::Leftovers leftovers;
+  std::optional<device::Load> load;
 };
 
 using Runs = std::span<const Run>;

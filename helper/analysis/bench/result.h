@@ -99,6 +99,7 @@ struct InvocationFacts {
   std::string id;
   std::vector<std::string> arguments;
   int expected_exit = 0;
+  std::vector<std::string> load;  // the client of a server
 };
 
 struct BenchResult {

@@ -74,9 +74,24 @@ class Judge {
                *time_.ci_high * (1 + percent_limit_of(ruling.metric).percent / 100);
   }
 
+  /// A client that runs for a fixed time gets more work out of a better server, which is then busier.
+  bool serves_more_in_same_time(const Metrics& gated) const {
+    if (!is_unasked() || !candidate_.front().load) return false;
+    const auto has_improved = [&](const Metric& metric) {
+      if (metric.gating != Gating::leading || metric.name == kTime) return false;
+      const auto change = compare_metric(candidate_, baseline_, metric, rule_);
+      return change && change->verdict == Verdict::faster;
+    };
+    const double longer =
+        median_of(column_of(candidate_, kProcessTime)) / median_of(column_of(baseline_, kProcessTime));
+    return 100 * (longer - 1) <= gate_.max_regression_percent && std::ranges::any_of(gated, has_improved);
+  }
+
  private:
   bool is_unasked() const { return gate_.metrics.empty(); }
-  bool is_narrowed() const { return candidate_.front().narrowed || baseline_.front().narrowed; }
+  bool is_narrowed() const {
+    return !candidate_.front().load && (candidate_.front().narrowed || baseline_.front().narrowed);
+  }
 
   Limit percent_limit_of(const Metric& metric) const {
     if (metric.unit == Unit::bytes && metric.gating == Gating::guarded) {
@@ -181,7 +196,9 @@ std::vector<Ruling> rule_on_metrics(Runs candidate, Runs baseline, const project
   const Judge judge(candidate, baseline, gate, rule);
   std::vector<Ruling> rulings;
   bool is_slower = false;
+  const bool may_be_busier = judge.serves_more_in_same_time(gated);
   for (const Metric& metric : gated) {
+    if (may_be_busier && metric.unit == Unit::nanoseconds) continue;
     std::optional<Ruling> ruling = judge.rule_on(metric);
     if (!ruling || (is_slower && judge.follows_from_time(*ruling))) continue;
     is_slower |= metric.name == kTime && ruling->standing == Standing::exceeded;

@@ -47,10 +47,11 @@ class ObservationCursor {
       if (!holds) fail_damaged(file_, rest_.data(), fault);
     };
     using enum Observation::Kind;
-    require(next.kind >= started && next.kind <= sample, "a record of no known kind");
+    require(next.kind >= started && next.kind <= region, "a record of no known kind");
     require(next.time_ns >= earliest_ns, "time runs backwards");
     require(next.time_ns - merge_.trace.start_ns <= kLongestTraceNs, "an impossible time");
     require(next.kind != named || next.value <= kLongestThreadName, "a name of impossible length");
+    require(next.kind != region || next.value <= 1, "an unknown mark");
     require(next.kind != switched || next.value <= static_cast<std::uint32_t>(ThreadState::blocked),
             "an unknown state");
   }
@@ -103,6 +104,8 @@ class ObservationSource final : public EventSource {
         return add(EventKind::thread_ended, 0);
       case sample:
         return add(EventKind::sample, seen.value);
+      case region:
+        return add(EventKind::region, seen.value);
     }
   }
 
@@ -120,6 +123,7 @@ ObservationWriter::ObservationWriter(const fs::path& path, EventSink& next)
 void ObservationWriter::write(const Moment& at, Observation::Kind kind, std::uint32_t value,
                               std::string_view text) {
   constexpr std::size_t kBlockSize = 1 << 20;
+  if (kind != Observation::Kind::region) write_region_until(at.time_ns);
   if (++written_ > kMostObservations) {
     ++lost_;
     return;
@@ -191,7 +195,18 @@ void ObservationWriter::add_sample(const Moment& at, std::uint32_t id) {
   write(at, Observation::Kind::sample, id);
 }
 
+void ObservationWriter::add_region(const Moment& begin, std::uint64_t length_ns) {
+  region_edges_ = {begin, begin};
+  region_edges_.front().time_ns += length_ns;
+}
+
+void ObservationWriter::write_region_until(std::uint64_t time_ns) {
+  for (; !region_edges_.empty() && region_edges_.back().time_ns <= time_ns; region_edges_.pop_back())
+    write(region_edges_.back(), Observation::Kind::region, region_edges_.size() == 2 ? 1 : 0);
+}
+
 std::uint64_t ObservationWriter::commit() {
+  write_region_until(UINT64_MAX);
   file_.write(pending_);
   file_.commit();
   return lost_;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "recording/forwarding_sink.h"
 #include "recording/trace/event_source.h"
@@ -19,12 +20,13 @@ inline constexpr char kOutsideFile[] = "trace.outside";  // from another profile
 inline constexpr std::uint64_t kMostObservations = 12'000'000;
 
 struct Observation {
-  enum class Kind : std::uint8_t { started = 1, executed, named, switched, ended, sample };
+  enum class Kind : std::uint8_t { started = 1, executed, named, switched, ended, sample, region };
 
   std::uint64_t time_ns;
   std::int32_t pid;
   std::int32_t tid;
-  std::uint32_t value;  // a ThreadState or a sample's id; for `named`, the bytes of the name that follows
+  std::uint32_t
+      value;  // a ThreadState, a sample's id, 1 where a region begins, or the size of a following name
   std::int16_t cpu;
   Kind kind;
   std::uint8_t unused;
@@ -46,6 +48,9 @@ class ObservationWriter : public ForwardingSink {
 
   void add_sample(const Moment& at, std::uint32_t id);
 
+  /// Marks a region that the program does not know of, as a server's load. Call it before any event.
+  void add_region(const Moment& begin, std::uint64_t length_ns);
+
   /// Returns how many records the recorder lost or lay past the limit.
   std::uint64_t commit();
 
@@ -57,12 +62,14 @@ class ObservationWriter : public ForwardingSink {
 
   /// Writes the thread's name if this is the first that it does.
   void introduce(const Moment& at);
+  void write_region_until(std::uint64_t time_ns);
   void write_name(const Moment& at, const std::string& name);
   void write(const Moment& at, Observation::Kind kind, std::uint32_t value, std::string_view text = {});
 
   OutputFile file_;
   std::string pending_;
   std::unordered_map<std::int32_t, Known> threads_;
+  std::vector<Moment> region_edges_;  // that are still to be written, the last one first
   std::uint64_t latest_ns_ = 0;
   std::uint64_t written_ = 0;
   std::uint64_t lost_ = 0;

@@ -119,6 +119,7 @@ void list_fields(Fields& field, analysis::InvocationFacts& invocation) {
   field("id", invocation.id);
   field("arguments", invocation.arguments);
   field("expected_exit", invocation.expected_exit);
+  field.if_present("load", invocation.load);
 }
 
 void list_fields(Fields& field, project::RunPlan& plan) {

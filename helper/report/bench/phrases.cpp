@@ -31,9 +31,10 @@ std::string interval_title(double confidence) { return fmt::format("{:.4g}% inte
 std::string median_fact(const BenchResult& result) {
   const RunSummary& summary = result.candidate.summary;
   std::string text = format_duration(summary.median_ns);
-  text += result.per_iteration ? " an iteration"
-          : result.narrowed    ? " between CPPBENCH_START and CPPBENCH_STOP"
-                               : " in main()";
+  text += result.per_iteration              ? " an iteration"
+          : !result.invocation.load.empty() ? " of the server's, under load"
+          : result.narrowed                 ? " between CPPBENCH_START and CPPBENCH_STOP"
+                                            : " in main()";
   if (!summary.ci_low_ns || !summary.ci_high_ns) return text;
   return fmt::format("{}, {} {} to {}", text, interval_title(summary.ci_confidence),
                      format_duration(*summary.ci_low_ns), format_duration(*summary.ci_high_ns));
@@ -59,7 +60,8 @@ std::string metric_words(const analysis::MetricValues& entry) {
   const auto spell = [&](double value) { return analysis::format_value(value, entry.metric.unit); };
   std::string text = entry.metric.wording.empty()
                          ? spell(entry.typical)
-                         : replaced(entry.metric.wording, "{}", spell(entry.typical));
+                         : replaced(replaced(entry.metric.wording, "{title}", entry.metric.title), "{}",
+                                    spell(entry.typical));
   if (entry.metric.wording.empty() && entry.ci_low != entry.ci_high)
     text += fmt::format(", interval {} to {}", spell(*entry.ci_low), spell(*entry.ci_high));
   if (entry.coverage < 1) text += fmt::format(" (counted {:.0f}% of the time)", 100 * entry.coverage);

@@ -15,7 +15,7 @@ namespace cppbench::report {
 std::string heap_summary(const analysis::Profile& profile) {
   const analysis::HeapCost& total = profile.heap->total;
   const char* scope = profile.per_iteration      ? "an iteration"
-                      : profile.heap->in_regions ? "the marked regions"
+                      : profile.heap->in_regions ? "the measured part"
                                                  : "a run";
   if (total.allocations == 0) return fmt::format("no allocations in {}", scope);
   return fmt::format("{} allocation{} of {} in {}; peak {}; {} leaked", format_quantity(total.allocations),

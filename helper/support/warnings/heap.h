@@ -18,6 +18,9 @@ inline constexpr WarningKind<> kHeapStacksShortened{
 inline constexpr WarningKind<> kLiveAtFailure{
     "live-at-failure",
     "The run did not end normally, so whatever was live at that moment is shown as leaked."};
+inline constexpr WarningKind<> kLiveInServer{"live-in-server",
+                                             "The server has no handler for SIGTERM, so whatever it "
+                                             "allocated under load and still held is shown as leaked."};
 inline constexpr WarningKind<> kCountedAtMalloc{"counted-at-malloc",
                                                 "The program's own operator new could not be watched, so its "
                                                 "allocations are counted where it calls malloc. "

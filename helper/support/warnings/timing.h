@@ -22,6 +22,11 @@ inline constexpr WarningKind<std::string, std::string, std::string> kSlowFirstRu
 inline constexpr WarningKind<std::string, std::string, std::string, std::string> kFirstRunFillsCache{
     "first-run-fills-cache",
     "The {} took {} and later ones {}, which found its {}. To measure a cold start, remove that in SETUP."};
+inline constexpr WarningKind<> kMarksInServer{"marks-in-server",
+                                              "CPPBENCH_START and CPPBENCH_STOP have no effect with LOAD: a "
+                                              "server is measured for as long as its client runs."};
+inline constexpr WarningKind<> kServerIdle{
+    "server-idle", "The server did nothing while its client ran. Does the client talk to this server?"};
 inline constexpr WarningKind<> kChildKilled{"child-killed",
                                             "A child process was still running when the program ended, and "
                                             "was killed. What it had left to do is in no "

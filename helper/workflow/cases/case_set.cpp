@@ -147,10 +147,13 @@ device::Launch CaseSet::launch_of(std::size_t program, Side side) {
   ProgramFacts& facts = facts_[program];
   facts.builds[side] = variant.facts;
   if (side == Side::candidate) {
-    std::vector<std::string> shown = variant.invocation.arguments;
-    std::ranges::transform(shown, shown.begin(), with_users_paths);
-    facts.invocation = {.arguments = without_secrets(std::move(shown)),
-                        .expected_exit = variant.invocation.expected_exit};
+    const auto shown = [](std::vector<std::string> words) {
+      std::ranges::transform(words, words.begin(), with_users_paths);
+      return without_secrets(std::move(words));
+    };
+    facts.invocation = {.arguments = shown(variant.invocation.arguments),
+                        .expected_exit = variant.invocation.expected_exit,
+                        .load = shown(variant.invocation.load)};
   }
   launch.captures_output = !workbench_.benchmark().metrics.empty();
   std::vector<std::string>& arguments = launch.invocation.arguments;

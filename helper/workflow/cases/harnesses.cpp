@@ -57,7 +57,7 @@ class ProgramFiles {
 }  // namespace
 
 std::optional<CaseSource> find_case_source(const project::Variant& variant, project::Harness wanted) {
-  if (wanted == project::Harness::none) return std::nullopt;
+  if (wanted == project::Harness::none || !variant.invocation.load.empty()) return std::nullopt;
   const ProgramFiles files(variant);
   for (const HarnessRow& row : kHarnessRows) {
     if (wanted != project::Harness::automatic && wanted != row.harness) continue;

@@ -101,6 +101,10 @@ Warnings doubts_about_runs(const Case& measured, const std::vector<fs::path>& ca
   const auto left_others = [](const analysis::Run& run) { return run.leftovers.has_others; };
   if (2 * std::ranges::count_if(rounds.candidate, left_others) > std::ssize(rounds.candidate))
     warnings.push_back(warnings::kChildKilled());
+  if (const std::optional<device::Load>& load = rounds.candidate.front().load) {
+    if (load->has_marks) warnings.push_back(warnings::kMarksInServer());
+    if (result.candidate.typical(analysis::kCpuTime) == 0) warnings.push_back(warnings::kServerIdle());
+  }
   if (result.candidate.summary.median_ns < kSuspiciouslyShortNs) warnings.push_back(warnings::kTooShort());
   if (waited_for_a_core(result.candidate)) warnings.push_back(warnings::kWaitedForCore());
   const auto differs = [&](const analysis::Run& run) { return run.narrowed != result.narrowed; };
@@ -113,10 +117,14 @@ Warnings doubts_about_runs(const Case& measured, const std::vector<fs::path>& ca
 
 bool lasts_as_long_anyway(device::Agent& agent, device::Launch launch, const analysis::SideResult& runs,
                           bool reads_clock) {
-  const double time_ns = runs.summary.median_ns;
+  // A server's clock is its client's.
+  const bool is_server = !launch.invocation.load.empty();
+  const double time_ns =
+      is_server ? runs.typical(analysis::kProcessTime).value_or(0) : runs.summary.median_ns;
   const double cpu_ns = runs.typical(analysis::kCpuTime).value_or(0);
   const bool is_busy = cpu_ns >= time_ns / 4;
-  if (time_ns < kShortestThrottledNs || !is_busy || !(reads_clock || is_steady_as_a_clock(runs.samples_ns())))
+  if (time_ns < kShortestThrottledNs || !is_busy ||
+      !(is_server || reads_clock || is_steady_as_a_clock(runs.samples_ns())))
     return false;
 
   launch.is_throttled = true;
@@ -124,7 +132,8 @@ bool lasts_as_long_anyway(device::Agent& agent, device::Launch launch, const ana
   const device::ProgramId program = agent.define(launch);
   const device::RunResult slowed = agent.time({&program, 1}).at(0);
   // Fixed work would have taken twice as long, and no less CPU time.
-  return !slowed.failure && static_cast<double>(slowed.measured_ns) < 1.3 * time_ns &&
+  return !slowed.failure &&
+         static_cast<double>(is_server ? slowed.process_ns : slowed.measured_ns) < 1.3 * time_ns &&
          static_cast<double>(slowed.user_ns + slowed.system_ns) < 0.9 * cpu_ns;
 }
 

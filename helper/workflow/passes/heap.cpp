@@ -16,6 +16,10 @@ analysis::HeapObservations observe_heap(PassSession& session, const HeapWatch& w
   observations.iterations = std::max(recorded.iterations.value_or(1), 1.0);
   if (watch.counts_below_new()) observations.notes.push_back(warnings::kCountedAtMalloc());
   if (recorded.runs.back().failure) observations.notes.push_back(warnings::kLiveAtFailure());
+  const std::optional<device::Load>& load = recorded.runs.back().load;
+  const auto leaks = [](const auto& stack) { return stack.cost.leaked_bytes > 0; };
+  if (load && load->was_killed && std::ranges::any_of(observations.stacks, leaks))
+    observations.notes.push_back(warnings::kLiveInServer());
   return observations;
 }
 

@@ -37,7 +37,7 @@ class TimelinePass {
     if (!full_ && counts == nullptr) leave_out_most_called(count_calls());
     const device::Recorded recorded = session_.record(program_, request_);
     const fs::path folder = draft.trace_folder();
-    take_trace(recorded.folder, folder);
+    take_trace(recorded, folder);
 
     session_.workbench().stages().begin("timeline statistics");
     report::KeptTrace kept{
@@ -85,9 +85,14 @@ class TimelinePass {
     for (const std::uint64_t key : keys) setting += fmt::format("{:016x}", key);
   }
 
-  void take_trace(const fs::path& recording, const fs::path& folder) {
+  void take_trace(const device::Recorded& recorded, const fs::path& folder) {
+    const fs::path& recording = recorded.folder;
     recording::EventSink nobody;
     recording::trace::ObservationWriter threads(folder / recording::trace::kThreadsFile, nobody);
+    if (const device::RunResult& run = recorded.runs.back(); run.load)
+      threads.add_region(
+          {.time_ns = run.load->began_ns, .pid = run.load->server_pid, .tid = run.load->server_pid},
+          run.process_ns);
     recording::read_agent_recording(recording, threads);
     if (const std::uint64_t lost = threads.commit(); lost != 0) {
       warnings_.push_back(warnings::kSwitchesLost(format_count(lost)));

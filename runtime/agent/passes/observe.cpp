@@ -188,7 +188,7 @@ class Observation {
     while (now_ns() < until) {
       descriptors.clear();
       collect_and_wait(job_.conversation, watchers, descriptors, until);
-      report_changes(watchers, 0);
+      report_changes(watchers, {});
     }
   }
 

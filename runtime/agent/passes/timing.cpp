@@ -31,7 +31,8 @@ void time_programs(const Job& job) {
     }
     format::Message reply = run.to_message();
     for (const RunCounter& counter : counters) {
-      if (!program.emulated) counter.add_to(reply);
+      // The counters take in every process that we start, a server's client too.
+      if (!program.emulated && !program.is_server()) counter.add_to(reply);
     }
     job.conversation.reply(reply);
     if (run.failure) return;

@@ -14,7 +14,7 @@ class RunCounter final : public Watcher {
  public:
   explicit RunCounter(const std::string& event);
 
-  void setup_started(pid_t /*pid*/) override { setup_has_inherited_ = true; }
+  void stranger_started(pid_t /*pid*/) override { setup_has_inherited_ = true; }
   void run_starting() override;
 
   /// Adds the last run's count, with the time for which it was wanted and the time for which it had a

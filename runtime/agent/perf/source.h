@@ -29,7 +29,7 @@ class PerfSource final : public Watcher {
   /// Adds to the recording's facts what was sampled, and what could not be.
   void describe() const;
 
-  void setup_started(pid_t pid) override { strangers_.insert(pid); }
+  void stranger_started(pid_t pid) override { strangers_.insert(pid); }
   void run_starting() override { drain_until(now_ns()); }
   void run_started(pid_t pid) override { strangers_.erase(pid); }
   void add_descriptors(std::vector<pollfd>& descriptors) const override;

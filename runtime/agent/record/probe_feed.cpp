@@ -50,6 +50,7 @@ Nanoseconds ProbeFeed::collect() {
 
 void ProbeFeed::run_ended() {
   drain(kNever, true);
+  follow_load_until(kNever);
   if (const std::uint64_t lost = std::exchange(control_.shared().ring_lost, 0)) recording_.lost(lost);
 }
 
@@ -58,7 +59,18 @@ ProbeFeed::Thread* ProbeFeed::find_thread(pid_t tid) {
   return found != threads_.end() ? &found->second : nullptr;
 }
 
-void ProbeFeed::drain_until(Nanoseconds time) { drain(time, false); }
+void ProbeFeed::drain_until(Nanoseconds time) {
+  drain(time, false);
+  follow_load_until(time);
+}
+
+void ProbeFeed::follow_load_until(Nanoseconds time) {
+  while (!load_changes_.empty() && load_changes_.begin()->first <= time) {
+    const auto change = load_changes_.extract(load_changes_.begin());
+    change_phase(change.mapped() ? format::EntryKind::region_begins : format::EntryKind::region_ends,
+                 change.key());
+  }
+}
 
 void ProbeFeed::drain(Nanoseconds until, bool writers_are_gone) {
   format::Control& shared = control_.shared();
@@ -75,6 +87,7 @@ void ProbeFeed::drain(Nanoseconds until, bool writers_are_gone) {
       throw Failure("the program overwrote the probe's memory");
     if (!writers_are_gone && static_cast<Nanoseconds>(header.time_ns) > until) return;
 
+    follow_load_until(static_cast<Nanoseconds>(header.time_ns));
     handle(header, {entry + sizeof header, header.payload_size});
     const std::uint32_t size = format::entry_size(header.payload_size);
     std::memset(entry, 0, size);

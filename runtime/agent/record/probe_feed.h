@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <unordered_map>
 
@@ -44,11 +45,13 @@ class ProbeFeed final : public Watcher {
   Nanoseconds time_between_ticks() const { return time_between_ticks_; }
 
   void run_starting() override;
+  void load_changed(bool is_on, Nanoseconds time) override { load_changes_.emplace(time, is_on); }
   Nanoseconds collect() override;
   void run_ended() override;
 
  private:
   void drain(Nanoseconds until, bool writers_are_gone);
+  void follow_load_until(Nanoseconds time);
   void handle(const format::EntryHeader& header, std::string_view payload);
   void change_phase(format::EntryKind kind, Nanoseconds time);
   void begin_thread(const Moment& at, const format::ThreadEntry& entry);
@@ -63,6 +66,7 @@ class ProbeFeed final : public Watcher {
   bool follows_phases_ = true;
   std::uint64_t tail_ = 0;
 
+  std::map<Nanoseconds, bool> load_changes_;  // that are still to take their place among the entries
   bool in_main_ = false;
   bool main_ended_ = false;
   Nanoseconds time_before_announcements_ = 0;

@@ -64,7 +64,7 @@ void TaskPoller::look(Nanoseconds now) {
     std::optional<TaskStat> stat = read_task_stat(id);
     if (!stat || stat->ended()) continue;
     const std::optional<SchedulerTimes> times = parse_schedstat(read_text(task_file(id, "schedstat")));
-    const Nanoseconds cpu_time = times ? times->running : stat->cpu_time;
+    const Nanoseconds cpu_time = times ? times->running : stat->cpu_time();
     PolledTask& task = tasks_[id.tid] = PolledTask{id, std::move(*stat), cpu_time};
     if (const auto known = before.extract(id.tid)) {
       task.is_new = false;

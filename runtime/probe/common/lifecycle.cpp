@@ -112,6 +112,10 @@ void begin_main() {
 }  // namespace
 
 void open_region() {
+  if (control().server != format::Server::no) {
+    control().server = format::Server::with_marks;
+    return;
+  }
   if (!is_timed_process()) return;
   format::RunState& run = control().run;
   __atomic_store_n(&run.narrowed, 1, __ATOMIC_RELAXED);
@@ -125,7 +129,7 @@ void open_region() {
 }
 
 void close_region() {
-  if (!inside_region()) return;
+  if (!inside_region() || control().server != format::Server::no) return;
   const uint64_t now = now_ns();
   if (!is_timed_process()) return;
   format::RunState& run = control().run;

@@ -23,7 +23,7 @@
  *   max_allocations?: number | null,
  *   missing_baseline: string | null, failed_metrics: string[], undecided: boolean, findings: string[]}} Gate
  * @typedef {Side & {name: string, time: string, narrowed: boolean, per_iteration: boolean,
- *   benchmark: string | null, invocation: {id: string, arguments: string[]},
+ *   benchmark: string | null, invocation: {id: string, arguments: string[], load?: string[]},
  *   plan: {precision_percent: number}, stopped_by: string, comparison: Comparison | null, gate: Gate,
  *   machine: Machine, stages: Stage[], warnings: string[]}} Bench
  * @typedef {{time: string, commit: string | null, uncommitted_changes: boolean, invocation_id: string,

@@ -23,6 +23,7 @@ const WAITS = 4;
 /** @param {import("../data/types.js").Bench} bench */
 function medianTitle(bench) {
   if (bench.per_iteration) return "Median time of an iteration";
+  if (bench.invocation.load?.length) return "Median time of the server, under load";
   return bench.narrowed ? "Median, from START to STOP" : "Median time in main()";
 }
 
