@@ -7,6 +7,7 @@
 #include "analysis/heap/heap_join.h"
 #include "analysis/join_check.h"
 #include "analysis/ledger.h"
+#include "analysis/ranks/rank_join.h"
 #include "analysis/varying_work.h"
 #include "support/text.h"
 #include "support/warnings/profile.h"
@@ -44,6 +45,8 @@ class PassJoiner {
     std::move(ledger_).write([&](FunctionId id) { return symbolizer_.function(id); }, profile_);
     if (evidence_.heap) finish_heap(*evidence_.heap, symbolizer_, profile_);
     if (profile_.system_calls) finish_system_calls(*profile_.system_calls);
+    if (evidence_.sampled && !evidence_.sampled->ranks.empty() && profile_.event_is_time)
+      profile_.ranks = divide_among_ranks(*evidence_.sampled, source_of_waits_, profile_);
     profile_.quality.balance_breaches = count_balance_breaches(profile_);
     judge_quality();
     check_join(profile_);
@@ -106,6 +109,7 @@ class PassJoiner {
 
   void add_waits(const Observations& source) {
     profile_.has_waits = true;
+    source_of_waits_ = &source;
     for (const StackTally& wait : source.waits)
       ledger_.add_cost(call_path(wait), {.wait_ns = source.per_run(wait.duration_ns)});
   }
@@ -199,6 +203,7 @@ class PassJoiner {
 
   const Evidence& evidence_;
   symbols::Symbolizer& symbolizer_;
+  const Observations* source_of_waits_ = nullptr;
   CountedCalls counted_;
   Ledger ledger_{[this](FunctionId function) { return origin(function); }};
   TotalsByName by_call_;

@@ -1,5 +1,7 @@
 #include "analysis/observations.h"
 
+#include <algorithm>
+
 namespace cppbench::analysis {
 
 Observations combined(std::span<const Observations> recordings) {
@@ -13,6 +15,8 @@ Observations combined(std::span<const Observations> recordings) {
     all.waits.insert(all.waits.end(), more.waits.begin(), more.waits.end());
     all.unmeasured_samples += more.unmeasured_samples;
     all.lost_samples += more.lost_samples;
+    for (std::size_t rank = 0; rank < std::min(all.ranks.size(), more.ranks.size()); ++rank)
+      all.ranks[rank] += more.ranks[rank];
   }
   return all;
 }

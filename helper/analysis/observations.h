@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/profile.h"
+#include "analysis/ranks/rank_tally.h"
 #include "analysis/sampled_stacks.h"
 #include "recording/events.h"
 
@@ -34,6 +35,7 @@ struct Observations {
   std::vector<SystemCallTotal> unmeasured_system_calls;
   std::uint64_t unmeasured_samples = 0;
   std::uint64_t lost_samples = 0;
+  std::vector<RankTally> ranks;  // of a job of several
 
   /// The part of an amount that one run has, or one iteration of a case.
   double per_run(std::uint64_t amount) const {

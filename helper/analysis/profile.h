@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/heap/heap_cost.h"
+#include "analysis/ranks/rank_profile.h"
 #include "recording/simulation.h"
 #include "support/warning.h"
 #include "symbols/function.h"
@@ -149,6 +150,7 @@ struct Profile {
   std::optional<HeapProfile> heap;
   std::optional<recording::SimulatedCost> simulated;
   std::vector<Finding> findings;
+  std::optional<RankProfile> ranks;  // of a job of several, whose CPU time was sampled
 
   /// The samples are the point of a profile, so it fails with them, or when no pass worked.
   bool has_failed() const;

@@ -1,6 +1,7 @@
 #include "analysis/stack_collector.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/error.h"
 #include "support/interrupt.h"
@@ -25,8 +26,18 @@ std::uint32_t find_event(const std::vector<recording::EventType>& events, const 
 StackCollector::StackCollector(symbols::Symbolizer& symbolizer, std::string event, StackChoice choice)
     : StackResolver(symbolizer), symbolizer_(symbolizer), wanted_event_(std::move(event)), choice_(choice) {}
 
+void StackCollector::begin_rank(std::size_t rank) {
+  rank_ = rank;
+  if (rank >= observations_.ranks.size()) observations_.ranks.resize(rank + 1);
+}
+
 void StackCollector::facts(const recording::RecordingFacts& facts) {
   StackResolver::facts(facts);
+  if (std::exchange(has_facts_, true)) {
+    add_new_kinds(observations_.facts.notes, facts.notes);
+    observations_.facts.has_waits &= facts.has_waits;
+    return;
+  }
   observations_.facts = facts;
   if (!wanted_event_.empty()) event_index_ = find_event(facts.events, wanted_event_);
   if (!facts.events.empty()) observations_.event = facts.events[event_index_];
@@ -49,6 +60,10 @@ void StackCollector::sample(const recording::Sample& sample) {
   SampledStack& entry = entry_for(observations_.samples, sample_index_, stack);
   ++entry.samples;
   entry.weight += sample.weight;
+  if (!rank_) return;
+  const auto index = static_cast<std::size_t>(&entry - observations_.samples.data());
+  if (index == sample_owners_.size()) sample_owners_.push_back(owner_of_stack(stack.locations, symbolizer_));
+  observations_.ranks[*rank_].add_sample(sample_owners_.at(index), sample.weight);
 }
 
 void StackCollector::system_call(const recording::SystemCall& call) {
@@ -72,6 +87,11 @@ void StackCollector::system_call(const recording::SystemCall& call) {
 void StackCollector::wait(const recording::Wait& wait) {
   const symbols::ResolvedStack stack = resolve(wait.at, wait.stack);
   if (!is_measured(wait.phase, stack)) return;
+  if (rank_) {
+    const StackOwner owner = owner_of_stack(stack.locations, symbolizer_);
+    if (owner.is_mpis_own_thread()) return;  // it sleeps for most of the run, and holds up nobody
+    observations_.ranks[*rank_].add_wait(owner, wait.duration_ns);
+  }
   StackTally& entry = entry_for(observations_.waits, wait_index_, stack);
   ++entry.count;
   entry.duration_ns += wait.duration_ns;

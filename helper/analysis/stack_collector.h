@@ -1,8 +1,10 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "analysis/explain/holding_waits.h"
 #include "analysis/observations.h"
@@ -26,6 +28,9 @@ class StackCollector final : public symbols::StackResolver {
  public:
   /// Samples of other events than `event` are passed over. Empty means the recording's first.
   StackCollector(symbols::Symbolizer& symbolizer, std::string event, StackChoice choice = {});
+
+  /// The recording that follows is this rank's. Any number of recordings may follow each other.
+  void begin_rank(std::size_t rank);
 
   void facts(const recording::RecordingFacts& facts) override;
   void run_started() override;
@@ -54,7 +59,10 @@ class StackCollector final : public symbols::StackResolver {
   HoldingWaits holding_;
   std::uint32_t event_index_ = 0;
   std::uint64_t runs_ = 0;
+  bool has_facts_ = false;
   Observations observations_;
+  std::optional<std::size_t> rank_;
+  std::vector<StackOwner> sample_owners_;  // for each of the samples' stacks, in a job
   Index sample_index_, wait_index_, system_call_index_;
   std::map<std::string, SystemCallTotal, std::less<>> unmeasured_calls_;
   std::string key_;

@@ -1,11 +1,28 @@
 #include "device/agent.h"
 
 #include "device/agent_messages.h"
+#include "device/ranks.h"
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/text.h"
 
 namespace cppbench::device {
+
+std::vector<RecordedPart> Recorded::parts(bool with_unmeasured) const {
+  if (runs.empty() || !runs.front().is_launched) return {{folder}};
+  std::vector<RecordedPart> found;
+  for (std::size_t launch = 0; launch < runs.size(); ++launch) {
+    const std::vector<Rank>& ranks = runs[launch].ranks;
+    for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
+      if (!ranks[rank].has_replied || (!with_unmeasured && ranks[rank].narrowed != runs[launch].narrowed))
+        continue;
+      found.push_back({folder / std::to_string(launch) / std::to_string(rank),
+                       ranks.size() > 1 ? std::optional(rank) : std::nullopt});
+    }
+  }
+  if (found.empty()) fail("{}", runs.back().failure.value_or("no rank has left a recording"));
+  return found;
+}
 
 struct Agent::State {
   explicit State(Device& device) : device(device), process(device.agent_command()) {}
@@ -29,7 +46,8 @@ struct Agent::State {
   void receive_runs(std::vector<RunResult>& runs) {
     std::optional<std::string> error;
     for (format::Message reply = receive(); reply.verb() != "end"; reply = receive()) {
-      if (reply.verb() == "run") runs.push_back(run_from_message(reply));
+      if (reply.verb() == "run")
+        runs.push_back(reply.has("launched") ? run_from_launch(reply) : run_from_message(reply));
       if (reply.verb() == "error") error = reply.text("text");
     }
     if (error) fail("{}", printable_lines(*error));
@@ -64,7 +82,7 @@ Agent::Agent(Device& device) : state_(std::make_unique<State>(device)) {
 Agent::~Agent() = default;
 
 ProgramId Agent::define(const Launch& launch) {
-  state_->send(define_message(launch));
+  state_->send(launch.invocation.launcher.empty() ? define_message(launch) : define_launcher_message(launch));
   return state_->programs++;
 }
 

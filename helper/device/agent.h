@@ -38,10 +38,20 @@ struct RecordRequest {
   std::optional<std::uint64_t> most_iterations;
 };
 
+/// A folder with the files of one recording.
+struct RecordedPart {
+  fs::path folder;
+  std::optional<std::size_t> rank;  // in a job of several
+};
+
 struct Recorded {
   fs::path folder;                   // on the host, until the next recording
   std::vector<RunResult> runs;       // recording stops at the first that fails
   std::optional<double> iterations;  // of a case, over all the runs; whoever gave the orders adds them up
+
+  /// The folder itself or, under a launcher, one for each rank of each run. Where some ranks have measured
+  /// regions, those without any are left out, unless `with_unmeasured`.
+  std::vector<RecordedPart> parts(bool with_unmeasured = false) const;
 };
 
 /// Processes that were not built with the probe. Exactly one of the first four is set.

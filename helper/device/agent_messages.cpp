@@ -39,7 +39,7 @@ std::optional<Load> load_of(const format::Message& reply) {
 format::Message define_message(const Launch& launch) {
   const project::Invocation& invocation = launch.invocation;
   format::Message message("define");
-  message.add_each("launcher", launch.launcher)
+  message.add_each("emulator", launch.emulator)
       .add("executable", launch.executable.native())
       .add_each("argument", invocation.arguments)
       .add("directory", invocation.working_directory.native())

@@ -19,7 +19,7 @@ struct StandIn {
 
 /// A program as the agent starts it. Paths are the device's.
 struct Launch {
-  std::vector<std::string> launcher;  // an emulator's command line, put before the executable
+  std::vector<std::string> emulator;  // its command line, put before the executable
   fs::path executable;
   project::Invocation invocation;
   std::vector<int> cores;

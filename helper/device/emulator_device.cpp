@@ -51,7 +51,7 @@ Machine EmulatorDevice::describe() {
 
 Launch EmulatorDevice::place(const project::Variant& variant, const project::Benchmark& benchmark) {
   Launch launch = LocalDevice::place(variant, benchmark);
-  launch.launcher = toolchain_.emulator;
+  launch.emulator = toolchain_.emulator;
   return launch;
 }
 

@@ -68,6 +68,7 @@ std::string describe_ending(const format::Message& reply) {
   if (ending == "signal") return "was killed by " + describe_signal(static_cast<int>(reply.number("signal")));
   if (ending == "timeout")
     return fmt::format("timed out after {:g} s. Raise TIMEOUT if it needs longer", timeout_seconds(reply));
+  if (ending == "stopped") return "was stopped by its launcher";
   if (ending == "daemon") {
     return "left main() unfinished while a child of it was still running, as a daemon does. The child was "
            "killed, and a time for half of the work would be wrong. Run it in the foreground";
@@ -105,10 +106,11 @@ std::string describe_stage(const format::Message& reply) {
 
 std::string describe_failure(const format::Message& reply) {
   const std::string command = reply.text("command");
-  const char* subject = command == "setup"    ? "SETUP command"
-                        : command == "client" ? "LOAD command"
-                        : command == "server" ? "server"
-                                              : "program";
+  const char* subject = command == "setup"      ? "SETUP command"
+                        : command == "client"   ? "LOAD command"
+                        : command == "launcher" ? "LAUNCHER command"
+                        : command == "server"   ? "server"
+                                                : "program";
   std::string text = fmt::format("the {} {}{}.", subject, describe_ending(reply), describe_stage(reply));
   const std::string errors = reply.text("errors");
   if (!trim(errors).empty()) {

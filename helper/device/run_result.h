@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace cppbench::device {
 
@@ -25,7 +26,25 @@ struct Load {
   bool has_marks = false;      // it called CPPBENCH_START, to no effect
 };
 
-/// One fresh process.
+/// One moment on a rank's CLOCK_MONOTONIC, and on that of the agent that started the launcher.
+struct ClockReading {
+  std::uint64_t own_ns = 0;
+  std::uint64_t common_ns = 0;
+  std::optional<std::int64_t> round_trip_ns;  // nothing if the hosts' times of day had to stand in
+};
+
+/// What a run under a launcher keeps of each rank.
+struct Rank {
+  bool has_replied = false;  // otherwise nothing is known of it, and it has no recording
+  std::string host;
+  bool narrowed = false;
+  std::string case_log;
+  /// In the timeline pass, if its clock is not the common one: a name for that clock, and how it compares.
+  std::string clock;
+  std::vector<ClockReading> readings;
+};
+
+/// One fresh process, or all the ranks that one launcher started.
 struct RunResult {
   /// Why this run is no sample: a crash, a timeout or another exit code, with the end of its stderr.
   std::optional<std::string> failure;
@@ -53,6 +72,9 @@ struct RunResult {
   /// Of a run with orders for cases; see format/cases.h.
   std::string case_log;
   std::uint64_t open_case = 0;  // the id of the case in which the process ended, if it ended in one
+
+  bool is_launched = false;
+  std::vector<Rank> ranks;
 };
 
 }  // namespace cppbench::device

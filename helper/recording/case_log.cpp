@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
+#include <utility>
 
 #include "support/error.h"
 
@@ -56,6 +58,20 @@ void add_log_entry(const format::cases::EntryHeader& header, std::string_view te
   fail_as_damaged_log();
 }
 
+void add_batches_of_rank(const std::vector<format::cases::Batch>& more,
+                         std::vector<format::cases::Batch>& all) {
+  all.resize(std::min(all.size(), more.size()));
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    format::cases::Batch& batch = all[index];
+    const format::cases::Batch& other = more[index];
+    batch.time_ns = std::max(batch.time_ns, other.time_ns);
+    batch.cpu_ns = batch.cpu_ns < 0 || other.cpu_ns < 0 ? -1 : batch.cpu_ns + other.cpu_ns;
+    batch.loop_ns = std::max(batch.loop_ns, other.loop_ns);
+    batch.whole_ns = std::max(batch.whole_ns, other.whole_ns);
+    batch.was_starved |= other.was_starved;
+  }
+}
+
 }  // namespace
 
 std::vector<LoggedCase> read_case_log(std::string_view log) {
@@ -68,6 +84,30 @@ std::vector<LoggedCase> read_case_log(std::string_view log) {
     if (cases.empty() || cases.back().id != header.id) cases.push_back({.id = header.id});
     add_log_entry(header, log.substr(0, header.text_size), cases.back());
   }
+  return cases;
+}
+
+std::vector<LoggedCase> read_case_logs(std::span<const std::string_view> logs, bool only_whole) {
+  std::vector<LoggedCase> cases;
+  std::map<std::uint64_t, std::size_t> indices;
+  std::map<std::uint64_t, std::size_t> ranks_that_reached;
+  for (const std::string_view log : logs) {
+    for (LoggedCase& logged : read_case_log(log)) {
+      ++ranks_that_reached[logged.id];
+      const auto [index, is_new] = indices.try_emplace(logged.id, cases.size());
+      if (is_new) {
+        cases.push_back(std::move(logged));
+        continue;
+      }
+      LoggedCase& all = cases[index->second];
+      add_batches_of_rank(logged.warm_ups, all.warm_ups);
+      add_batches_of_rank(logged.batches, all.batches);
+      if (!all.refusal) all.refusal = std::move(logged.refusal);
+    }
+  }
+  std::erase_if(cases, [&](const LoggedCase& logged) {
+    return only_whole && !logged.refusal && !logged.name && ranks_that_reached[logged.id] < logs.size();
+  });
   return cases;
 }
 

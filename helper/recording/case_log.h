@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,6 +44,11 @@ struct LoggedCase {
 
 /// In the order in which the cases ran. A process may have been killed at any point of its log.
 std::vector<LoggedCase> read_case_log(std::string_view log);
+
+/// The logs of a job's ranks as one. A batch lasts as long as in the slowest rank, its CPU time adds up, and
+/// the counters are the first rank's. With `only_whole`, a case that was timed in only some ranks is left
+/// out.
+std::vector<LoggedCase> read_case_logs(std::span<const std::string_view> logs, bool only_whole);
 
 /// Where two orders have one id, the earlier holds.
 std::string encode_orders(std::vector<format::cases::Order> orders);

@@ -154,4 +154,28 @@ Counts read_counts(const fs::path& folder) {
   return CountsReader(path, state_of_counted_run(folder)).read();
 }
 
+void CountsSum::add(const Counts& more) {
+  std::vector<std::uint32_t> functions;
+  for (const HookedFunction& function : more.functions) {
+    const auto [known, is_new] = functions_.try_emplace(
+        {function.address, function.module_path, function.build_id}, functions_.size());
+    if (is_new) sum_.functions.push_back(function);
+    functions.push_back(known->second);
+  }
+  std::vector<std::uint32_t> contexts;
+  for (const CountedContext& context : more.contexts) {
+    const std::uint32_t parent = context.parent == context.kNone ? context.kNone : contexts[context.parent];
+    const std::uint32_t function = functions[context.function];
+    const auto [known, is_new] =
+        contexts_.try_emplace({parent, function, context.context_unknown}, contexts_.size());
+    if (is_new) sum_.contexts.push_back({parent, function, 0, context.context_unknown});
+    sum_.contexts[known->second].calls += context.calls;
+    sum_.contexts[known->second].calls_in_whole_run += context.calls_in_whole_run;
+    contexts.push_back(known->second);
+  }
+  sum_.partial |= more.partial;
+  sum_.lacks_contexts |= more.lacks_contexts;
+  add_new_kinds(sum_.notes, more.notes);
+}
+
 }  // namespace cppbench::recording

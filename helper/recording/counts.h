@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "support/files.h"
@@ -43,5 +46,17 @@ struct Counts {
 
 /// Reads what the counts pass left, also after a run that failed.
 Counts read_counts(const fs::path& folder);
+
+/// Adds up the ranks of a job. Equal contexts become one, so that memory does not follow their number.
+class CountsSum {
+ public:
+  void add(const Counts& more);
+  Counts finish() && { return std::move(sum_); }
+
+ private:
+  Counts sum_;
+  std::map<std::tuple<std::uint64_t, std::string, std::string>, std::uint32_t> functions_;
+  std::map<std::tuple<std::uint32_t, std::uint32_t, bool>, std::uint32_t> contexts_;
+};
 
 }  // namespace cppbench::recording

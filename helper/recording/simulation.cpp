@@ -44,6 +44,16 @@ SimulatedCost SimulatedCost::divided_by(double divisor) const {
   return part;
 }
 
+Simulation& Simulation::operator+=(const Simulation& more) {
+  for (const auto& [binary, costs] : more.instructions) {
+    std::map<std::uint64_t, SimulatedCost>& sums = instructions[binary];
+    for (const auto& [address, cost] : costs) sums[address] += cost;
+  }
+  total += more.total;
+  parts += more.parts;
+  return *this;
+}
+
 Simulation read_callgrind_parts(std::string_view output, std::string_view trigger) {
   Simulation simulation;
   std::vector<SimulatedMember> events;

@@ -24,6 +24,8 @@ struct Simulation {
   std::map<std::string, std::map<std::uint64_t, SimulatedCost>> instructions;
   SimulatedCost total;
   std::size_t parts = 0;
+
+  Simulation& operator+=(const Simulation& more);
 };
 
 /// Adds up those parts of callgrind's output that a call of the function `trigger` ended. It has positions by

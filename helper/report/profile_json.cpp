@@ -7,6 +7,7 @@
 #include "report/heap/heap_json.h"
 #include "report/json_room.h"
 #include "report/profile_names.h"
+#include "report/ranks.h"
 #include "report/simulated.h"
 #include "support/json.h"
 
@@ -29,7 +30,7 @@ class ProfileJsonWriter {
 
   Json write(Json context) const {
     const bool sampled = !profile_.sampler.empty();
-    Json json = object_with_room(context.size() + 22);
+    Json json = object_with_room(context.size() + 23);
     json["format"] = kProfileFormat;
     json["name"] = profile_.name;
     json["time"] = text_or_null(profile_.time);
@@ -51,6 +52,7 @@ class ProfileJsonWriter {
     json["findings"] = findings();
     json["simulated"] = profile_.simulated ? simulated_to_json(*profile_.simulated) : Json();
     if (profile_.simulated) json["simulated"]["label"] = simulation_label();
+    json["ranks"] = profile_.ranks ? ranks_to_json(profile_) : Json();
     json["functions"] = functions();
     json["syscalls"] = profile_.system_calls ? system_calls(*profile_.system_calls) : Json();
     json["heap"] = profile_.heap ? heap_to_json(*profile_.heap) : Json();

@@ -3,6 +3,7 @@
 #include "report/heap/heap_json.h"
 #include "report/profile_json.h"
 #include "report/profile_names.h"
+#include "report/ranks.h"
 #include "report/simulated.h"
 #include "report/tree_parser.h"
 #include "support/error.h"
@@ -74,6 +75,8 @@ class ProfileJsonReader {
       profile_.heap = heap_from_json(*heap, function_count_);
     if (const Json simulated = member_or_default<Json>(json_, "simulated"); !simulated.is_null())
       profile_.simulated = simulated_from_json(simulated);
+    if (const auto ranks = json_.find("ranks"); ranks != json_.end() && !ranks->is_null())
+      profile_.ranks = ranks_from_json(*ranks, function_count_);
     for (const Json& json : json_.value("findings", Json::array())) {
       profile_.findings.push_back({json.at("rule"), function_index(json), json.at("file"), json.at("line"),
                                    json.at("at_stake_ns"), json.at("evidence"), json.at("advice")});

@@ -9,6 +9,7 @@
 #include "report/findings_text.h"
 #include "report/fit_name.h"
 #include "report/heap/heap_grids.h"
+#include "report/ranks.h"
 #include "support/console.h"
 #include "support/text.h"
 #include "support/timestamps.h"
@@ -33,6 +34,7 @@ class ProfileText {
     text_ += findings_for_terminal(profile_);
     add_functions();
     add_tree();
+    text_ += ranks_for_terminal(profile_);
     add_heap();
     add_waits();
     add_system_calls();
@@ -56,6 +58,7 @@ class ProfileText {
     if (!profile_.sampler.empty()) {
       line += fmt::format(": {} {}", weight(profile_.total),
                           profile_.event_is_time ? "of CPU time" : printable(profile_.event));
+      if (profile_.ranks) line += fmt::format(" over {} ranks", profile_.ranks->hosts.size());
       if (profile_.median_ns) line += median_clause();
       line += '\n' + console::styled(Style::dim,
                                      fmt::format("{} samples from {} run{}, {} sampler",

@@ -10,6 +10,7 @@
 #include "report/cases/cases_text.h"
 #include "report/findings_text.h"
 #include "report/heap/heap_grids.h"
+#include "report/ranks.h"
 #include "support/console.h"
 #include "support/error.h"
 #include "support/process.h"
@@ -74,7 +75,8 @@ std::string profile_markdown(const analysis::Profile& profile, const Validity& v
     if (outcome.status == analysis::PassOutcome::Status::failed)
       caveats.push_back(warnings::kPassFailed(pass, outcome.reason));
   }
-  text += findings_for_markdown(profile) + grid_for_markdown(hot_spot_grid(profile));
+  text += findings_for_markdown(profile) + grid_for_markdown(hot_spot_grid(profile)) +
+          ranks_for_markdown(profile);
   if (profile.heap) text += fmt::format("Heap: {}.\n\n", markdown_text(heap_summary(profile)));
   return text + markdown_bullets(caveats);
 }

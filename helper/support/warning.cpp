@@ -18,6 +18,13 @@ void add_warnings(Warnings& warnings, const Warnings& more) {
   }
 }
 
+void add_new_kinds(Warnings& warnings, Warnings more) {
+  std::erase_if(more, [&](const Warning& warning) {
+    return std::ranges::count(warnings, warning.kind, &Warning::kind) > 0;
+  });
+  add_warnings(warnings, more);
+}
+
 std::vector<std::string> texts_of(const Warnings& warnings) {
   std::vector<std::string> texts;
   texts.reserve(warnings.size());

@@ -33,6 +33,9 @@ struct WarningKind {
 /// Appends those that are not there yet.
 void add_warnings(Warnings& warnings, const Warnings& more);
 
+/// Appends those of a kind that is not there yet. Many ranks say the same with other figures.
+void add_new_kinds(Warnings& warnings, Warnings more);
+
 std::vector<std::string> texts_of(const Warnings& warnings);
 
 }  // namespace cppbench

@@ -11,7 +11,7 @@ using FunctionId = std::uint32_t;
 enum class Origin : std::uint8_t {
   user,              // the project, and any library that is not the platform's
   standard_library,  // the C++ library, in headers or compiled
-  system,            // the C library, the loader, the kernel, and code that has no name
+  system,            // the C library, the loader, the kernel, MPI, and code that has no name
   harness,           // the probe, or a library that runs benchmarks
   generated,
 };

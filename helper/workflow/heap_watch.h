@@ -15,7 +15,7 @@ class HeapWatch {
   device::RecordRequest request() const;
 
   /// Fails unless the counts are whole.
-  recording::Heap read(const device::Recorded& recorded) const;
+  recording::Heap read(const device::Recorded& recorded, const device::RecordedPart& part) const;
 
   /// Whether the program's own operator new is seen only through what it calls.
   bool counts_below_new() const { return interception_.unwatched_new.has_value(); }

@@ -1,6 +1,7 @@
 #include "workflow/simulator.h"
 
 #include "analysis/profile.h"
+#include "format/control.h"
 #include "project/copy/private_place.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -15,11 +16,12 @@ constexpr char kSimulationEnds[] = "cppbench_simulation_ends";
 // TIMEOUT is meant for a plain run.
 constexpr double kSimulatorSlowdown = 100;
 
-std::vector<std::string> callgrind_command(const fs::path& valgrind, const fs::path& folder) {
+std::vector<std::string> callgrind_command(const fs::path& valgrind) {
   const auto cache = [](const char* name, int bytes, int ways) {
     return fmt::format("--{}={},{},64", name, bytes, ways);
   };
-  const std::string files = replaced(folder.native(), "%", "%%");
+  // Beside the control file, so that each rank has its own.
+  const std::string files = fmt::format("%q{{{}}}", format::kControlVariable);
   return {valgrind,
           "--command-line-only=yes",
           "--tool=callgrind",
@@ -39,8 +41,8 @@ std::vector<std::string> callgrind_command(const fs::path& valgrind, const fs::p
           "--fair-sched=try",
           fmt::format("--zero-before={}", kSimulationBegins),
           fmt::format("--dump-before={}", kSimulationEnds),
-          "--callgrind-out-file=" + files + "/%p.out",
-          "--log-file=" + files + "/%p.log"};
+          "--callgrind-out-file=" + files + ".%p.out",
+          "--log-file=" + files + ".%p.log"};
 }
 
 /// Valgrind gives up on debug information that is newer than it is, and needs none of it.
@@ -55,7 +57,7 @@ void stand_in_without_debug_info(device::Launch& launch, const fs::path& strip, 
 }
 
 [[noreturn]] void fail_in_simulator(const std::string& failure, const fs::path& folder) {
-  for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(folder)) {
     if (file.path().extension() != ".log") continue;
     const std::vector<std::string> lines = split(read_file(file), '\n');
     for (std::size_t index = 0; index + 1 < lines.size(); ++index) {
@@ -69,13 +71,23 @@ void stand_in_without_debug_info(device::Launch& launch, const fs::path& strip, 
   fail("under Valgrind, {}", failure);
 }
 
+/// Each child process has a file too, and only the timed one marks what is measured.
+recording::Simulation simulation_in(const fs::path& folder) {
+  for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
+    if (file.path().extension() != ".out") continue;
+    recording::Simulation found = recording::read_callgrind_parts(MappedFile(file).bytes(), kSimulationEnds);
+    if (found.parts != 0) return found;
+  }
+  fail("the program did not end its main() under Valgrind, as when it execs another");
+}
+
 }  // namespace
 
 SimulatedProgram simulate(Workbench& workbench, project::Side side, device::Launch launch,
                           const std::optional<CaseFocus>& focus) {
   const project::Toolchain& toolchain = workbench.project().toolchain();
 
-  if (workbench.device().is_remote() || !launch.launcher.empty())
+  if (workbench.device().is_remote() || !launch.emulator.empty())
     fail("Valgrind can only run a program that this machine runs by itself");
   if (!launch.invocation.load.empty())
     fail(
@@ -88,7 +100,7 @@ SimulatedProgram simulate(Workbench& workbench, project::Side side, device::Laun
   const ScratchFolder folder(
       project::notes_of(workbench.prepare(side, project::VariantKind::timed).first.mirror) / "simulation");
   if (focus) launch = focus->applied_to(launch);
-  launch.launcher = callgrind_command(*valgrind, folder.path());
+  launch.emulator = callgrind_command(*valgrind);
   launch.invocation.timeout_s *= kSimulatorSlowdown;
   // Otherwise the first call of each library function would count the loader's search for it.
   launch.invocation.environment.emplace_back("LD_BIND_NOW=1");
@@ -98,14 +110,11 @@ SimulatedProgram simulate(Workbench& workbench, project::Side side, device::Laun
   device::Recorded recorded = workbench.agent().record(workbench.agent().define(launch),
                                                        focus ? focus->applied_to(request) : request);
   SimulatedProgram simulated{.iterations = focus ? focus->settle(recorded.runs) : 1};
-  if (const auto& failure = recorded.runs.back().failure) fail_in_simulator(*failure, folder.path());
-  // Each child process has a file too, and only the timed one marks what is measured.
-  for (const fs::directory_entry& file : fs::directory_iterator(folder.path())) {
-    if (file.path().extension() == ".out" && simulated.simulation.parts == 0)
-      simulated.simulation = recording::read_callgrind_parts(MappedFile(file).bytes(), kSimulationEnds);
+  if (const auto& failure = recorded.runs.back().failure) fail_in_simulator(*failure, recorded.folder);
+  for (const device::RecordedPart& part : recorded.parts()) {
+    simulated.simulation += simulation_in(part.folder);
+    ++simulated.ranks;
   }
-  if (simulated.simulation.parts == 0)
-    fail("the program did not end its main() under Valgrind, as when it execs another");
   return simulated;
 }
 

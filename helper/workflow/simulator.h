@@ -9,6 +9,7 @@ namespace cppbench::workflow {
 struct SimulatedProgram {
   recording::Simulation simulation;
   double iterations = 1;  // of a case
+  std::size_t ranks = 0;
 };
 
 /// Runs a side's timed program, or one case of it, under Valgrind's callgrind. Fails with the cause.

@@ -9,7 +9,7 @@
 
 namespace cppbench::agent {
 
-Conversation::Conversation() {
+Conversation::Conversation(Partner partner) : partner_(partner) {
   const sigset_t signals = awaited_signals();
   signals_ = Descriptor(signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
   if (!signals_) fail_errno("cannot wait for signals");
@@ -25,20 +25,18 @@ format::Message Conversation::next_request() {
   return std::move(*request);
 }
 
-void Conversation::reply(const format::Message& message) {
-  output_ += format::kReplyMark;
-  output_ += message.line();
-}
+void Conversation::reply(const format::Message& message) { replies_.push_back(message); }
 
 void Conversation::flush() {
-  if (!write_all(STDOUT_FILENO, output_)) throw Hangup{};
-  output_.clear();
+  std::string lines;
+  for (const format::Message& reply : take_replies()) lines += format::kReplyMark + reply.line();
+  if (!write_all(STDOUT_FILENO, lines)) throw Hangup{};
 }
 
 void Conversation::wait(std::vector<pollfd>& descriptors, Nanoseconds deadline) {
   const std::size_t ours = descriptors.size();
   descriptors.push_back({signals_.get(), POLLIN, 0});
-  descriptors.push_back({STDIN_FILENO, POLLIN, 0});
+  descriptors.push_back({partner_ == Partner::helper ? STDIN_FILENO : -1, POLLIN, 0});
   const Nanoseconds left = std::clamp<Nanoseconds>(deadline - now_ns(), 0, 3600 * kSecond);
   const timespec timeout{static_cast<time_t>(left / kSecond), static_cast<long>(left % kSecond)};
   ppoll(descriptors.data(), descriptors.size(), &timeout, nullptr);
@@ -51,7 +49,9 @@ bool Conversation::stop_requested() const { return input_.rfind("stop", 0) == 0;
 
 void Conversation::read_signals() {
   signalfd_siginfo signal{};
-  if (read(signals_.get(), &signal, sizeof signal) > 0 && signal.ssi_signo != SIGCHLD) throw Hangup{};
+  if (read(signals_.get(), &signal, sizeof signal) <= 0 || signal.ssi_signo == SIGCHLD) return;
+  if (partner_ == Partner::helper) throw Hangup{};
+  input_ = "stop";
 }
 
 void Conversation::read_input() {

@@ -3,9 +3,12 @@
 
 #include <cstdio>
 #include <exception>
+#include <string_view>
 
 #include "agent/guard.h"
 #include "agent/passes/passes.h"
+#include "agent/ranks/rank.h"
+#include "format/ranks.h"
 
 namespace cppbench::agent {
 namespace {
@@ -19,19 +22,11 @@ void reply_with_any_failure(Conversation& conversation, const std::function<void
   }
 }
 
-void (*recorder_for(const format::Message& request))(const Job&) {
-  if (request.verb() == "observe") return observe;
-  const std::string pass = request.verb() == "record" ? request.text("pass") : "";
-  if (pass == "samples") return record_samples;
-  if (pass == "syscalls") return record_system_calls;
-  if (pass == "timeline") return record_timeline;
-  return record_by_probe;
-}
-
 /// A process of its own takes a recording's memory, perf events and traced threads with it when it ends.
 void record_in_child(const Job& job) {
-  const auto record = recorder_for(job.request);
-  if (job.request.has("program")) job.program().case_orders = job.request.text("orders");
+  const bool has_program = job.request.has("program");
+  if (has_program) job.program().case_orders = job.request.text("orders");
+  const auto record = has_program && job.program().is_launcher() ? record_ranks : handler_of(job.request);
   const int status = run_guarded([&] {
     reply_with_any_failure(job.conversation, [&] { record(job); });
     job.conversation.flush();
@@ -64,9 +59,11 @@ void record_in_child(const Job& job) {
 }  // namespace
 }  // namespace cppbench::agent
 
-int main() {
+int main(int argc, char** argv) {
   try {
     cppbench::agent::prepare_guard();
+    if (argc == 3 && std::string_view(argv[1]) == cppbench::format::ranks::kOption)
+      return cppbench::agent::serve_rank(argv[2]) ? 0 : 1;
     const int status = cppbench::agent::run_guarded([]() -> int { cppbench::agent::serve(); });
     return status == 0 ? 0 : 2;
   } catch (const cppbench::agent::Hangup&) {

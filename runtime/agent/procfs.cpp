@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace cppbench::agent {
 namespace {
@@ -90,6 +91,14 @@ std::optional<SchedulerTimes> parse_schedstat(std::string_view text) {
   // A kernel that keeps no such accounts has no file, or zeros in it.
   if (times.running == 0) return std::nullopt;
   return times;
+}
+
+Nanoseconds time_namespace_offset() {
+  const std::string offsets = read_text("/proc/self/timens_offsets");
+  std::string_view rest = offsets;
+  if (take_word(rest) != "monotonic") return 0;
+  const Nanoseconds seconds = std::strtoll(std::string(take_word(rest)).c_str(), nullptr, 10);
+  return seconds * kSecond + static_cast<Nanoseconds>(leading_number(take_word(rest)));
 }
 
 }  // namespace cppbench::agent

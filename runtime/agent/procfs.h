@@ -47,6 +47,9 @@ std::optional<TaskStat> read_process_stat(pid_t pid);
 /// A number from /proc/<tid>/status, such as "Tgid"; 0 if there is none.
 std::uint64_t read_status_number(pid_t tid, std::string_view field, int base = 10);
 
+/// How far our CLOCK_MONOTONIC is ahead of the kernel's own, as it may be in a container.
+Nanoseconds time_namespace_offset();
+
 /// The scheduler's exact accounts. Those of a running thread are up to a tick old.
 struct SchedulerTimes {
   Nanoseconds running = 0;

@@ -53,7 +53,7 @@ CommandLine command_line(std::vector<std::string> arguments, const std::vector<s
 }
 
 std::vector<std::string> all_arguments(const format::Message& definition) {
-  std::vector<std::string> arguments = definition.texts("launcher");
+  std::vector<std::string> arguments = definition.texts("emulator");
   arguments.push_back(definition.text("executable"));
   for (std::string& argument : definition.texts("argument")) arguments.push_back(std::move(argument));
   return arguments;
@@ -72,7 +72,7 @@ std::vector<StandIn> stand_ins_of(const format::Message& definition) {
 
 Program::Program(const format::Message& definition)
     : executable(definition.text("executable")),
-      emulated(definition.has("launcher")),
+      emulated(definition.has("emulator")),
       environment(environment_with(definition.texts("environment"))),
       command(command_line(all_arguments(definition), environment)),
       setup(command_line(definition.texts("setup"), environment)),
@@ -86,6 +86,7 @@ Program::Program(const format::Message& definition)
       expected_exit(static_cast<int>(definition.number("exit"))),
       timeout(definition.number("timeout_ns")),
       stand_ins(stand_ins_of(definition)),
-      copies(definition.texts("renew")) {}
+      copies(definition.texts("renew")),
+      rank_definition(definition.text("rank_definition")) {}
 
 }  // namespace cppbench::agent

@@ -20,6 +20,7 @@ struct Program {
   explicit Program(const format::Message& definition);
 
   bool is_server() const { return !load.arguments.empty(); }
+  bool is_launcher() const { return !rank_definition.empty(); }
 
   std::string executable;
   bool emulated;              // the command starts an emulator, which runs the executable
@@ -38,7 +39,8 @@ struct Program {
   Nanoseconds timeout;
   std::vector<StandIn> stand_ins;
   FreshCopies copies;
-  std::string case_orders;  // of the run that comes next; see format/cases.h
+  std::string rank_definition;  // of the program that a launcher is to start; see format/ranks.h
+  std::string case_orders;      // of the run that comes next; see format/cases.h
 };
 
 }  // namespace cppbench::agent

@@ -94,7 +94,8 @@ Run Runner::await_program(const Spawner::Request& request, Spawner::Started star
 
   if (end || !observe_until)
     run.failure = judge_end(spawner_, request, end, program.expected_exit, program.timeout);
-  if (!run.failure && !observe_until && probe.main_began_ns == 0) run.failure = failed_run("no_main");
+  if (!run.failure && !observe_until && !program.is_launcher() && probe.main_began_ns == 0)
+    run.failure = failed_run("no_main");
   if (!run.failure && !finished_main && run.leftovers.outlived != 0) run.failure = failed_run("daemon");
   return run;
 }

@@ -83,7 +83,10 @@ void make_empty_folder(const std::string& path) {
   if (mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) fail_errno("cannot create " + path);
   const Descriptor folder = open_or_fail(path, O_RDONLY | O_DIRECTORY);
   for (const std::string& name : list_folder(path)) {
-    if (unlinkat(folder.get(), name.c_str(), 0) != 0) fail_errno("cannot empty " + path);
+    if (unlinkat(folder.get(), name.c_str(), 0) == 0) continue;
+    if (errno != EISDIR) fail_errno("cannot empty " + path);
+    make_empty_folder(std::string(path).append("/").append(name));
+    if (unlinkat(folder.get(), name.c_str(), AT_REMOVEDIR) != 0) fail_errno("cannot empty " + path);
   }
 }
 

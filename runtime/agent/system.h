@@ -89,7 +89,7 @@ bool write_all(int fd, std::string_view bytes);
 std::string read_text(const std::string& path);
 std::vector<std::string> list_folder(const std::string& path);
 
-/// Creates the folder, or removes the files in it.
+/// Creates the folder, or removes what is in it.
 void make_empty_folder(const std::string& path);
 
 /// Removes the first word, and the blanks before it, from the text.

@@ -20,7 +20,7 @@ enum class Task : uint32_t {
   pass_by,    // what a case without an order gets: a loop's body runs once, as in the user's build
   list,       // the same, after the case has described itself
   omit,       // the body does not run at all, because it is known to fail
-  calibrate,  // batches of ever more iterations, until one lasts `wanted_ns`
+  calibrate,  // batches of ever more iterations, until one lasts `wanted_ns`; in ranks, has `iterations`
   measure,    // a warm-up, and then `batches` batches of `iterations`, or of what fits a `wanted_ns`
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <optional>
@@ -67,12 +68,22 @@ class Message {
     return *this;
   }
 
+  /// Replaces every value that the key has.
+  template <typename Value>
+  Message& set(std::string_view key, const Value& value) {
+    const auto has_key = [&](const auto& field) { return field.first == key; };
+    fields_.erase(std::remove_if(fields_.begin(), fields_.end(), has_key), fields_.end());
+    return add(key, value);
+  }
+
   const std::string& verb() const { return verb_; }
   bool has(std::string_view key) const { return find(key) != nullptr; }
 
   /// An absent key reads as empty, or as 0.
   std::string text(std::string_view key) const { return has(key) ? *find(key) : std::string(); }
   std::int64_t number(std::string_view key) const { return to_number(text(key)); }
+  /// The message whose line() is the value.
+  Message nested(std::string_view key) const { return parse(text(key)).value_or(Message("")); }
 
   std::vector<std::string> texts(std::string_view key) const {
     std::vector<std::string> values;

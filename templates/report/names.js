@@ -80,3 +80,12 @@ export function nameMatcher(query) {
     return words.every((word) => lower.includes(word));
   };
 }
+
+/**
+ * The name of a thread or a counter, which in a job each rank may have.
+ * @param {string} name
+ * @param {number | null} [rank]
+ */
+export function withRank(name, rank) {
+  return typeof rank === "number" ? `rank ${rank}: ${name}` : name;
+}

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 
 from consumer import run, tool
@@ -34,6 +35,7 @@ class Paraver:
 
     duration: int = 0
     thread_names: dict = field(default_factory=dict)
+    tasks: list = field(default_factory=list)  # its name, and that of its node
     states: list = field(default_factory=list)  # thread, begin, end, label
     events: list = field(default_factory=list)  # thread, cpu, time, the type's label, the value or its label
 
@@ -72,23 +74,28 @@ def read_row(path):
 def paraver(prv):
     """Refuses whatever Paraver would drop or misread without a word."""
     header, *records = prv.read_text().splitlines()
-    duration, cpus, task_count, tasks = re.fullmatch(
-        r"#Paraver \(\d\d/\d\d/\d{4} at \d\d:\d\d\):(\d+)_ns:1\((\d+)\):1:(\d+)\((\d+:1(?:,\d+:1)*)\)",
+    duration, node_count, nodes, task_count, tasks = re.fullmatch(
+        r"#Paraver \(\d\d/\d\d/\d{4} at \d\d:\d\d\):(\d+)_ns:(\d+)\(([\d,]+)\):1:(\d+)\((\d+:\d+(?:,\d+:\d+)*)\)",
         header).groups()
+    last_cpus = [0, *accumulate(map(int, nodes.split(",")))]
+    task_nodes = [int(task.split(":")[1]) for task in tasks.split(",")]
     sizes = [int(task.split(":")[0]) for task in tasks.split(",")]
     threads = [(task, thread) for task, size in enumerate(sizes, 1) for thread in range(1, size + 1)]
     rows = read_row(prv.with_suffix(".row"))
     assert len(sizes) == int(task_count) == len(rows["TASK"])
-    assert len(rows["CPU"]) == int(cpus) and len(rows["THREAD"]) == len(threads)
+    assert len(rows["CPU"]) == last_cpus[-1] and len(rows["THREAD"]) == len(threads)
+    assert len(rows["NODE"]) == int(node_count) == len(last_cpus) - 1 and min(task_nodes) >= 1 and min(sizes) >= 1
     states, types = read_pcf(prv.with_suffix(".pcf"))
 
-    trace = Paraver(int(duration), dict(zip(threads, rows["THREAD"])))
+    trace = Paraver(int(duration), dict(zip(threads, rows["THREAD"])),
+                    [(name, rows["NODE"][node - 1]) for name, node in zip(rows["TASK"], task_nodes)])
     latest, state_ends, depths = 0, Counter(), Counter()
     for record in records:
         assert re.fullmatch(r"[12](:\d+){6}:-?\d+", record), record
         kind, cpu, application, task, number, time, first, second = map(int, record.split(":"))
         thread = task, number
-        assert application == 1 and thread in trace.thread_names and cpu <= int(cpus), record
+        assert application == 1 and thread in trace.thread_names, record
+        assert cpu == 0 or last_cpus[task_nodes[task - 1] - 1] < cpu <= last_cpus[task_nodes[task - 1]], record
         assert latest <= time <= trace.duration, record
         latest = time
         if kind == 1:

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
+#include <tuple>
 #include <unordered_map>
+#include <utility>
 
 #include "support/interrupt.h"
 #include "support/warnings/heap.h"
@@ -107,6 +110,28 @@ class HeapResolver {
   std::unordered_map<symbols::FunctionId, Role> roles_;
 };
 
+void keep_higher_peak(const HeapFigure& peak, recording::LiveBytes HeapProfile::*over_time,
+                      HeapObservations& sum, HeapObservations& more) {
+  const auto height = [&](const HeapObservations& heap) {
+    double bytes = 0;
+    for (const HeapStack& stack : heap.stacks) bytes += stack.cost.*peak.member;
+    return bytes;
+  };
+  const bool is_higher = height(more) > height(sum);
+  if (is_higher) sum.profile.*over_time = std::move(more.profile.*over_time);
+  for (HeapStack& stack : (is_higher ? sum : more).stacks) stack.cost.*peak.member = 0;
+}
+
+void add_size_classes(const std::vector<recording::SizeClass>& more, std::vector<recording::SizeClass>& sum) {
+  for (const recording::SizeClass& added : more) {
+    auto place = std::ranges::lower_bound(sum, added.up_to_bytes, {}, &recording::SizeClass::up_to_bytes);
+    if (place == sum.end() || place->up_to_bytes != added.up_to_bytes)
+      place = sum.insert(place, recording::SizeClass{added.up_to_bytes});
+    place->allocations += added.allocations;
+    place->bytes += added.bytes;
+  }
+}
+
 }  // namespace
 
 HeapObservations resolve_heap(const recording::Heap& heap, symbols::Symbolizer& symbolizer) {
@@ -129,6 +154,21 @@ HeapObservations resolve_heap(const recording::Heap& heap, symbols::Symbolizer& 
   if (100 * cut_short > allocations)
     observations.notes.push_back(warnings::kHeapStacksCutShort(100 * cut_short / allocations));
   return observations;
+}
+
+HeapObservations sum_of_ranks(HeapObservations sum, HeapObservations more) {
+  keep_higher_peak(kPeakBytes, &HeapProfile::over_time, sum, more);
+  keep_higher_peak(kMappedBytes, &HeapProfile::mapped_over_time, sum, more);
+  add_size_classes(more.profile.sizes, sum.profile.sizes);
+  add_new_kinds(sum.notes, more.notes);
+  // Equal stacks become one, so that memory does not follow the number of ranks.
+  std::map<std::tuple<std::vector<symbols::LocationId>, bool, symbols::FunctionId>, HeapCost> costs;
+  for (HeapObservations* heap : {&sum, &more}) {
+    for (HeapStack& stack : std::exchange(heap->stacks, {}))
+      costs[{std::move(stack.locations), stack.truncated, stack.charged}] += stack.cost;
+  }
+  for (const auto& [key, cost] : costs) sum.stacks.push_back({get<0>(key), get<1>(key), get<2>(key), cost});
+  return sum;
 }
 
 void take_peak_from(HeapObservations single, HeapObservations& many) {

@@ -26,6 +26,9 @@ struct HeapObservations {
 
 HeapObservations resolve_heap(const recording::Heap& heap, symbols::Symbolizer& symbolizer);
 
+/// As with the processes of one program, the figures add up and the highest peak stands for the run.
+HeapObservations sum_of_ranks(HeapObservations sum, HeapObservations more);
+
 /// Replaces the figures that are of a moment by those of another run. What many iterations of a case hold at
 /// their peak says nothing about one.
 void take_peak_from(HeapObservations single, HeapObservations& many);

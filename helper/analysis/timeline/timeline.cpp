@@ -7,23 +7,33 @@
 namespace cppbench::analysis::timeline {
 namespace {
 
-/// Follows CPPBENCH_START and CPPBENCH_STOP. Until the first of them, everything counts.
+/// Follows CPPBENCH_START and CPPBENCH_STOP, which each rank has of its own. Until the first of them,
+/// everything counts.
 class Regions {
  public:
+  explicit Regions(std::size_t parts) : states_(parts) {}
+
   /// Returns whether this is the first start, before which nothing was measured after all.
-  bool change(const Event& event) {
-    inside_ = event.id != 0;
-    if (!inside_) stopped_ns_ = event.time_ns;
-    return !std::exchange(seen_, true) && inside_;
+  bool change(std::size_t part, const Event& event) {
+    State& state = states_[part];
+    state.inside = event.id != 0;
+    if (!state.inside) state.stopped_ns = event.time_ns;
+    return !std::exchange(seen_, true) && state.inside;
   }
 
   /// For something that ends now.
-  bool overlap(std::uint64_t begin_ns) const { return inside_ || begin_ns < stopped_ns_; }
+  bool overlap(std::size_t part, std::uint64_t begin_ns) const {
+    return !seen_ || states_[part].inside || begin_ns < states_[part].stopped_ns;
+  }
 
  private:
+  struct State {
+    bool inside = false;
+    std::uint64_t stopped_ns = 0;
+  };
+
   bool seen_ = false;
-  bool inside_ = true;
-  std::uint64_t stopped_ns_ = 0;
+  std::vector<State> states_;
 };
 
 class TraceAnalyser {
@@ -32,6 +42,7 @@ class TraceAnalyser {
       : trace_(trace),
         labels_(labels),
         reader_(trace),
+        regions_(trace.parts.size()),
         durations_(labels.functions.size()),
         zones_(trace.names),
         frames_(trace.names),
@@ -52,6 +63,8 @@ class TraceAnalyser {
  private:
   static constexpr std::uint64_t kNotSeen = ~std::uint64_t{0};
 
+  std::size_t part_of(const Event& event) const { return reader_.threads()[event.thread].rank.value_or(0); }
+
   void take(const Event& event) {
     Thread& thread = timeline_.threads[event.thread];
     thread.begin_ns = std::min(thread.begin_ns, event.time_ns);
@@ -69,7 +82,7 @@ class TraceAnalyser {
   void take_call(const Event& event) {
     const std::uint32_t label = labels_.function_of[event.id];
     sketch_.add_call(event, label);
-    if (regions_.overlap(event.begin_ns)) durations_[label].add(event.value);
+    if (regions_.overlap(part_of(event), event.begin_ns)) durations_[label].add(event.value);
   }
 
   /// Returns whether the event came from a macro.
@@ -81,7 +94,7 @@ class TraceAnalyser {
         return true;
       case EventKind::zone_end:
         sketch_.add_zone(event);
-        zones_.end(event, regions_.overlap(event.begin_ns));
+        zones_.end(event, regions_.overlap(part_of(event), event.begin_ns));
         return true;
       case EventKind::stray_zone_end:
         zones_.end(event, false);
@@ -94,7 +107,7 @@ class TraceAnalyser {
         return true;
       case EventKind::counter:
       case EventKind::monotonic_counter:
-        sketch_.add_counter(counters_.add(pid, event), event);
+        sketch_.add_counter(counters_.add(reader_.threads()[event.thread], event), event);
         return true;
       case EventKind::reset:
         frame_clock_.reset(pid);
@@ -106,7 +119,8 @@ class TraceAnalyser {
   }
 
   void take_frame(const Event& event, std::optional<std::uint64_t> began_ns) {
-    const std::size_t kind = frames_.add(event, began_ns, regions_.overlap(began_ns.value_or(event.time_ns)));
+    const std::size_t kind =
+        frames_.add(event, began_ns, regions_.overlap(part_of(event), began_ns.value_or(event.time_ns)));
     if (began_ns) sketch_.add_frame(kind, *began_ns, event.time_ns);
   }
 
@@ -119,7 +133,7 @@ class TraceAnalyser {
         sketch_.add_zone(event);
         return zones_.end(event, false);
       case EventKind::region:
-        if (regions_.change(event)) restart();
+        if (regions_.change(part_of(event), event)) restart();
         return;
       case EventKind::state:
       case EventKind::thread_ended:
@@ -157,6 +171,7 @@ class TraceAnalyser {
       thread.pid = read.pid;
       thread.tid = read.tid;
       thread.name = read.name;
+      thread.rank = read.rank;
       thread.begin_ns = std::min(thread.begin_ns, thread.end_ns);
       timeline_.events += thread.events;
     }
@@ -168,7 +183,9 @@ class TraceAnalyser {
     timeline_.has_states = reader_.has_states();
     timeline_.bytes = reader_.bytes();
     timeline_.lost_events = reader_.lost_events();
-    if (trace_.costs) timeline_.hook_cost_ns = trace_.costs->call;
+    timeline_.ranks = trace_.ranks;
+    for (const recording::trace::Part& part : trace_.parts)
+      if (part.costs) timeline_.hook_cost_ns = std::max(part.costs->call, timeline_.hook_cost_ns.value_or(0));
     for (const Quantiles& calls : durations_) {
       std::optional<CallDurations>& figures = timeline_.calls.emplace_back();
       if (calls.count() == 0) continue;

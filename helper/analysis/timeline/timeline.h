@@ -55,6 +55,7 @@ struct Counter {
   bool never_decreasing = false;
   std::uint64_t decreases = 0;
   std::optional<std::uint64_t> first_decrease_ns;
+  std::optional<std::uint32_t> rank;
 };
 
 inline constexpr std::array<const char*, 3> kStateNames = {"running", "runnable", "blocked"};
@@ -67,6 +68,7 @@ struct Thread {
   std::uint64_t end_ns = 0;
   std::uint64_t events = 0;
   std::optional<std::array<std::uint64_t, 3>> state_ns;  // by recording::ThreadState
+  std::optional<std::uint32_t> rank;
 };
 
 /// A stretch of one row of the picture: one thing, or several short ones merged.
@@ -136,6 +138,7 @@ struct Timeline {
   std::vector<Frames> frames;
   std::vector<Counter> counters;
   std::vector<Thread> threads;
+  std::vector<recording::trace::Rank> ranks;
   Picture picture;
 
   /// How the trace was made, which analyse() leaves to its caller.

@@ -117,9 +117,10 @@ std::vector<Frames> FrameTotals::finish() const {
   return frames;
 }
 
-std::size_t CounterTotals::add(std::int32_t pid, const Event& event) {
+std::size_t CounterTotals::add(const recording::trace::Thread& thread, const Event& event) {
+  const std::int32_t pid = thread.pid;
   const auto [entry, is_new] = indices_.try_emplace({pid, event.id}, counters_.size());
-  if (is_new) counters_.push_back({names_[event.id], pid});
+  if (is_new) counters_.push_back({.name = names_[event.id], .pid = pid, .rank = thread.rank});
   Counter& counter = counters_[entry->second];
   ++counter.updates;
   counter.never_decreasing |= event.kind == EventKind::monotonic_counter;

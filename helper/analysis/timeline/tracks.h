@@ -10,6 +10,7 @@
 #include "analysis/timeline/timeline.h"
 #include "recording/events.h"
 #include "recording/trace/event.h"
+#include "recording/trace/event_source.h"
 
 /// Each class here takes one kind of a trace's events in the order of their time, and adds them up: zones,
 /// frames, counters and the states of threads.
@@ -103,7 +104,7 @@ class CounterTotals {
   explicit CounterTotals(const std::vector<std::string>& names) : names_(names) {}
 
   /// Returns the counter's index in finish().
-  std::size_t add(std::int32_t pid, const Event& event);
+  std::size_t add(const recording::trace::Thread& thread, const Event& event);
   void reset(std::int32_t pid) { since_reset_.erase(pid); }
 
   std::vector<Counter> finish() && { return std::move(counters_); }

@@ -20,11 +20,16 @@ struct Thread {
   std::string name;
   bool ended = false;
   bool claimed = false;  // by a lane
+  std::optional<std::uint32_t> rank;
 };
 
 /// What the sources of one merge share.
 struct MergeState {
   explicit MergeState(const Trace& merged) : trace(merged) {}
+
+  /// Ranks on different hosts may have one id for a process or a thread. The first keeps it, and the others
+  /// get ids that no kernel gives. The functions below take these.
+  std::int32_t unique_id(const Part& part, std::int32_t id);
 
   /// Adds the thread if it is new.
   std::uint32_t thread_index(std::int32_t pid, std::int32_t tid);
@@ -39,6 +44,8 @@ struct MergeState {
   std::vector<Thread> threads;
   std::unordered_map<std::uint64_t, std::uint32_t> thread_indices;
   std::unordered_map<std::int32_t, std::vector<std::uint64_t>> ends;  // by tid
+  std::unordered_map<std::uint64_t, std::int32_t> unique_ids;         // by rank and id
+  std::unordered_map<std::int32_t, std::uint32_t> ranks_of_ids;
   bool has_states = false;
   bool cut_short = false;
   std::size_t room_for_open = kMostOpen;

@@ -14,9 +14,9 @@ constexpr std::size_t kEndsInRound = 2 * kRepeats + 1;
 constexpr std::size_t kMostRounds = 1000;
 
 /// The ends of the lane's calls and zones.
-std::vector<Event> calibration_ends(const Trace& trace, const Lane& lane) {
+std::vector<Event> calibration_ends(const Trace& trace, const Part& part, const Lane& lane) {
   MergeState merge(trace);
-  LaneSource source(lane, merge);
+  LaneSource source(lane, part, merge);
   EventBatch batch;
   std::vector<Event> ends;
   for (bool more = true; more && ends.size() < kMostRounds * kEndsInRound; batch.clear()) {
@@ -55,8 +55,8 @@ double median_cost(std::vector<HookCosts>& rounds, double HookCosts::*cost) {
 
 }  // namespace
 
-std::optional<HookCosts> measure_hook_costs(const Trace& trace, const Lane& calibration) {
-  const std::vector<Event> ends = calibration_ends(trace, calibration);
+std::optional<HookCosts> measure_hook_costs(const Trace& trace, const Part& part, const Lane& calibration) {
+  const std::vector<Event> ends = calibration_ends(trace, part, calibration);
   std::vector<HookCosts> rounds;
   for (std::size_t first = 0; first + kEndsInRound <= ends.size(); first += kEndsInRound) {
     rounds.push_back(costs_in_round(std::span(ends).subspan(first, kEndsInRound)));

@@ -6,7 +6,7 @@
 
 namespace cppbench::recording::trace {
 
-/// From the calibration lane of a trace that has no costs yet. Nothing if the lane holds no whole round.
-std::optional<HookCosts> measure_hook_costs(const Trace& trace, const Lane& calibration);
+/// From the calibration lane of a part that has no costs yet. Nothing if the lane holds no whole round.
+std::optional<HookCosts> measure_hook_costs(const Trace& trace, const Part& part, const Lane& calibration);
 
 }  // namespace cppbench::recording::trace

@@ -18,15 +18,16 @@ double not_below_zero(double value) { return (value + std::abs(value)) / 2; }
 
 }  // namespace
 
-LaneSource::LaneSource(const Lane& lane, MergeState& merge)
+LaneSource::LaneSource(const Lane& lane, const Part& part, MergeState& merge)
     : lane_(lane),
+      part_(part),
       merge_(merge),
-      scale_(merge.trace.scale),
-      costs_(merge.trace.costs.value_or(HookCosts{})),
+      scale_(part.scale),
+      costs_(part.costs.value_or(HookCosts{})),
       records_(lane, scale_) {}
 
 std::uint32_t LaneSource::thread() {
-  if (thread_ == kNoThread) thread_ = merge_.claim_thread(lane_.pid, tid_);
+  if (thread_ == kNoThread) thread_ = merge_.claim_thread(merge_.unique_id(part_, lane_.pid), tid_);
   return thread_;
 }
 
@@ -60,7 +61,7 @@ void LaneSource::read_calls(Record record, EventBatch& batch, std::uint64_t limi
     if (record.kind == format::trace::Kind::enter) {
       hooks_ns += costs.call - costs.inside_call;
       if (depth < calls_.room.size() || grow(calls_)) {
-        const std::uint32_t id = index_of_id(merge_.trace.function_numbers, record.id);
+        const std::uint32_t id = index_of_id(part_.function_numbers, record.id);
         calls_.room[depth] = {now, hooks_ns, id};
         *event++ = {now, 0, 0, id, on_thread, static_cast<std::uint32_t>(depth), cpu_, EventKind::enter};
       }
@@ -129,7 +130,7 @@ bool LaneSource::end_zone(std::uint32_t name, std::uint64_t time_ns, EventBatch&
 
 bool LaneSource::read_other(const Record& record, std::uint64_t time_ns, EventBatch& batch) {
   using format::trace::Kind;
-  const std::uint32_t name = index_of_id(merge_.trace.name_numbers, record.id);
+  const std::uint32_t name = index_of_id(part_.name_numbers, record.id);
   const auto payload = [&] { return records_.place.payload(); };
   const auto add_marker = [&](EventKind kind, std::uint32_t id) -> Event& {
     hooks_ns_ += costs_.marker;
@@ -171,7 +172,7 @@ bool LaneSource::read_other(const Record& record, std::uint64_t time_ns, EventBa
     case Kind::thread:
       if (cut_one(time_ns, batch)) return false;
       release_thread();
-      tid_ = static_cast<std::int32_t>(record.id);
+      tid_ = merge_.unique_id(part_, static_cast<std::int32_t>(record.id));
       break;
     case Kind::thread_name:
       merge_.threads[thread()].name.assign(payload(), strnlen(payload(), format::trace::kThreadNameSize));

@@ -12,7 +12,7 @@ namespace cppbench::recording::trace {
 /// of the hooks' time.
 class LaneSource final : public EventSource {
  public:
-  LaneSource(const Lane& lane, MergeState& merge);
+  LaneSource(const Lane& lane, const Part& part, MergeState& merge);
 
   std::optional<std::uint64_t> read(EventBatch& batch, std::uint64_t limit_ns) override;
 
@@ -50,6 +50,7 @@ class LaneSource final : public EventSource {
   static constexpr std::uint32_t kNoThread = ~0U;
 
   const Lane& lane_;
+  const Part& part_;
   MergeState& merge_;
   const TickScale scale_;
   const HookCosts costs_;

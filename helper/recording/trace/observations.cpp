@@ -15,8 +15,8 @@ static_assert(sizeof(Observation) == 24);
 /// Steps through a file's records, and checks each.
 class ObservationCursor {
  public:
-  ObservationCursor(const TraceFile& file, MergeState& merge)
-      : file_(file), merge_(merge), rest_(file.bytes.substr(sizeof kObservationsHeader)) {
+  ObservationCursor(const TraceFile& file, const Part& part, MergeState& merge)
+      : file_(file), part_(part), merge_(merge), rest_(file.bytes.substr(sizeof kObservationsHeader)) {
     advance();
   }
 
@@ -36,6 +36,8 @@ class ObservationCursor {
     name_ = rest_.substr(sizeof next, name_size);
     rest_.remove_prefix(sizeof next + name_size);
     next.time_ns -= merge_.trace.start_ns;
+    next.pid = merge_.unique_id(part_, next.pid);
+    next.tid = merge_.unique_id(part_, next.tid);
     current_ = next;
   }
 
@@ -57,6 +59,7 @@ class ObservationCursor {
   }
 
   const TraceFile& file_;
+  const Part& part_;
   MergeState& merge_;
   std::string_view rest_;
   std::optional<Observation> current_;
@@ -66,7 +69,8 @@ class ObservationCursor {
 
 class ObservationSource final : public EventSource {
  public:
-  ObservationSource(const TraceFile& file, MergeState& merge) : merge_(merge), cursor_(file, merge) {}
+  ObservationSource(const TraceFile& file, const Part& part, MergeState& merge)
+      : merge_(merge), cursor_(file, part, merge) {}
 
   std::optional<std::uint64_t> read(EventBatch& batch, std::uint64_t limit_ns) override {
     for (; cursor_.current(); cursor_.advance()) {
@@ -115,8 +119,9 @@ class ObservationSource final : public EventSource {
 
 }  // namespace
 
-ObservationWriter::ObservationWriter(const fs::path& path, EventSink& next)
+ObservationWriter::ObservationWriter(const fs::path& path, EventSink& next, ClockLine clock)
     : ForwardingSink(next),
+      clock_(clock),
       file_(path),
       pending_(reinterpret_cast<const char*>(kObservationsHeader), sizeof kObservationsHeader) {}
 
@@ -128,7 +133,7 @@ void ObservationWriter::write(const Moment& at, Observation::Kind kind, std::uin
     ++lost_;
     return;
   }
-  latest_ns_ = std::max(latest_ns_, at.time_ns);
+  latest_ns_ = std::max(latest_ns_, clock_.to_common(at.time_ns));
   const auto cpu = static_cast<std::int16_t>(at.cpu < INT16_MAX ? at.cpu : -1);
   const Observation record{latest_ns_, at.pid, at.tid, value, cpu, kind, 0};
   pending_.append(reinterpret_cast<const char*>(&record), sizeof record).append(text);
@@ -221,15 +226,15 @@ std::optional<std::uint64_t> first_observation_ns(const TraceFile& file) {
   return load<Observation>(file.bytes.data() + sizeof kObservationsHeader).time_ns;
 }
 
-std::unique_ptr<EventSource> observation_source(const TraceFile& file, MergeState& merge) {
-  for (ObservationCursor cursor(file, merge); cursor.current(); cursor.advance()) {
+std::unique_ptr<EventSource> observation_source(const TraceFile& file, const Part& part, MergeState& merge) {
+  for (ObservationCursor cursor(file, part, merge); cursor.current(); cursor.advance()) {
     const Observation& seen = *cursor.current();
     merge.has_states |= seen.kind == Observation::Kind::switched;
     if (seen.kind != Observation::Kind::ended && seen.kind != Observation::Kind::executed) continue;
     std::vector<std::uint64_t>& ends = merge.ends[seen.tid];
     ends.insert(std::upper_bound(ends.begin(), ends.end(), seen.time_ns), seen.time_ns);
   }
-  return std::make_unique<ObservationSource>(file, merge);
+  return std::make_unique<ObservationSource>(file, part, merge);
 }
 
 }  // namespace cppbench::recording::trace

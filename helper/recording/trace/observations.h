@@ -36,7 +36,8 @@ struct Observation {
 /// thread that was only named, as the idle ones of a whole system are, is left out.
 class ObservationWriter : public ForwardingSink {
  public:
-  ObservationWriter(const fs::path& path, EventSink& next);
+  /// A rank's events are stored with their times on the job's clock.
+  ObservationWriter(const fs::path& path, EventSink& next, ClockLine clock = {});
 
   void forked(const Moment& child, std::int32_t parent_pid, std::int32_t parent_tid) override;
   void executed(const Moment& at) override;
@@ -66,6 +67,7 @@ class ObservationWriter : public ForwardingSink {
   void write_name(const Moment& at, const std::string& name);
   void write(const Moment& at, Observation::Kind kind, std::uint32_t value, std::string_view text = {});
 
+  ClockLine clock_;
   OutputFile file_;
   std::string pending_;
   std::unordered_map<std::int32_t, Known> threads_;
@@ -79,6 +81,6 @@ bool has_observations(const TraceFile& file);
 std::optional<std::uint64_t> first_observation_ns(const TraceFile& file);
 
 /// Looks through the file first, for when threads end.
-std::unique_ptr<EventSource> observation_source(const TraceFile& file, MergeState& merge);
+std::unique_ptr<EventSource> observation_source(const TraceFile& file, const Part& part, MergeState& merge);
 
 }  // namespace cppbench::recording::trace

@@ -9,8 +9,11 @@
 namespace cppbench::recording::trace {
 
 Reader::Reader(const Trace& trace) : merge_(trace) {
-  for (const Lane& lane : trace.lanes) sources_.push_back(std::make_unique<LaneSource>(lane, merge_));
-  for (const TraceFile& file : trace.observations) sources_.push_back(observation_source(file, merge_));
+  for (const Part& part : trace.parts) {
+    for (const Lane& lane : part.lanes) sources_.push_back(std::make_unique<LaneSource>(lane, part, merge_));
+    for (const TraceFile& file : part.observations)
+      sources_.push_back(observation_source(file, part, merge_));
+  }
   for (std::size_t source = 0; source < sources_.size(); ++source) waiting_.emplace(0, source);
 }
 

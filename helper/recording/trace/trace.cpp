@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
+#include <span>
+#include <utility>
 
 #include "format/trace.h"
 #include "recording/trace/bytes.h"
@@ -24,7 +27,7 @@ class DefinitionTable {
  public:
   explicit DefinitionTable(Trace& trace) : trace_(trace) {}
 
-  void add(const Definition& definition, std::string_view build_id, std::string_view text) {
+  void add(const Definition& definition, std::string_view build_id, std::string_view text, Part& part) {
     const bool is_function = definition.kind == Definition::Kind::function;
     const auto count =
         static_cast<std::uint32_t>(is_function ? trace_.functions.size() : trace_.names.size());
@@ -35,7 +38,7 @@ class DefinitionTable {
     } else if (is_new) {
       trace_.names.emplace_back(text);
     }
-    std::vector<std::uint32_t>& numbers = is_function ? trace_.function_numbers : trace_.name_numbers;
+    std::vector<std::uint32_t>& numbers = is_function ? part.function_numbers : part.name_numbers;
     if (definition.id >= numbers.size()) numbers.resize(definition.id + 1);
     numbers[definition.id] = entry->second;
   }
@@ -45,10 +48,9 @@ class DefinitionTable {
   std::map<std::tuple<bool, std::uint64_t, std::string_view, std::string_view>, std::uint32_t> known_;
 };
 
-void read_definitions(const TraceFile& file, Trace& trace) {
+void read_definitions(const TraceFile& file, DefinitionTable& table, Trace& trace) {
   // Ids are handed out in order, but a thread may die between taking one and writing it down.
   const std::size_t highest_id = file.bytes.size() / sizeof(Definition) + kMostLanes;
-  DefinitionTable table(trace);
   std::string_view rest = file.bytes.substr(sizeof(IndexHeader));
   while (rest.size() >= sizeof(Definition)) {
     const auto definition = load<Definition>(rest.data());
@@ -65,21 +67,23 @@ void read_definitions(const TraceFile& file, Trace& trace) {
     const std::size_t text_at = sizeof definition + definition.build_id_size;
     if (rest.size() < text_at + definition.text_size) break;
     table.add(definition, rest.substr(sizeof definition, definition.build_id_size),
-              rest.substr(text_at, definition.text_size));
+              rest.substr(text_at, definition.text_size), trace.parts.back());
     rest.remove_prefix(text_at + definition.text_size);
   }
   if (!rest.empty()) trace.unfinished = true;
 }
 
-void read_index(const TraceFile& file, Trace& trace) {
-  trace.unfinished = true;
-  if (!has_header(file, format::trace::kIndexMagic, sizeof(IndexHeader))) return;
+void read_index(const TraceFile& file, DefinitionTable& table, Trace& trace) {
+  if (!has_header(file, format::trace::kIndexMagic, sizeof(IndexHeader))) {
+    trace.unfinished = true;
+    return;
+  }
   const auto header = load<IndexHeader>(file.bytes.data());
   trace.run = header.run;
-  trace.uses_counter = header.clock == format::trace::Clock::counter;
-  trace.unfinished = header.finished == 0;
-  trace.lost_events = header.lost_events;
-  read_definitions(file, trace);
+  trace.uses_counter |= header.clock == format::trace::Clock::counter;
+  trace.unfinished |= header.finished == 0;
+  trace.lost_events += header.lost_events;
+  read_definitions(file, table, trace);
 }
 
 /// The earliest and the latest moment at which any lane read both clocks.
@@ -132,17 +136,73 @@ std::optional<Lane> read_lane(const TraceFile& file, Trace& trace, ClockSpan& cl
   return lane;
 }
 
-void set_scale(const ClockSpan& clocks, Trace& trace) {
-  std::optional<std::uint64_t> start;
-  if (clocks.first) start = clocks.first->ns;
-  for (const TraceFile& file : trace.observations) {
-    if (const auto first = first_observation_ns(file)) start = std::min(*first, start.value_or(*first));
+/// A part whose lanes are read, and whose scale must wait for the start of the whole trace.
+struct UnscaledPart {
+  ClockSpan clocks;
+  std::optional<Lane> calibration;
+};
+
+UnscaledPart add_part(TraceFiles& files, DefinitionTable& table, Trace& trace) {
+  Part& part = trace.parts.emplace_back();
+  std::ranges::move(files.mappings, std::back_inserter(trace.mappings));
+  if (files.index) read_index(*files.index, table, trace);
+
+  UnscaledPart unscaled;
+  for (const TraceFile& file : files.lanes) {
+    if (std::optional<Lane> lane = read_lane(file, trace, unscaled.clocks))
+      part.lanes.push_back(std::move(*lane));
   }
-  trace.start_ns = start.value_or(0);
+  if (!files.index && !part.lanes.empty()) {
+    fail("{} has no {} beside it; profile again to record a new trace", part.lanes.front().file.name,
+         format::trace::kIndexFile);
+  }
+  for (const TraceFile& file : files.observations) {
+    if (has_observations(file)) part.observations.push_back(file);
+  }
+  if (files.calibration) unscaled.calibration = read_lane(*files.calibration, trace, unscaled.clocks);
+  if (!files.rank) return unscaled;
+
+  part.rank = static_cast<std::uint32_t>(trace.ranks.size());
+  trace.ranks.push_back(*files.rank);
+  if (ClockSpan& clocks = unscaled.clocks; clocks.first) {
+    for (ClockReading* reading : {&*clocks.first, &clocks.last})
+      reading->ns = files.rank->clock.to_common(reading->ns);
+  }
+  return unscaled;
+}
+
+std::uint64_t start_of_parts(std::span<const UnscaledPart> unscaled, const Trace& trace) {
+  std::vector<std::uint64_t> beginnings;
+  for (const UnscaledPart& part : unscaled)
+    if (part.clocks.first) beginnings.push_back(part.clocks.first->ns);
+  for (const Part& part : trace.parts) {
+    for (const TraceFile& file : part.observations)
+      if (const auto first = first_observation_ns(file)) beginnings.push_back(*first);
+  }
+  return beginnings.empty() ? 0 : std::ranges::min(beginnings);
+}
+
+void set_scale(const UnscaledPart& unscaled, const Trace& trace, Part& part) {
+  const ClockSpan& clocks = unscaled.clocks;
   if (!clocks.first) return;
-  trace.scale.origin_ticks = clocks.first->ticks;
-  trace.scale.origin_ns = std::min(clocks.first->ns - trace.start_ns, kLongestTraceNs);
-  if (trace.uses_counter) trace.scale.multiplier = clocks.multiplier();
+  part.scale.origin_ticks = clocks.first->ticks;
+  part.scale.origin_ns = std::min(clocks.first->ns - trace.start_ns, kLongestTraceNs);
+  // Even where a rank's ticks are nanoseconds, they are those of another clock.
+  if (trace.uses_counter || part.rank) part.scale.multiplier = clocks.multiplier();
+  if (unscaled.calibration) part.costs = measure_hook_costs(trace, part, *unscaled.calibration);
+}
+
+Trace open_parts(std::span<TraceFiles> parts) {
+  Trace trace;
+  trace.functions.emplace_back();
+  trace.names.emplace_back("(unnamed)");
+  DefinitionTable table(trace);
+  std::vector<UnscaledPart> unscaled;
+  for (TraceFiles& files : parts) unscaled.push_back(add_part(files, table, trace));
+  trace.start_ns = start_of_parts(unscaled, trace);
+  for (std::size_t index = 0; index < parts.size(); ++index)
+    set_scale(unscaled[index], trace, trace.parts[index]);
+  return trace;
 }
 
 bool is_lane_name(std::string_view name) {
@@ -152,53 +212,15 @@ bool is_lane_name(std::string_view name) {
 
 bool is_observations_name(std::string_view name) { return name == kThreadsFile || name == kOutsideFile; }
 
-}  // namespace
-
-bool is_trace_file(std::string_view name) {
-  return name == format::trace::kIndexFile || name == format::trace::kCalibrationFile || is_lane_name(name) ||
-         is_observations_name(name);
-}
-
-Trace open_trace(TraceFiles files) {
-  Trace trace;
-  trace.mappings = std::move(files.mappings);
-  trace.functions.emplace_back();
-  trace.names.emplace_back("(unnamed)");
-  if (files.index) read_index(*files.index, trace);
-
-  ClockSpan clocks;
-  for (const TraceFile& file : files.lanes) {
-    if (std::optional<Lane> lane = read_lane(file, trace, clocks)) trace.lanes.push_back(std::move(*lane));
-  }
-  if (!files.index && !trace.lanes.empty()) {
-    fail("{} has no {} beside it; profile again to record a new trace", trace.lanes.front().file.name,
-         format::trace::kIndexFile);
-  }
-  for (const TraceFile& file : files.observations) {
-    if (has_observations(file)) trace.observations.push_back(file);
-  }
-  const std::optional<Lane> calibration =
-      files.calibration ? read_lane(*files.calibration, trace, clocks) : std::nullopt;
-  set_scale(clocks, trace);
-  if (calibration) trace.costs = measure_hook_costs(trace, *calibration);
-  return trace;
-}
-
-Trace open_trace(const fs::path& folder) {
-  std::vector<fs::path> paths;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (is_trace_file(entry.path().filename().string())) paths.push_back(entry.path());
-  }
-  if (paths.size() > kMostLanes) {
-    fail("the trace in {} has {} files, one for each process and concurrent thread; the limit is {}",
-         folder.string(), paths.size(), kMostLanes);
-  }
-  std::sort(paths.begin(), paths.end());
-
+TraceFiles map_part(const fs::path& folder) {
   TraceFiles files;
-  for (const fs::path& path : paths) {
-    const TraceFile file{path.string(), files.mappings.emplace_back(path).bytes(), true};
+  for (const fs::path& path : trace_files_in(folder)) {
     const std::string name = path.filename().string();
+    if (name == kRankFile) {
+      files.rank = read_rank(folder);
+      continue;
+    }
+    const TraceFile file{path.string(), files.mappings.emplace_back(path).bytes(), true};
     if (name == format::trace::kIndexFile) {
       files.index = file;
     } else if (name == format::trace::kCalibrationFile) {
@@ -207,7 +229,42 @@ Trace open_trace(const fs::path& folder) {
       (is_lane_name(name) ? files.lanes : files.observations).push_back(file);
     }
   }
-  return open_trace(std::move(files));
+  return files;
+}
+
+}  // namespace
+
+bool Trace::has_lanes() const {
+  return std::ranges::any_of(parts, [](const Part& part) { return !part.lanes.empty(); });
+}
+
+bool is_trace_file(std::string_view name) {
+  return name == format::trace::kIndexFile || name == format::trace::kCalibrationFile || name == kRankFile ||
+         is_lane_name(name) || is_observations_name(name);
+}
+
+std::vector<fs::path> trace_files_in(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (is_trace_file(entry.path().filename().string())) paths.push_back(entry.path());
+  }
+  std::sort(paths.begin(), paths.end());
+  return paths;
+}
+
+Trace open_trace(TraceFiles files) { return open_parts({&files, 1}); }
+
+Trace open_trace(const fs::path& folder) {
+  if (const std::size_t count = trace_files_in(folder).size(); count > kMostLanes) {
+    fail("the trace in {} has {} files, one for each process and concurrent thread; the limit is {}",
+         folder.string(), count, kMostLanes);
+  }
+  std::vector<TraceFiles> parts;
+  for (const fs::path& of_rank : rank_folders(folder)) {
+    if (!parts.emplace_back(map_part(of_rank)).rank)
+      fail("{} has no {}; profile again to record a new trace", of_rank.string(), kRankFile);
+  }
+  return parts.empty() ? open_trace(map_part(folder)) : open_parts(parts);
 }
 
 }  // namespace cppbench::recording::trace

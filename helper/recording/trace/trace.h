@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "recording/counts.h"
+#include "recording/trace/rank.h"
 #include "support/files.h"
 
 /// The timeline pass's recording. runtime/format/trace.h describes its files.
@@ -26,6 +27,7 @@ struct TraceFiles {
   std::vector<TraceFile> lanes;
   std::vector<TraceFile> observations;
   std::vector<MappedFile> mappings;
+  std::optional<Rank> rank;
 };
 
 /// The records of one lane: `moved`, then `buffered`.
@@ -37,8 +39,8 @@ struct Lane {
   bool whole = true;  // it was neither stopped nor cut
 };
 
-/// Turns ticks into nanoseconds since the start of the trace. One scale serves all lanes, so that events keep
-/// their order across threads.
+/// Turns ticks into nanoseconds since the start of the trace. One scale serves all lanes of a part, so that
+/// events keep their order across threads.
 struct TickScale {
   static constexpr unsigned kFractionBits = 32;
 
@@ -63,31 +65,45 @@ struct HookCosts {
   double marker = 0;  // one end of a zone, a mark, a frame or a counter's update
 };
 
-struct Trace {
-  std::uint64_t run = 0;
-  bool uses_counter = false;
-  std::uint64_t start_ns = 0;  // on CLOCK_MONOTONIC
+/// What one run of the probe wrote: all of an ordinary trace, or one rank of a job's.
+struct Part {
+  std::optional<std::uint32_t> rank;
   TickScale scale;
   std::optional<HookCosts> costs;
-
-  /// Element 0 of each stands for what has no definition. The numbers turn a lane's ids into indices.
-  std::vector<HookedFunction> functions;
-  std::vector<std::string> names;
+  /// These turn a lane's ids into indices of the trace's functions and names.
   std::vector<std::uint32_t> function_numbers;
   std::vector<std::uint32_t> name_numbers;
 
   std::vector<Lane> lanes;
   std::vector<TraceFile> observations;
+};
+
+struct Trace {
+  std::uint64_t run = 0;
+  bool uses_counter = false;
+  std::uint64_t start_ns = 0;  // on CLOCK_MONOTONIC
+
+  /// Element 0 of each stands for what has no definition.
+  std::vector<HookedFunction> functions;
+  std::vector<std::string> names;
+
+  std::vector<Part> parts;
+  std::vector<Rank> ranks;  // of a job, which has a part for each
 
   bool unfinished = false;  // the program was killed, or a file is cut short
   bool stopped = false;     // a lane reached the size limit, or the disk was full
   std::uint64_t lost_events = 0;
 
   std::vector<MappedFile> mappings;
+
+  bool has_lanes() const;
 };
 
 /// Whether a file of this name belongs to a trace.
 bool is_trace_file(std::string_view name);
+
+/// Of a trace, and of its ranks.
+std::vector<fs::path> trace_files_in(const fs::path& folder);
 
 /// Checks the files' headers, and fails with the name of a file that is damaged or newer.
 Trace open_trace(TraceFiles files);

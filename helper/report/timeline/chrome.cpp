@@ -47,8 +47,7 @@ class ChromeWriter final : public TrackWriter {
       if (track.parent != 0) name = fmt::format("{} {} {}", tracks[track.parent - 1].name, track.tid, name);
       if (track.kind == Track::Kind::frames) name += " frames";
       write_name("thread_name", track.id, name);
-      if (track.kind == Track::Kind::calls && track.tid == track.pid)
-        write_name("process_name", track.id, name);
+      if (!track.process_name.empty()) write_name("process_name", track.id, track.process_name);
     }
     output_.write("\n]}\n");
     output_.flush();

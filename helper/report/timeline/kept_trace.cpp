@@ -14,8 +14,7 @@ fs::path labels_path(const fs::path& folder) { return folder / "labels.json"; }
 
 std::uintmax_t trace_bytes(const fs::path& folder) {
   std::uintmax_t bytes = 0;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder))
-    if (recording::trace::is_trace_file(entry.path().filename().string())) bytes += entry.file_size();
+  for (const fs::path& file : recording::trace::trace_files_in(folder)) bytes += fs::file_size(file);
   return bytes;
 }
 

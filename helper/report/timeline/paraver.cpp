@@ -63,8 +63,10 @@ class RecordWriter {
     const ThreadPlace& place = layout_.threads[event.thread];
     const bool is_first = thread.size == 0;
     thread.cpu = event.cpu;
-    thread.size = fmt::format_to_n(thread.place.data(), thread.place.size(), ":{}:1:{}:{}:", event.cpu + 1,
-                                   place.task, place.number)
+    const Node& node = layout_.nodes[layout_.tasks[place.task - 1].node];
+    const int cpu = event.cpu < 0 ? 0 : node.cpus_before + event.cpu + 1;
+    thread.size = fmt::format_to_n(thread.place.data(), thread.place.size(), ":{}:1:{}:{}:", cpu, place.task,
+                                   place.number)
                       .size;
     if (is_first && !has_states_) close_record(open_record('1', event), place.end_ns, kAliveState);
   }

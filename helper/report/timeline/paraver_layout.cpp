@@ -29,17 +29,43 @@ void note_state(const Event& event, OpenState& open, Layout& layout) {
   layout.state_ends.push_back(0);
 }
 
+void add_ranks(const std::vector<recording::trace::Rank>& ranks, Layout& layout) {
+  std::map<std::string, std::uint32_t> node_of;
+  for (const recording::trace::Rank& rank : ranks) {
+    const auto [node, is_new] = node_of.try_emplace(rank.host, layout.nodes.size());
+    if (is_new) layout.nodes.push_back({rank.host.empty() ? "unknown" : printable(rank.host)});
+    layout.tasks.push_back({fmt::format("rank {}", layout.tasks.size()), node->second});
+  }
+  if (ranks.empty()) layout.nodes.push_back({"machine"});
+}
+
+void place_thread(std::uint32_t index, std::uint32_t task_index, Layout& layout) {
+  Task& task = layout.tasks[task_index];
+  task.threads.push_back(index);
+  ThreadPlace& place = layout.threads[index];
+  place.task = task_index + 1;
+  place.number = static_cast<std::uint32_t>(task.threads.size());
+  layout.nodes[task.node].cpus = std::max(layout.nodes[task.node].cpus, place.highest_cpu + 1);
+}
+
 void place_threads(const std::vector<recording::trace::Thread>& threads, Layout& layout) {
   std::map<std::int32_t, std::uint32_t> task_of;
   layout.threads.resize(threads.size());
   for (std::uint32_t index = 0; index < threads.size(); ++index) {
-    const auto [entry, is_new] = task_of.try_emplace(threads[index].pid, layout.tasks.size() + 1);
-    if (is_new) layout.tasks.emplace_back();
-    std::vector<std::uint32_t>& task = layout.tasks[entry->second - 1];
-    task.push_back(index);
-    layout.threads[index] = {threads[index], entry->second, static_cast<std::uint32_t>(task.size()),
-                             layout.threads[index].end_ns};
+    const recording::trace::Thread& thread = layout.threads[index].thread = threads[index];
+    const auto [task, is_new] = task_of.try_emplace(thread.pid, thread.rank.value_or(layout.tasks.size()));
+    if (is_new && !thread.rank) layout.tasks.push_back({fmt::format("process {}", thread.pid)});
+    place_thread(index, task->second, layout);
   }
+  // Paraver has no trace without a task, and no task without a thread.
+  if (layout.tasks.empty()) layout.tasks.push_back({"process 0"});
+  for (std::uint32_t task = 0; task < layout.tasks.size(); ++task) {
+    if (!layout.tasks[task].threads.empty()) continue;
+    layout.threads.emplace_back();
+    place_thread(static_cast<std::uint32_t>(layout.threads.size() - 1), task, layout);
+  }
+  for (std::size_t node = 1; node < layout.nodes.size(); ++node)
+    layout.nodes[node].cpus_before = layout.nodes[node - 1].cpus_before + layout.nodes[node - 1].cpus;
 }
 
 /// Value 0 ends whatever was open, so names count from 1.
@@ -65,8 +91,9 @@ Layout survey(const recording::trace::Trace& trace) {
     layout.threads.resize(reader.threads().size());
     states.resize(reader.threads().size());
     for (const Event& event : events) {
-      layout.cpus = std::max(layout.cpus, event.cpu + 1);
-      layout.threads[event.thread].end_ns = event.time_ns;
+      ThreadPlace& place = layout.threads[event.thread];
+      place.highest_cpu = std::max<int>(place.highest_cpu, event.cpu);
+      place.end_ns = event.time_ns;
       if (event.kind == EventKind::state || event.kind == EventKind::thread_ended) {
         note_state(event, states[event.thread], layout);
       } else if (event.kind == EventKind::counter || event.kind == EventKind::monotonic_counter) {
@@ -78,9 +105,8 @@ Layout survey(const recording::trace::Trace& trace) {
   for (OpenState& open : states) {
     if (open.clock.stop(layout.duration_ns)) layout.state_ends[open.span] = layout.duration_ns;
   }
-  // Paraver has no trace without a thread.
-  place_threads(reader.threads().empty() ? std::vector<recording::trace::Thread>(1) : reader.threads(),
-                layout);
+  add_ranks(trace.ranks, layout);
+  place_threads(reader.threads(), layout);
   return layout;
 }
 
@@ -91,9 +117,13 @@ std::string header_line(const Layout& layout) {
   std::strftime(date.data(), date.size(), "%d/%m/%Y at %H:%M", localtime_r(&now, &local));
   std::vector<std::string> tasks;
   tasks.reserve(layout.tasks.size());
-  for (const auto& task : layout.tasks) tasks.push_back(fmt::format("{}:1", task.size()));
-  return fmt::format("#Paraver ({}):{}_ns:1({}):1:{}({})\n", date.data(), layout.duration_ns, layout.cpus,
-                     tasks.size(), join(tasks, ","));
+  for (const Task& task : layout.tasks)
+    tasks.push_back(fmt::format("{}:{}", task.threads.size(), task.node + 1));
+  std::vector<std::string> cpus;
+  cpus.reserve(layout.nodes.size());
+  for (const Node& node : layout.nodes) cpus.push_back(std::to_string(node.cpus));
+  return fmt::format("#Paraver ({}):{}_ns:{}({}):1:{}({})\n", date.data(), layout.duration_ns, cpus.size(),
+                     join(cpus, ","), tasks.size(), join(tasks, ","));
 }
 
 std::string pcf_text(const KeptTrace& kept, const Layout& layout) {
@@ -116,15 +146,21 @@ std::string pcf_text(const KeptTrace& kept, const Layout& layout) {
 }
 
 std::string row_text(const Layout& layout) {
-  std::string text = fmt::format("LEVEL CPU SIZE {}\n", layout.cpus);
-  for (int cpu = 0; cpu < layout.cpus; ++cpu) text += fmt::format("CPU {}\n", cpu);
-  text += fmt::format("\nLEVEL NODE SIZE 1\nmachine\n\nLEVEL TASK SIZE {}\n", layout.tasks.size());
-  for (const auto& task : layout.tasks)
-    text += fmt::format("process {}\n", layout.threads[task.front()].thread.pid);
+  const Node& last = layout.nodes.back();
+  std::string text = fmt::format("LEVEL CPU SIZE {}\n", last.cpus_before + last.cpus);
+  for (const Node& node : layout.nodes) {
+    for (int cpu = 0; cpu < node.cpus; ++cpu)
+      text += fmt::format("CPU {}{}\n", cpu, layout.nodes.size() > 1 ? " of " + node.name : "");
+  }
+  text += fmt::format("\nLEVEL NODE SIZE {}\n", layout.nodes.size());
+  for (const Node& node : layout.nodes) text += node.name + '\n';
+  text += fmt::format("\nLEVEL TASK SIZE {}\n", layout.tasks.size());
+  for (const Task& task : layout.tasks) text += task.name + '\n';
   text += fmt::format("\nLEVEL THREAD SIZE {}\n", layout.threads.size());
-  for (const auto& task : layout.tasks) {
-    for (const std::uint32_t index : task) {
+  for (const Task& task : layout.tasks) {
+    for (const std::uint32_t index : task.threads) {
       const recording::trace::Thread& thread = layout.threads[index].thread;
+      if (thread.rank) text += task.name + ": ";
       text += fmt::format("{} ({})\n", thread.name.empty() ? "thread" : printable(thread.name), thread.tid);
     }
   }

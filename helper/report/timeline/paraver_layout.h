@@ -34,16 +34,31 @@ struct ThreadPlace {
   std::uint32_t task = 0;    // from 1
   std::uint32_t number = 0;  // in its task, from 1
   std::uint64_t end_ns = 0;
+  int highest_cpu = 0;
+};
+
+/// A process, or a rank with all its processes.
+struct Task {
+  std::string name;
+  std::uint32_t node = 0;
+  std::vector<std::uint32_t> threads;
+};
+
+/// A host. Paraver numbers the CPUs of all nodes in one row.
+struct Node {
+  std::string name;
+  int cpus = 1;
+  int cpus_before = 0;
 };
 
 /// What Paraver wants to be told before the records, from a first pass over the trace.
 struct Layout {
   std::uint64_t duration_ns = 0;
-  int cpus = 1;
-  std::vector<ThreadPlace> threads;               // by the reader's index
-  std::vector<std::vector<std::uint32_t>> tasks;  // a process's threads
-  std::set<std::uint32_t> counters;               // their names
-  std::deque<std::uint64_t> state_ends;           // of each span of a state, in the order of their beginnings
+  std::vector<Node> nodes;
+  std::vector<ThreadPlace> threads;  // by the reader's index
+  std::vector<Task> tasks;
+  std::set<std::uint32_t> counters;      // their names
+  std::deque<std::uint64_t> state_ends;  // of each span of a state, in the order of their beginnings
 };
 
 Layout survey(const recording::trace::Trace& trace);

@@ -46,7 +46,7 @@ class PerfettoWriter final : public TrackWriter {
     for (const Track& track : tracks) {
       if (track.kind != Track::Kind::calls) continue;
       describe(track);
-      if (track.tid == track.pid) describe_process(track.pid, track.name);
+      if (track.tid == track.pid) describe_process(track.pid, track.process_name);
     }
     output_.flush();
   }

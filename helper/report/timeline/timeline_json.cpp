@@ -65,6 +65,7 @@ class TimelineJson {
   static Json counter(const analysis::timeline::Counter& counter) {
     return {{"name", counter.name},
             {"pid", counter.pid},
+            {"rank", counter.rank},
             {"updates", counter.updates},
             {"min", counter.min},
             {"max", counter.max},
@@ -76,12 +77,17 @@ class TimelineJson {
 
   static Json thread(const analysis::timeline::Thread& thread) {
     Json json = {{"pid", thread.pid},           {"tid", thread.tid},       {"name", thread.name},
-                 {"begin_ns", thread.begin_ns}, {"end_ns", thread.end_ns}, {"events", thread.events}};
+                 {"begin_ns", thread.begin_ns}, {"end_ns", thread.end_ns}, {"events", thread.events},
+                 {"rank", thread.rank}};
     for (std::size_t state = 0; state < analysis::timeline::kStateNames.size(); ++state) {
       json[std::string(analysis::timeline::kStateNames[state]) + "_ns"] =
           thread.state_ns ? Json((*thread.state_ns)[state]) : Json();
     }
     return json;
+  }
+
+  static Json rank(const recording::trace::Rank& rank) {
+    return {{"host", rank.host}, {"offset_ns", rank.clock.offset_ns()}, {"error_ns", rank.error_ns}};
   }
 
   static Json spans(const std::vector<Row>& rows) {
@@ -164,6 +170,7 @@ class TimelineJson {
             {"left_out", left_out()},
             {"files", timeline_.files},
             {"alignment", alignment()},
+            {"ranks", each(timeline_.ranks, rank)},
             {"picture", picture(timeline_.picture)}};
   }
 

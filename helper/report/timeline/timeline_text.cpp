@@ -71,13 +71,28 @@ std::string spread_text(const std::optional<analysis::timeline::Spread>& spread,
   return spread ? format_duration((*spread).*figure) : "-";
 }
 
+std::string with_rank(const std::string& name, std::optional<std::uint32_t> rank) {
+  return rank ? fmt::format("rank {}: {}", *rank, name) : name;
+}
+
+std::string clocks_text(const std::vector<recording::trace::Rank>& ranks) {
+  std::int64_t error_ns = 0;
+  for (const recording::trace::Rank& rank : ranks) {
+    if (!rank.error_ns) return "";  // a warning says so
+    error_ns = std::max(error_ns, *rank.error_ns);
+  }
+  if (error_ns == 0) return "";
+  return fmt::format("The hosts' clocks were measured, and are aligned to within {}\n",
+                     format_duration(static_cast<double>(error_ns)));
+}
+
 std::string timeline_headline(const analysis::timeline::Timeline& timeline) {
   std::string text =
       '\n' + console::styled(console::Style::bold, timeline.partial ? "Timeline (partial)" : "Timeline") +
       fmt::format(": {} events in a traced run of {}", format_count(timeline.events),
                   format_duration(static_cast<double>(timeline.duration_ns)));
   if (!timeline.files.empty()) text += "; " + join(timeline.files, ", ");
-  text += '\n';
+  text += '\n' + clocks_text(timeline.ranks);
   if (const std::optional<analysis::timeline::Alignment>& fit = timeline.alignment) {
     text += fmt::format(
         "{} samples placed by {} anchor{}: largest error {}, {}\n", format_count(timeline.samples),
@@ -149,7 +164,7 @@ std::string counters_text(const analysis::timeline::Timeline& timeline, std::siz
   TimelineTable table({"updates", "min", "max", "last"}, "Counters", width);
   for (const analysis::timeline::Counter& counter : timeline.counters) {
     table.add({format_count(counter.updates), number(counter.min), number(counter.max), number(counter.last)},
-              counter.name);
+              with_rank(counter.name, counter.rank));
   }
   return table.text();
 }
@@ -176,7 +191,7 @@ std::string threads_text(const analysis::timeline::Timeline& timeline, std::size
     const auto time = [&](std::size_t state) {
       return thread.state_ns ? format_duration(static_cast<double>((*thread.state_ns)[state])) : "-";
     };
-    table.add({time(0), time(1), time(2), std::to_string(thread.tid)}, thread.name);
+    table.add({time(0), time(1), time(2), std::to_string(thread.tid)}, with_rank(thread.name, thread.rank));
   }
   return table.text();
 }

@@ -1,5 +1,7 @@
 #include "report/timeline/track_writer.h"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <map>
 
@@ -35,7 +37,11 @@ class TrackDrawing {
     for (std::size_t index = 0; index < threads_.size(); ++index) {
       ThreadTracks& thread = threads_[index];
       if (thread.state.stop(end_ns)) writer_.end(thread.states, end_ns);
-      tracks_[thread.calls - 1].name = reader_.threads()[index].name;
+      const recording::trace::Thread& read = reader_.threads()[index];
+      tracks_[thread.calls - 1].name = read.name;
+      if (read.tid != read.pid) continue;
+      tracks_[thread.calls - 1].process_name =
+          read.rank ? fmt::format("rank {}: {}", *read.rank, read.name) : read.name;
     }
     writer_.finish(tracks_);
   }

@@ -20,6 +20,7 @@ struct Track {
   std::int32_t tid = 0;      // 0 for frames and counters, which belong to the process
   std::uint32_t parent = 0;  // the track of the same thread's calls
   std::string name;
+  std::string process_name;  // at the end, on the calls of a process's first thread
 };
 
 enum class SliceKind : std::uint8_t { function, zone, mark, frame, state, sample };

@@ -43,5 +43,9 @@ inline constexpr WarningKind<std::string, std::string, std::string> kCounterDecr
     "counter-decreased", "The counter '{}' must never decrease, but it did {}, first at {}."};
 inline constexpr WarningKind<std::uint64_t, std::string> kMoreOfAKind{"more-of-a-kind",
                                                                       "So it is with {} more {}."};
+inline constexpr WarningKind<std::string> kClocksNotMeasured{
+    "clocks-not-measured",
+    "The ranks on {} could not reach this host over UDP to measure their clocks. The timeline places them by "
+    "the time of day, and is only as exact as that agrees between the hosts."};
 
 }  // namespace cppbench::warnings

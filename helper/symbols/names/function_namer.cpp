@@ -162,7 +162,8 @@ Function FunctionNamer::describe(const Module& module, std::string full_name, st
   function.origin = origin_of({function.name, function.file, module.path(),
                                std::any_of(source_roots_.begin(), source_roots_.end(), holds_file)});
   // An inline function of the platform belongs to no binary of the user's.
-  if (function.origin == Origin::system && !function.file.empty() && !is_platform_module(module.path()))
+  if (function.origin == Origin::system && !function.file.empty() && !is_platform_module(module.path()) &&
+      !is_mpi_module(module.path()))
     function.module.clear();
   return function;
 }

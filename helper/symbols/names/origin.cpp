@@ -98,6 +98,13 @@ bool is_platform_module(std::string_view path) {
          is_standard_library_module(path) || is_windows_system_image(path);
 }
 
+bool is_mpi_module(std::string_view path) {
+  return starts_with_any(
+      last_component(path),
+      {"libmpi.", "libmpi_", "libmpich", "libmpicxx.", "libmpifort.", "libopen-pal.", "libopen-rte.",
+       "libpmix.", "libmca_", "mca_", "pmix_mca_", "libucp.", "libucs.", "libuct", "libucm.", "libfabric."});
+}
+
 Origin origin_of(const OriginClues& clues) {
   if (is_harness(clues) || is_benchmark_library(clues)) return Origin::harness;
   // Before the source roots, since a project may keep its toolchain among its sources.
@@ -105,6 +112,7 @@ Origin origin_of(const OriginClues& clues) {
   if (is_platform_header(clues)) return Origin::system;
   if (clues.in_source_roots) return Origin::user;
   if (is_standard_library(clues)) return Origin::standard_library;
+  if (is_mpi_module(clues.module_path)) return Origin::system;
   return is_platform_module(clues.module_path) || is_start_up_or_runtime(clues) ? Origin::system
                                                                                 : Origin::user;
 }

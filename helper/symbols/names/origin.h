@@ -19,4 +19,7 @@ Origin origin_of(const OriginClues& clues);
 /// The kernel, the loader, and the C and C++ libraries.
 bool is_platform_module(std::string_view path);
 
+/// A library of MPICH or Open MPI, or one that carries their messages.
+bool is_mpi_module(std::string_view path);
+
 }  // namespace cppbench::symbols

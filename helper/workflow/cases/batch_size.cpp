@@ -89,10 +89,30 @@ double wanted_batch_ns(double max_time_s, std::size_t cases) {
                     kLongestBatchNs);
 }
 
-format::cases::Order calibration_order(std::uint64_t id, double wanted_ns) {
-  return {.id = id,
+format::cases::Order calibration_order(const format::cases::Order& earlier, double wanted_ns) {
+  return {.id = earlier.id,
+          .iterations = earlier.iterations,
           .wanted_ns = static_cast<std::uint64_t>(kSettlingFactor * wanted_ns),
           .task = format::cases::Task::calibrate};
+}
+
+bool orders_longer_trial(Case& calibrated, const BySide<LoggedCase>& calibrations) {
+  // A launch takes far longer than a trial, so the steps are larger than those of a single process.
+  constexpr double kMostGrowth = 1000;
+  bool is_ordered = false;
+  for (const project::Side side : kSides) {
+    if (!calibrated.sides[side]) continue;
+    format::cases::Order& order = calibrated.sides[side]->order;
+    const Batch& last = calibrations[side].batches.back();
+    const double growth = static_cast<double>(order.wanted_ns) / std::max(format::cases::paced_ns(last), 1.0);
+    const bool is_fixed_by_harness = last.asked != std::max<std::uint64_t>(order.iterations, 1);
+    if (growth <= 2 || is_fixed_by_harness || last.asked >= format::cases::kMostIterations) continue;
+    order.iterations =
+        std::min(static_cast<std::uint64_t>(static_cast<double>(last.asked) * std::min(growth, kMostGrowth)),
+                 format::cases::kMostIterations);
+    is_ordered = true;
+  }
+  return is_ordered;
 }
 
 void size_batches(Case& sized, const BySide<LoggedCase>& calibrations, double wanted_ns) {

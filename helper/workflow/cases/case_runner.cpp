@@ -91,7 +91,7 @@ void CaseRunner::calibrate(const Sweep& cases, double wanted_batch_ns) {
     executor_.progress(fmt::format("calibrating {}", counted_noun(pending.size(), "case")));
     for (Case* each : pending) {
       for (const Side side : kSides)
-        if (auto& part = each->sides[side]) part->order = calibration_order(part->order.id, wanted_batch_ns);
+        if (auto& part = each->sides[side]) part->order = calibration_order(part->order, wanted_batch_ns);
     }
     Group first = group(std::move(pending), [&](const Group& full, double) {
                     return full.cases.size() == share;
@@ -103,6 +103,8 @@ void CaseRunner::calibrate(const Sweep& cases, double wanted_batch_ns) {
       const LoggedCase* candidate = first.finished(*each, Side::candidate);
       const LoggedCase* baseline = each->is_paired() ? first.finished(*each, Side::baseline) : candidate;
       if (candidate == nullptr || baseline == nullptr) continue;
+      if (first.runs.candidate.ranks.size() > 1 && orders_longer_trial(*each, {*candidate, *baseline}))
+        continue;
       size_batches(*each, {*candidate, *baseline}, wanted_batch_ns);
       each->gated = each->metrics = metrics_in(*candidate);
       const analysis::Run other = run_in(*baseline);

@@ -40,8 +40,10 @@ void count_side(device::Agent& agent, const WatchedProgram& watched, const CaseP
                                 side == project::Side::baseline ? "the baseline's " : "", *failure));
   }
   double allocations = 0;
-  for (const recording::HeapSite& site : watched.watch.read(recorded).sites)
-    allocations += site.is_mapped ? 0 : static_cast<double>(site.allocations);
+  for (const device::RecordedPart& recorded_part : recorded.parts()) {
+    for (const recording::HeapSite& site : watched.watch.read(recorded, recorded_part).sites)
+      allocations += site.is_mapped ? 0 : static_cast<double>(site.allocations);
+  }
   part.exact_readings[analysis::kAllocationCount] = {allocations / iterations};
 }
 
@@ -85,6 +87,7 @@ void simulate_instructions(Workbench& workbench, Case& each, const CaseProgram& 
     const auto focus =
         program.is_one_case ? std::nullopt : std::optional(CaseFocus(part, program.sides[side], {}));
     const SimulatedProgram run = simulate(workbench, side, launch_of(each.program, side), focus);
+    if (run.ranks > 1) fail("ranks poll while they wait for each other, so no two counts would agree");
     each.sides[side]->exact_readings[analysis::kInstructions] = {run.simulation.total.executions /
                                                                  run.iterations};
   }

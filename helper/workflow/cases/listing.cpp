@@ -95,11 +95,17 @@ std::string orders_despite(const Refusals& refusals, const std::vector<format::c
 }
 
 std::vector<LoggedCase> logged_cases(const device::RunResult& run) {
-  std::vector<LoggedCase> log = recording::read_case_log(run.case_log);
+  std::vector<std::string_view> of_ranks;
+  of_ranks.reserve(run.ranks.size());
+  for (const device::Rank& rank : run.ranks) of_ranks.push_back(rank.case_log);
+  std::vector<LoggedCase> log = of_ranks.size() > 1
+                                    ? recording::read_case_logs(of_ranks, run.failure.has_value())
+                                    : recording::read_case_log(run.case_log);
   if (run.open_case == 0) return log;
-  if (log.empty() || log.back().id != run.open_case) log.push_back({.id = run.open_case});
-  if (!log.back().refusal)
-    log.back().refusal = {.message = run.failure.value_or("the program exited in the middle of it.")};
+  auto open = std::ranges::find(log, run.open_case, &LoggedCase::id);
+  if (open == log.end()) open = log.insert(open, LoggedCase{.id = run.open_case});
+  if (!open->refusal)
+    open->refusal = {.message = run.failure.value_or("the program exited in the middle of it.")};
   return log;
 }
 

@@ -20,7 +20,7 @@ CountedRun count_calls(PassSession& session, device::ProgramId program) {
   if (const auto limit = session.plan().max_contexts)
     request.probe_settings.push_back(fmt::format("MAX_CONTEXTS={}", *limit));
   device::Recorded recorded = session.record(program, request);
-  recording::Counts counts = recording::read_counts(recorded.folder);
+  recording::Counts counts = counts_in(recorded);
   counts.iterations = recorded.iterations;
   return {std::move(counts), std::move(recorded)};
 }
@@ -49,6 +49,14 @@ void count_again(PassSession& session, const device::RunResult& first) {
 }
 
 }  // namespace
+
+recording::Counts counts_in(const device::Recorded& recorded) {
+  const std::vector<device::RecordedPart> parts = recorded.parts();
+  if (parts.size() == 1) return recording::read_counts(parts.front().folder);
+  recording::CountsSum sum;
+  for (const device::RecordedPart& part : parts) sum.add(recording::read_counts(part.folder));
+  return std::move(sum).finish();
+}
 
 void run_counts_pass(PassSession& session) {
   const device::ProgramId program = session.instrumented_program();

@@ -11,8 +11,13 @@ analysis::HeapObservations observe_heap(PassSession& session, const HeapWatch& w
   const device::Recorded recorded = session.record(session.timed_program(true), request);
   session.check_run(recorded);
   session.workbench().stages().begin("symbols");
-  analysis::HeapObservations observations =
-      analysis::resolve_heap(watch.read(recorded), session.symbolizer());
+  std::optional<analysis::HeapObservations> sum;
+  for (const device::RecordedPart& part : recorded.parts()) {
+    analysis::HeapObservations more =
+        analysis::resolve_heap(watch.read(recorded, part), session.symbolizer());
+    sum = sum ? analysis::sum_of_ranks(std::move(*sum), std::move(more)) : std::move(more);
+  }
+  analysis::HeapObservations observations = std::move(sum).value();
   observations.iterations = std::max(recorded.iterations.value_or(1), 1.0);
   if (watch.counts_below_new()) observations.notes.push_back(warnings::kCountedAtMalloc());
   if (recorded.runs.back().failure) observations.notes.push_back(warnings::kLiveAtFailure());

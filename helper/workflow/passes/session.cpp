@@ -232,8 +232,16 @@ analysis::Observations PassSession::reduce(const device::Recorded& recorded, ana
   workbench_.stages().begin("symbols");
   choice.is_of_case = focus_.has_value();
   analysis::StackCollector collector(*symbolizer_, "", choice);
-  recording::read_agent_recording(recorded.folder, collector);
+  for (const device::RecordedPart& part : recorded.parts()) {
+    if (part.rank) collector.begin_rank(*part.rank);
+    recording::read_agent_recording(part.folder, collector);
+  }
   analysis::Observations observations = std::move(collector).finish();
+  if (const std::vector<device::Rank>& ranks = recorded.runs.front().ranks; ranks.size() > 1) {
+    observations.runs = recorded.runs.size();
+    observations.ranks.resize(ranks.size());
+    for (std::size_t rank = 0; rank < ranks.size(); ++rank) observations.ranks[rank].host = ranks[rank].host;
+  }
   observations.iterations = recorded.iterations;
   return observations;
 }

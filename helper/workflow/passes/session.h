@@ -115,6 +115,9 @@ class PassSession {
 /// What the samples pass asks of the agent.
 device::RecordRequest sampling_request(PassSession& session);
 
+/// The calls of all ranks, in a recording of the counts pass.
+recording::Counts counts_in(const device::Recorded& recorded);
+
 /// Marks every pass of `all` as one that did not run, for this reason.
 std::map<std::string, analysis::PassOutcome> all_passes_off(const std::string& reason);
 

@@ -10,6 +10,7 @@
 #include "support/json.h"
 #include "support/text.h"
 #include "workflow/passes/session.h"
+#include "workflow/timeline/rank_clocks.h"
 
 namespace cppbench::workflow {
 namespace {
@@ -37,13 +38,13 @@ class TimelinePass {
     if (!full_ && counts == nullptr) leave_out_most_called(count_calls());
     const device::Recorded recorded = session_.record(program_, request_);
     const fs::path folder = draft.trace_folder();
-    take_trace(recorded, folder);
+    take_traces(recorded, folder);
 
     session_.workbench().stages().begin("timeline statistics");
     report::KeptTrace kept{
         recording::trace::open_trace(folder), {}, full_ ? "full" : "auto", std::move(left_out_)};
     const std::optional<std::string>& failure = recorded.runs.back().failure;
-    if (failure && kept.trace.lanes.empty()) fail("{}", *failure);
+    if (failure && !kept.trace.has_lanes()) fail("{}", *failure);
     kept.trace.unfinished |= failure.has_value();
     std::vector<symbols::FunctionId> functions;
     kept.labels = label_functions(kept.trace, symbolizer_, functions);
@@ -60,7 +61,7 @@ class TimelinePass {
  private:
   /// Even a run that fails has counted the calls that the traced one will get to make.
   recording::Counts count_calls() {
-    return recording::read_counts(session_.record(program_, {.pass = format::Pass::counts}).folder);
+    return counts_in(session_.record(program_, {.pass = format::Pass::counts}));
   }
 
   void leave_out_most_called(const recording::Counts& counts) {
@@ -85,23 +86,41 @@ class TimelinePass {
     for (const std::uint64_t key : keys) setting += fmt::format("{:016x}", key);
   }
 
-  void take_trace(const device::Recorded& recorded, const fs::path& folder) {
-    const fs::path& recording = recorded.folder;
+  void take_traces(const device::Recorded& recorded, const fs::path& folder) {
+    const device::RunResult& run = recorded.runs.back();
+    const std::vector<recording::trace::Rank> ranks = align_ranks(run.ranks);
+    std::vector<fs::path> folders;
+    std::set<std::string> unmeasured_hosts;
+    for (std::size_t rank = 0; ranks.size() > 1 && rank < ranks.size(); ++rank) {
+      folders.push_back(recording::trace::store_rank(ranks[rank], rank, folder));
+      if (!ranks[rank].error_ns) unmeasured_hosts.insert(printable(ranks[rank].host));
+    }
+    std::uint64_t lost = 0;
+    for (const device::RecordedPart& part : recorded.parts(true)) {
+      lost += part.rank ? take_trace(part.folder, run, folders[*part.rank], ranks[*part.rank].clock)
+                        : take_trace(part.folder, run, folder, {});
+    }
+    if (lost != 0) warnings_.push_back(warnings::kSwitchesLost(format_count(lost)));
+    if (!unmeasured_hosts.empty()) {
+      warnings_.push_back(
+          warnings::kClocksNotMeasured(join({unmeasured_hosts.begin(), unmeasured_hosts.end()}, ", ")));
+    }
+  }
+
+  /// Returns how many of the kernel's records were lost.
+  static std::uint64_t take_trace(const fs::path& recording, const device::RunResult& run,
+                                  const fs::path& folder, recording::trace::ClockLine clock) {
     recording::EventSink nobody;
-    recording::trace::ObservationWriter threads(folder / recording::trace::kThreadsFile, nobody);
-    if (const device::RunResult& run = recorded.runs.back(); run.load)
+    recording::trace::ObservationWriter threads(folder / recording::trace::kThreadsFile, nobody, clock);
+    if (run.load)
       threads.add_region(
           {.time_ns = run.load->began_ns, .pid = run.load->server_pid, .tid = run.load->server_pid},
           run.process_ns);
     recording::read_agent_recording(recording, threads);
-    if (const std::uint64_t lost = threads.commit(); lost != 0) {
-      warnings_.push_back(warnings::kSwitchesLost(format_count(lost)));
-    }
     // Both folders are in the build tree, so nothing is copied.
-    for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(recording), {})) {
-      if (recording::trace::is_trace_file(file.filename().string()))
-        fs::rename(file, folder / file.filename());
-    }
+    for (const fs::path& file : recording::trace::trace_files_in(recording))
+      fs::rename(file, folder / file.filename());
+    return threads.commit();
   }
 
   void warn_of_losses(const recording::trace::Trace& trace, const analysis::timeline::Timeline& timeline,

@@ -192,6 +192,8 @@ TimelineResult replay_with_timeline(const Replay& replay, const std::string& eve
                                     const store::ProfileDraft& draft) {
   const store::ReportFolder source(report);
   const report::KeptTrace original = source.trace();
+  if (!original.trace.ranks.empty())
+    fail("the timeline in {} is of several ranks, and cannot be merged with a recording", report.string());
   const fs::path folder = draft.trace_folder();
   source.copy_trace_to(folder);
   const recording::trace::Trace alone = recording::trace::open_trace(folder);

@@ -30,4 +30,11 @@ void record_timeline(const Job& job);
 void record_by_probe(const Job& job);
 void observe(const Job& job);
 
+using Handler = void (*)(const Job&);
+/// The one of those above that the request is for.
+Handler handler_of(const format::Message& request);
+
+/// Any pass of a program that has a launcher.
+void record_ranks(const Job& job);
+
 }  // namespace cppbench::agent

@@ -89,6 +89,12 @@ class SampledRuns {
     return agent::better_plan(plan_, trial(), sampler_wish(job_.request));
   }
 
+  /// For the agent that started the launcher, which decides whether and how the ranks run again.
+  void add_trial_to_reply() {
+    replies_.back().add("samples", static_cast<std::int64_t>(measured_samples()));
+    if (const auto better = better_plan()) replies_.back().add("better_plan", plan_message(*better).line());
+  }
+
   void finish() {
     const bool has_waits = (perf_ && perf_->has_waits()) || waits_;
     recording_.facts().add("has_waits", has_waits ? 1 : 0);
@@ -207,7 +213,9 @@ std::optional<SamplingPlan> sample_with(const Job& job, const SamplingPlan& plan
   const auto samples = static_cast<std::uint64_t>(job.request.number("samples"));
   const Nanoseconds time = job.request.number("max_time_ns");
   SampledRuns runs(job, plan);
-  if (runs.run_once() < job.request.number("least_run_ns")) {
+  const bool is_short = runs.run_once() < job.request.number("least_run_ns");
+  if (job.request.has("rank")) runs.add_trial_to_reply();
+  if (is_short || job.request.has("rank")) {
     runs.finish();
     return std::nullopt;
   }
@@ -226,14 +234,14 @@ void record_samples(const Job& job) {
   if (wish == SamplerWish::timer && !event.is_time())
     throw Failure("the timer sampler can sample only CPU time. The event '" + event.name + "' needs perf.");
 
-  constexpr int kMostPlans = 4;
   std::optional<SamplingPlan> plan = SamplingPlan{};
   if (wish != SamplerWish::timer) plan->perf = first_perf_plan(event);
+  if (job.request.has("plan")) plan = plan_from_message(job.request.nested("plan"), event);
   for (int tried = 1; plan; ++tried) {
     try {
       if (plan->perf && job.program().emulated)
         throw PerfRefused("perf would sample the emulator, not the program");
-      plan = sample_with(job, *plan, tried >= kMostPlans);
+      plan = sample_with(job, *plan, tried >= kMostSamplingPlans);
     } catch (const PerfRefused& refusal) {
       if (!event.is_time())
         throw Failure("the event '" + event.name + "' needs perf, but " + refusal.what() + ".");

@@ -54,6 +54,28 @@ PerfPlan first_perf_plan(const PerfEvent& event) {
   return plan;
 }
 
+format::Message plan_message(const SamplingPlan& plan) {
+  format::Message message("plan");
+  if (plan.perf) {
+    message.add("period", static_cast<std::int64_t>(plan.perf->period))
+        .add("wait_stacks", plan.perf->wait_stacks ? 1 : 0);
+  }
+  return message.add("why_timer", plan.why_timer)
+      .add("staggers_threads", plan.staggers_threads ? 1 : 0)
+      .add("through_ptrace", plan.through_ptrace ? 1 : 0);
+}
+
+SamplingPlan plan_from_message(const format::Message& message, const PerfEvent& event) {
+  SamplingPlan plan{std::nullopt, message.text("why_timer"), message.number("staggers_threads") != 0,
+                    message.number("through_ptrace") != 0};
+  if (message.has("period")) {
+    plan.perf = first_perf_plan(event);
+    plan.perf->period = static_cast<std::uint64_t>(message.number("period"));
+    plan.perf->wait_stacks = message.number("wait_stacks") != 0;
+  }
+  return plan;
+}
+
 double share_missed_in_short_tasks(const SamplingPlan& plan, const SamplingTrial& trial) {
   return share_of((trial.findings.threads_started + trial.findings.processes_started) * plan.perf->period / 2,
                   trial.cpu_time);

@@ -25,6 +25,12 @@ struct SamplingPlan {
   bool uses_probes_timers() const { return !perf && !through_ptrace; }
 };
 
+inline constexpr int kMostSamplingPlans = 4;
+
+/// How the ranks of a job hand a plan to each other.
+format::Message plan_message(const SamplingPlan& plan);
+SamplingPlan plan_from_message(const format::Message& message, const PerfEvent& event);
+
 /// The runs so far, under a plan that uses perf.
 struct SamplingTrial {
   std::uint64_t runs = 0;

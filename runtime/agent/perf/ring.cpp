@@ -52,7 +52,7 @@ Nanoseconds PerfRing::front_time() const {
       header.type == PERF_RECORD_SAMPLE ? sizeof header : header.size - sizeof(PerfIdentity);
   Nanoseconds time = 0;
   std::memcpy(&time, at(tail_ + identity + offsetof(PerfIdentity, time)), sizeof time);
-  return time;
+  return time + clock_offset_;
 }
 
 PerfRecord PerfRing::front() {
@@ -66,6 +66,7 @@ PerfRecord PerfRing::front() {
   const std::size_t body_size = bytes.size() - sizeof record.identity;
   const bool is_sample = record.header.type == PERF_RECORD_SAMPLE;
   std::memcpy(&record.identity, bytes.data() + (is_sample ? 0 : body_size), sizeof record.identity);
+  record.identity.time += clock_offset_;
   record.body = bytes.substr(is_sample ? sizeof record.identity : 0, body_size);
   return record;
 }

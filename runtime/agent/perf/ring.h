@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "agent/procfs.h"
 #include "agent/system.h"
 
 namespace cppbench::agent {
@@ -52,7 +53,8 @@ class PerfRing {
   SharedMemory memory_;
   const char* data_ = nullptr;
   std::uint64_t tail_ = 0;
-  std::string joined_;  // a record that wraps around the end
+  Nanoseconds clock_offset_ = time_namespace_offset();  // which perf's times lack
+  std::string joined_;                                  // a record that wraps around the end
 };
 
 /// Every event that feeds a ring needs these.

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 #include <time.h>
 
+#include "format/ranks.h"
 #include "probe/cases/entry_points.h"
 #include "probe/cases/orders.h"
 #include "probe/common/lifecycle.h"
@@ -43,6 +44,7 @@ struct OpenCase {
   uint32_t batches;
   uint32_t repeats;     // of starved batches
   uint64_t next_trial;  // the iterations of the next batch that calibrates, or that tries the pace
+  bool is_in_step;      // with other ranks, so no clock may decide how often the body runs
   bool is_finished;
   bool is_narrowed;  // its body calls CPPBENCH_START
   RunningBatch batch;
@@ -62,7 +64,8 @@ void log(Entry kind, double value, const void* text, size_t size) {
 }
 
 bool tries_pace() {
-  return open.order.task == Task::measure && open.order.wanted_ns != 0 && open.wishes.fixed_iterations == 0;
+  return open.order.task == Task::measure && open.order.wanted_ns != 0 && open.wishes.fixed_iterations == 0 &&
+         !open.is_in_step;
 }
 
 bool wants_warm_up() {
@@ -70,8 +73,8 @@ bool wants_warm_up() {
   // The harness would run a fixed number of iterations cold.
   const bool has_first = open.wishes.fixed_iterations == 0 &&
                          (open.order.task == Task::calibrate || open.order.warmup_iterations != 0);
-  return open.batches == 0 &&
-         ((has_first && open.warm_ups == 0) || now_ns() - open.began_ns < open.wishes.warmup_ns);
+  return open.batches == 0 && ((has_first && open.warm_ups == 0) ||
+                               (!open.is_in_step && now_ns() - open.began_ns < open.wishes.warmup_ns));
 }
 
 uint64_t iterations_to_ask(bool is_warm_up) {
@@ -102,7 +105,7 @@ bool is_worth_repeating() {
   constexpr uint64_t kSliceNs = 3'000'000;
   constexpr uint32_t kMostRepeats = 3;
   return pass() == Pass::timing && open.batch.is_measured && open.wishes.fixed_iterations == 0 &&
-         open.batch.cpu_ns < kSliceNs && open.repeats < kMostRepeats;
+         open.batch.cpu_ns < kSliceNs && open.repeats < kMostRepeats && !open.is_in_step;
 }
 
 double empty_loop_ns() {
@@ -122,16 +125,18 @@ double empty_loop_ns() {
 bool continues_calibration(const format::cases::Batch& batch) {
   const double paced_ns = format::cases::paced_ns(batch);
   const auto wanted_ns = static_cast<double>(open.order.wanted_ns);
-  if (open.wishes.fixed_iterations != 0 || batch.asked == format::cases::kMostIterations ||
-      paced_ns >= wanted_ns / 2) {
+  const uint64_t most = open.is_in_step ? open.order.iterations : format::cases::kMostIterations;
+  if (open.wishes.fixed_iterations != 0 || batch.asked >= most ||
+      (!open.is_in_step && paced_ns >= wanted_ns / 2)) {
     log(Entry::empty_loop, empty_loop_ns(), nullptr, 0);
     return false;
   }
   // An iteration may cost more in a longer batch, so no step is a leap in the dark.
   constexpr double kMostGrowth = 10;
-  const double growth = paced_ns * kMostGrowth > wanted_ns ? wanted_ns / paced_ns : kMostGrowth;
+  const double growth =
+      !open.is_in_step && paced_ns * kMostGrowth > wanted_ns ? wanted_ns / paced_ns : kMostGrowth;
   const auto iterations = static_cast<uint64_t>(static_cast<double>(batch.asked) * growth);
-  open.next_trial = iterations < format::cases::kMostIterations ? iterations : format::cases::kMostIterations;
+  open.next_trial = iterations < most ? iterations : most;
   return true;
 }
 
@@ -207,6 +212,7 @@ bool cppbench_case_begin(const char* key, const cppbench::CaseWishes* wishes) {
   open.wishes = *wishes;
   open.thread = pthread_self();
   open.next_trial = 1;
+  open.is_in_step = setting(cppbench::format::ranks::kInStepSetting) != nullptr;
   open.is_finished = open.order.task == cases::Task::omit;
   open.began_ns = now_ns();
   control().run.open_case = open.order.id;

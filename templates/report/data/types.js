@@ -52,7 +52,7 @@
  *   frames: {frame: number, intervals: FrameInterval[]}[],
  *   counters: {counter: number, points: CounterPoint[]}[]}} Picture
  * @typedef {{mode: string, partial: boolean, duration_ns: number, events: number, lost_events: number,
- *   hook_cost_ns: number | null, files: string[], picture: Picture,
+ *   hook_cost_ns: number | null, files: string[], picture: Picture, ranks?: {error_ns: number | null}[],
  *   left_out: {function_count: number, calls: number, functions: {name: string, calls: number}[]},
  *   alignment: {anchors: number, largest_error_ns: number, samples: number} | null}} Timeline
  * @typedef {{name: string, calls: number, inclusive_ns: number | null, exclusive_ns: number | null,
@@ -61,9 +61,10 @@
  * @typedef {{kind: string, intervals: number, p50_ns: number | null, p95_ns: number | null, p99_ns: number | null,
  *   max_ns: number | null}} FrameKind
  * @typedef {{name: string, pid: number, updates: number, min: number | null, max: number | null,
- *   last: number | null, never_decreasing: boolean, decreases: number}} Counter
+ *   last: number | null, never_decreasing: boolean, decreases: number, rank?: number | null}} Counter
  * @typedef {{pid: number, tid: number, name: string, begin_ns: number, end_ns: number, events: number,
- *   running_ns: number | null, runnable_ns: number | null, blocked_ns: number | null}} Thread
+ *   running_ns: number | null, runnable_ns: number | null, blocked_ns: number | null,
+ *   rank?: number | null}} Thread
  * @typedef {{timeline: Timeline, zones: Zone[], frames: FrameKind[], counters: Counter[], threads: Thread[]}} Trace
  */
 
@@ -112,6 +113,9 @@
  *   balance_breaches: number, runs: number, partial: boolean, warnings: string[]}} Quality
  * @typedef {{function: number, file: string, line: number, at_stake_ns: number, evidence: string,
  *   advice: string}} Finding
+ * @typedef {{min_ns: number, mean_ns: number, max_ns: number, highest_rank: number, by_rank_ns: number[]}} ByRank
+ * @typedef {{hosts: string[], computing: ByRank, in_mpi: ByRank, mpi_calls: (ByRank & {name: string})[],
+ *   imbalance: (ByRank & {function: number, name: string, excess_ns: number, beyond_noise: boolean})[]}} Ranks
  * @typedef {{name: string, sampler: string | null, event: string | null, event_is_time: boolean,
  *   has_waits: boolean, time?: string | null, per_iteration?: boolean, same_work?: boolean,
  *   total: number | null, median_ns: number | null, quality: Quality,
@@ -119,7 +123,7 @@
  *   invocation_id?: string | null, build?: Build, machine?: Machine, stages?: Stage[],
  *   syscalls: {by_call: SystemCall[], by_function: SystemCall[], startup: SystemCall[]} | null,
  *   generated: {by_domain: GeneratedTotal[], by_guest_address: GeneratedTotal[]},
- *   findings?: Finding[], heap?: Heap | null, timeline?: Timeline | null}} ProfileFacts
+ *   findings?: Finding[], heap?: Heap | null, timeline?: Timeline | null, ranks?: Ranks | null}} ProfileFacts
  * @typedef {{facts: ProfileFacts, functions: PackedFunction[], edges: PackedEdge[], tree: PackedNode[],
  *   folded_tree: PackedNode[] | null}} PackedProfile
  */

@@ -14,6 +14,7 @@ import { numberColumn, table, textColumn } from "../widgets/table.js";
 import { findingsSection } from "./findings.js";
 import { categoryLegend, flamePreview, weightFlame } from "./flames.js";
 import { gateFindings, medianStat, metricStats, sampledStat, verdictStat } from "./headline.js";
+import { rankSections } from "./ranks.js";
 import { whyNoPass, whyNoTiming } from "./reasons.js";
 import { runsChart, runsLegend } from "./run_charts.js";
 
@@ -102,6 +103,7 @@ function profileSections(report, profile) {
         plain,
       ),
     ),
+    ...rankSections(profile),
     section(
       "Flame graph",
       [categoryLegend(profile), html("a", { href: linkTo("flame") }, "Explore")],

@@ -5,7 +5,7 @@
 /** @import { Tip } from "../../widgets/tooltip.js" */
 import { withoutInternals } from "../../data/traced_calls.js";
 import { count, counterFormat, duration, plural } from "../../format.js";
-import { fitName } from "../../names.js";
+import { fitName, withRank } from "../../names.js";
 import { colour, tintFor } from "../../theme.js";
 import { styledName } from "../../widgets/figures.js";
 import { drawLabel } from "../../widgets/surface.js";
@@ -121,7 +121,7 @@ function threadLanes(thread, { states, zones, marks, calls }, names, functions) 
   const life = [[thread.begin_ns, thread.end_ns, 0, 0, 1]];
   return [
     titleLane(
-      thread.name || "thread",
+      withRank(thread.name || "thread", thread.rank),
       `${thread.tid}${thread.events === 0 ? "  ·  no instrumented code" : ""}`,
     ),
     ...(states.length > 0
@@ -229,6 +229,7 @@ function counterLane(counter, points, end) {
  */
 export function lanesOf({ timeline, frames, counters, threads }, functions, withInternals) {
   const { picture } = timeline;
+  const rankOf = (/** @type {ThreadPicture} */ { thread }) => threads[thread].rank ?? 0;
   return [
     ...picture.frames.flatMap(({ frame, intervals }, index) => {
       const { kind, p50_ns: median, max_ns: longest } = frames[frame];
@@ -236,15 +237,17 @@ export function lanesOf({ timeline, frames, counters, threads }, functions, with
       const lanes = [titleLane(kind, detail), frameLane(kind, intervals, median)];
       return lanes.map((lane) => ({ ...lane, pinned: index === 0 }));
     }),
-    ...picture.threads.flatMap((thread) => {
-      const calls = withInternals ? thread.calls : withoutInternals(thread.calls, functions);
-      return threadLanes(threads[thread.thread], { ...thread, calls }, picture.names, functions);
-    }),
+    ...[...picture.threads]
+      .sort((a, b) => rankOf(a) - rankOf(b))
+      .flatMap((thread) => {
+        const calls = withInternals ? thread.calls : withoutInternals(thread.calls, functions);
+        return threadLanes(threads[thread.thread], { ...thread, calls }, picture.names, functions);
+      }),
     ...picture.counters.flatMap(({ counter: index, points }) => {
       const counter = counters[index];
       const range = [counter.min, counter.max].map(counterFormat(counter)).join(" to ");
       return [
-        titleLane(counter.name, `counter  ·  ${range}`),
+        titleLane(withRank(counter.name, counter.rank), `counter  ·  ${range}`),
         counterLane(counter, points, timeline.duration_ns),
       ];
     }),

@@ -2,6 +2,7 @@
 /** @import { Column } from "../../widgets/table.js" */
 import { html } from "../../dom.js";
 import { count, counterFormat, duration, plural } from "../../format.js";
+import { withRank } from "../../names.js";
 import { styledName } from "../../widgets/figures.js";
 import { badge, prose, section } from "../../widgets/layout.js";
 import { numberColumn, table, textColumn } from "../../widgets/table.js";
@@ -24,7 +25,7 @@ function threadTable(threads) {
   const switched = threads.some((thread) => thread.running_ns !== null);
   /** @type {(Column<Thread> | false)[]} */
   const columns = [
-    textColumn("Thread", (thread) => thread.name),
+    textColumn("Thread", (thread) => withRank(thread.name, thread.rank)),
     numberColumn("Id", (thread) => thread.tid, String, { style: "muted" }),
     numberColumn("Events", (thread) => thread.events, count),
     numberColumn("Alive", (thread) => thread.end_ns - thread.begin_ns, duration),
@@ -79,7 +80,7 @@ function frameTable(frames) {
 function counterTable(counters) {
   const name = (/** @type {Counter} */ counter) => [
     counter.decreases > 0 && badge(`fell ${plural(counter.decreases, "time")}`, "bad"),
-    html("span", { title: counter.name }, counter.name),
+    html("span", { title: counter.name }, withRank(counter.name, counter.rank)),
   ];
   /** @type {(title: string, key: "min" | "max" | "last") => Column<Counter>} */
   const valueColumn = (title, key) =>

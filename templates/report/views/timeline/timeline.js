@@ -13,7 +13,8 @@ import { traceTables } from "./tables.js";
 import { Tracks } from "./tracks.js";
 
 /** @param {Timeline} timeline */
-function caption({ picture, files, partial, lost_events: lost, alignment }) {
+function caption({ picture, files, partial, lost_events: lost, alignment, ranks = [] }) {
+  const clockError = Math.max(0, ...ranks.map((rank) => rank.error_ns ?? Infinity));
   const sentences = [
     "Drag to pan; Ctrl and the wheel zoom. This is one run of the instrumented build, which is slower than the real one.",
     picture.resolution_ns > 0 &&
@@ -21,6 +22,9 @@ function caption({ picture, files, partial, lost_events: lost, alignment }) {
     picture.omitted_threads > 0 && `${plural(picture.omitted_threads, "more thread")} not drawn.`,
     partial && "The trace was cut short.",
     lost > 0 && `${plural(lost, "event")} lost.`,
+    clockError > 0 &&
+      clockError < Infinity &&
+      `The hosts' clocks are aligned to within ${duration(clockError)}.`,
     alignment &&
       `An outside recording is aligned by ${plural(alignment.anchors, "anchor")}, within ${duration(alignment.largest_error_ns)}.`,
   ];

@@ -1,0 +1,12 @@
+#!/bin/sh
+# Stands in for ssh, among the hosts of hosts.sh. Each has its own name, process ids and monotonic clock.
+set -eu
+while [ "${1#-}" != "$1" ]; do shift; done
+case $1 in
+  10.19.0.2) host=alpha seconds_ahead=1000 ;;
+  10.19.0.3) host=beta seconds_ahead=50000 ;;
+  *) exit 255 ;;
+esac
+shift
+exec ip netns exec $host unshare --uts --pid --mount-proc --time --monotonic $seconds_ahead --fork \
+  sh -c "hostname $host; $*"
