@@ -1,6 +1,5 @@
 """LOAD and READY, with a real server and real clients on loopback."""
 
-import json
 import socket
 from pathlib import Path
 
@@ -83,8 +82,7 @@ def test_every_pass_sees_the_load_alone(project, sampler):
     assert max(profile["functions"], key=lambda each: each["self_ns"] or 0) is handler
     assert not [each["name"] for each in profile["functions"]
                 if each["name"] in ("load_tables", "clients_own_work") and (each["total_ns"] or each["calls"])]
-    timeline = json.loads((project.report("server") / "timeline.json").read_text())
-    assert not timeline["partial"]
+    assert not profile["timeline"]["partial"]
     assert handler["traced"]["calls"] == 50
 
 
