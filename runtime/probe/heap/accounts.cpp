@@ -9,6 +9,9 @@ namespace {
 constexpr size_t kLargestOnStack = size_t{16} * 1024;
 constexpr uint64_t kShortLife = 4;
 
+// Beyond this, an account that runs out takes half of another's credit, and so need not come back at once.
+constexpr uint64_t kSmallCredit = uint64_t{16} * 1024;
+
 // Reading the clock costs as much as all the rest, so most small changes do without.
 constexpr uint64_t kChangesAlwaysTimed = 4096;
 constexpr uint64_t kTimedChangeInterval = 64;
@@ -108,33 +111,35 @@ Block* Account::charge(file::Site& site, uintptr_t address, size_t size, Arena& 
   return block;
 }
 
-// Returns with this account locked. What is left over is shared among the accounts that have been busy, so
-// that they need not come back at once. The others cease to be creditors, and cost the next round nothing.
+// Returns with this account locked. A busy account gives up what is missing and keeps the rest of a small
+// credit, so that threads which use the same few bytes again and again each end up with what they need. The
+// others cease to be creditors, and cost the next round nothing.
 [[gnu::noinline]] void Account::charge_beyond_credit(file::Site& site, size_t size) {
   const Locked locked(book_->lock_);
   lock_.lock(Taker::owner);
   uint64_t collected = credit_;
-  uint64_t sharers = 1;
+
   for (Account* other = book_->creditors_; other != nullptr; other = other->next_creditor_) {
     if (other == this) continue;
     other->lock_.lock(Taker::visitor);
     collected += other->credit_;
-    sharers += other->changes_ != other->changes_at_last_share_ ? 1 : 0;
   }
   change_live_bytes(site, static_cast<int64_t>(size));
   if (collected < size) ++book_->record_->peaks;
-  credit_ = collected < size ? 0 : collected - size;
-
-  // A 32-bit machine would need the compiler's library to divide.
-  const uint64_t share = sharers == 1 ? 0 : credit_ >> (64 - __builtin_clzll(sharers - 1));
+  uint64_t missing = size > credit_ ? size - credit_ : 0;
+  credit_ -= size - missing;
   Account* creditors = nullptr;
   for (Account *other = book_->creditors_, *next = nullptr; other != nullptr; other = next) {
     next = other->next_creditor_;
     if (other == this) continue;
     other->is_creditor_ = other->changes_ != other->changes_at_last_share_;
     other->changes_at_last_share_ = other->changes_;
-    other->credit_ = other->is_creditor_ ? share : 0;
-    credit_ -= other->credit_;
+    const uint64_t given = missing < other->credit_ ? missing : other->credit_;
+    missing -= given;
+    const uint64_t left = other->credit_ - given;
+    const uint64_t kept = left <= kSmallCredit ? left : kSmallCredit + (left - kSmallCredit) / 2;
+    other->credit_ = other->is_creditor_ ? kept : 0;
+    credit_ += left - other->credit_;
     if (other->is_creditor_) {
       other->next_creditor_ = creditors;
       creditors = other;
