@@ -92,9 +92,12 @@ class Bisection {
     if (regression_) {
       // Each commit has either the old value or the new, and the runs only have to tell which.
       gate.metrics = {regression_->metric.name};
-      gate.max_regression_percent = gate.max_memory_regression_percent = 100 * (regression_->half_step() - 1);
-      if (regression_->metric.better == analysis::Better::higher)
-        gate.max_regression_percent /= regression_->half_step();
+      const double step = regression_->half_step();
+      const double percent =
+          100 * (step - 1) / (regression_->metric.better == analysis::Better::higher ? step : 1);
+      // Reports show the limit, so it gets no more digits than a user would give it.
+      gate.max_regression_percent = gate.max_memory_regression_percent =
+          parse_number<double>(fmt::format("{:.3g}", percent)).value_or(percent);
       benchmark.runs.precision_percent = gate.max_regression_percent;
       if (!regression_->case_name.empty())
         benchmark.cases = {benchmark.cases.harness, exact_pattern(regression_->case_name)};
