@@ -10,19 +10,6 @@
 namespace cppbench::device {
 namespace {
 
-project::Runner runner_for(const project::Benchmark& benchmark, const project::Toolchain& toolchain) {
-  if (benchmark.runner != project::Runner::automatic) return benchmark.runner;
-  if (!benchmark.ssh.destinations.empty()) return project::Runner::ssh;
-  if (toolchain.android) return project::Runner::adb;
-  if (!toolchain.emulator.empty()) return project::Runner::emulator;
-  if (!toolchain.cross_compiling) return project::Runner::local;
-  fail(
-      "this is a cross build for {}, with neither a device nor an emulator to run it. Set CPPBENCH_SSH to a "
-      "machine that can, or CMAKE_CROSSCOMPILING_EMULATOR, or CPPBENCH_RUNNER=local if this machine can run "
-      "its programs.",
-      toolchain.processor.empty() ? "another system" : toolchain.processor);
-}
-
 fs::path host_scratch_for(const Transport& transport, const project::Project& project) {
   return project.workspace() / ("scratch-" + resource_id(transport.name()));
 }
@@ -36,14 +23,25 @@ std::unique_ptr<Connection> connect_adb(const project::Project& project, const p
 }
 
 std::unique_ptr<Connection> connect_ssh(const project::Project& project, const project::SshPlan& plan) {
-  auto ssh = std::make_unique<Ssh>(
-      plan.command,
-      choose_destination(plan.destinations, environment_variable("CTEST_RESOURCE_GROUP_0_SSH")));
+  auto ssh = std::make_unique<Ssh>(plan.command, choose_destination(plan.destinations));
   const fs::path host_scratch = host_scratch_for(*ssh, project);
   return std::make_unique<SshConnection>(std::move(ssh), host_scratch);
 }
 
 }  // namespace
+
+project::Runner runner_for(const project::Benchmark& benchmark, const project::Toolchain& toolchain) {
+  if (benchmark.runner != project::Runner::automatic) return benchmark.runner;
+  if (!benchmark.ssh.destinations.empty()) return project::Runner::ssh;
+  if (toolchain.android) return project::Runner::adb;
+  if (!toolchain.emulator.empty()) return project::Runner::emulator;
+  if (!toolchain.cross_compiling) return project::Runner::local;
+  fail(
+      "this is a cross build for {}, with neither a device nor an emulator to run it. Set CPPBENCH_SSH to a "
+      "machine that can, or CMAKE_CROSSCOMPILING_EMULATOR, or CPPBENCH_RUNNER=local if this machine can run "
+      "its programs.",
+      toolchain.processor.empty() ? "another system" : toolchain.processor);
+}
 
 std::unique_ptr<Device> connect(project::Project& project, const project::Benchmark& benchmark) {
   const project::Runner runner = runner_for(benchmark, project.toolchain());

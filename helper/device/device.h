@@ -51,6 +51,10 @@ class Device {
     return on_host;
   }
 
+  /// What the runs have made among the files that were placed for them. Only a remote device knows, because
+  /// there nothing else writes to those folders.
+  virtual std::vector<fs::path> files_made_by_runs() { return {}; }
+
   /// The host command whose stdin and stdout reach a fresh agent on the device.
   virtual Command agent_command() = 0;
 
@@ -70,8 +74,11 @@ class Device {
   virtual std::optional<fs::path> host_copy(const std::string& device_path, const std::string& build_id) = 0;
 };
 
-/// Chooses the transport from the benchmark's runner and the project's toolchain.
-/// It waits until no other build uses a remote device, so call it before taking the build tree's lock.
+/// The benchmark's runner, or the one that its settings and the toolchain imply.
+project::Runner runner_for(const project::Benchmark& benchmark, const project::Toolchain& toolchain);
+
+/// The device of that runner. It waits until no other build uses a remote device, so call it before taking
+/// the build tree's lock.
 std::unique_ptr<Device> connect(project::Project& project, const project::Benchmark& benchmark);
 
 /// This machine, without a project. `scratch` is created, and removed afterwards.

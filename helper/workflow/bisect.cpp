@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "device/device.h"
+#include "device/ssh/kept_connection.h"
 #include "project/git.h"
 #include "report/bench/phrases.h"
 #include "support/console.h"
@@ -56,7 +58,7 @@ class Bisection {
     if (dots == std::string::npos || dots == 0 || range.find("...") != std::string::npos)
       fail("bisect takes a range such as v1.2..HEAD, not \"{}\"", range);
     const project::Project project(choice.request());
-    choice.benchmark(project);
+    const project::Benchmark benchmark = choice.benchmark(project);
     good_ = project::find_revision(project.source(), range.substr(0, dots));
     bad_ =
         project::find_revision(project.source(), dots + 2 == range.size() ? "HEAD" : range.substr(dots + 2));
@@ -64,6 +66,8 @@ class Bisection {
       fail("{} does not come before {}, so there is nothing to bisect", good_.name, bad_.name);
     known_good_ = {good_.commit};
     first_bad_ = bad_.commit;
+    if (device::runner_for(benchmark, project.toolchain()) == project::Runner::ssh)
+      connection_.emplace(benchmark.ssh);
   }
 
   bool run() {
@@ -84,6 +88,7 @@ class Bisection {
     project::Project project(choice_.request());
     project::Benchmark benchmark = choice_.benchmark(project);
     benchmark.name += "-bisect";
+    if (connection_) benchmark.ssh = connection_->plan();
     project::Gate& gate = benchmark.gate;
     gate.candidate_revision = candidate;
     gate.baseline_revision = baseline;
@@ -221,6 +226,7 @@ class Bisection {
 
   const BenchmarkChoice& choice_;
   const Presentation& presentation_;
+  std::optional<device::KeptConnection> connection_;
   project::Revision good_;
   project::Revision bad_;
   std::optional<Regression> regression_;

@@ -59,18 +59,37 @@ void undo_killed_run(const device::StandIn& stand_in) {
 
 }  // namespace
 
-ProgramCaches::ProgramCaches(const project::Project& project, const std::string& target)
-    : project_(project), record_(project.workspace() / "caches" / target) {
+ProgramCaches::ProgramCaches(const project::Project& project, const std::string& target,
+                             device::Device& device)
+    : project_(project), device_(device), record_(project.workspace() / "caches" / target) {
+  if (device_.is_remote()) return;
   for (const std::string& path : project::read_words(record_)) paths_.emplace_back(path);
 }
 
 ProgramCaches::~ProgramCaches() {
+  if (device_.is_remote()) return;
   std::error_code never_made;
   for (const fs::path& file : stand_ins_) fs::remove_all(file, never_made);
 }
 
 bool ProgramCaches::learn(const device::Launch& launch, Time began, Time ended) {
   const std::size_t known = paths_.size();
+  device_.is_remote() ? search_remote_device(launch) : search_this_machine(launch, began, ended);
+  if (paths_.size() == known) return false;
+  if (!device_.is_remote()) project::write_words(record_, {paths_.begin(), paths_.end()});
+  return true;
+}
+
+void ProgramCaches::search_remote_device(device::Launch launch) {
+  for (fs::path& file : launch.code_files) file = device_.host_copy(file, "").value();
+  for (const fs::path& path : device_.files_made_by_runs()) {
+    if (!stand_ins_.contains(path) && std::ranges::count(paths_, path) == 0 &&
+        knows_name(launch, path.filename()))
+      paths_.push_back(path);
+  }
+}
+
+void ProgramCaches::search_this_machine(const device::Launch& launch, Time began, Time ended) {
   const auto search = [&](const fs::path& folder) {
     std::error_code gone;
     for (fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, gone),
@@ -93,9 +112,6 @@ bool ProgramCaches::learn(const device::Launch& launch, Time began, Time ended) 
   };
   search(launch.invocation.working_directory);
   for (const fs::path& folder : shared_cache_folders(launch.invocation.environment)) search(folder);
-  if (paths_.size() == known) return false;
-  project::write_words(record_, {paths_.begin(), paths_.end()});
-  return true;
 }
 
 std::vector<device::StandIn> ProgramCaches::stand_ins(project::Side side) {
@@ -105,7 +121,7 @@ std::vector<device::StandIn> ProgramCaches::stand_ins(project::Side side) {
         fingerprint(record_.native() + (side == project::Side::candidate ? "" : " baseline"));
     const fs::path file =
         path.parent_path() / fmt::format(".{}.cppbench-{}", path.filename().native(), owner);
-    if (stand_ins_.insert(file).second) undo_killed_run({path, file});
+    if (stand_ins_.insert(file).second && !device_.is_remote()) undo_killed_run({path, file});
     all.push_back({path, file});
   }
   return all;

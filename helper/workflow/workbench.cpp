@@ -24,9 +24,7 @@ store::Destination destination_of(const project::Project& project, const project
 }
 
 Workbench::Workbench(project::Project& project, const project::Benchmark& benchmark)
-    : project_(project),
-      combinations_(project::expand_parameters(benchmark)),
-      caches_(project, benchmark.target) {
+    : project_(project), combinations_(project::expand_parameters(benchmark)) {
   check_server_keywords(benchmark);
   if (combinations_.empty()) combinations_.push_back({.benchmark = benchmark});
   selected_ = &combinations_.front();
@@ -34,6 +32,7 @@ Workbench::Workbench(project::Project& project, const project::Benchmark& benchm
   stages_.begin("connect");
   device_ = device::connect(project_, benchmark);
   locks_ = project_.lock();
+  caches_.emplace(project_, benchmark.target, *device_);
 }
 
 void Workbench::select(const std::string& combination) {
@@ -54,7 +53,7 @@ std::pair<project::Variant, device::Launch> Workbench::prepare(project::Side sid
     prepared_[{side, kind}] = {std::move(variant), std::move(launch)};
   }
   auto prepared = prepared_.at({side, kind});
-  if (keeps_caches_apart_) prepared.second.stand_ins = caches_.stand_ins(side);
+  if (keeps_caches_apart_) prepared.second.stand_ins = caches_->stand_ins(side);
   return prepared;
 }
 

@@ -48,9 +48,9 @@ class Workbench {
 
   device::Agent& agent();
 
-  ProgramCaches& caches() { return caches_; }
+  ProgramCaches& caches() { return *caches_; }
   /// From now on, prepare() gives each side its own.
-  void keep_caches_apart() { keeps_caches_apart_ = !device_->is_remote(); }
+  void keep_caches_apart() { keeps_caches_apart_ = true; }
 
   /// Takes the build tree's lock again. Returns whether it had been released, so that others could build.
   bool hold_tree();
@@ -65,9 +65,9 @@ class Workbench {
       prepared_;
   StageTimes stages_;
   std::vector<FileLock> locks_;
-  ProgramCaches caches_;
   bool keeps_caches_apart_ = false;
   std::unique_ptr<device::Device> device_;
+  std::optional<ProgramCaches> caches_;
   std::optional<device::Agent> agent_;
 };
 

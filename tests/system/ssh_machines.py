@@ -23,6 +23,7 @@ class SshMachines:
             run(program("ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", self.folder / key)
         (self.folder / "known_hosts").write_text("trusted " + (self.folder / "host_key.pub").read_text())
         self.log = self.folder / "connections"
+        self.log.touch()
         self.config = self.folder / "config"
         self.config.write_text("")
         self.command = shlex.join([program("ssh"), "-F", str(self.config)])

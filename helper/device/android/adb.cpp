@@ -19,7 +19,7 @@ std::string serials_of(const std::vector<ListedDevice>& devices) {
 
 ListedDevice allocated_device(const std::vector<ListedDevice>& devices, const std::string& resource) {
   for (const ListedDevice& device : devices)
-    if (is_allocated(device.serial, resource)) return device;
+    if (resource_id(device.serial) == allocated_id(resource)) return device;
   fail(
       "CTest allocated the device `{}`, which is not connected (connected: {}). Write the resource file "
       "again "

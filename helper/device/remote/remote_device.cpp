@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "device/remote/library_cache.h"
@@ -86,6 +87,16 @@ std::vector<StandIn> RemoteDevice::place_stand_ins(project::Side side, std::vect
   }
   sync(tree, device_folder);
   return on_host;
+}
+
+std::vector<fs::path> RemoteDevice::files_made_by_runs() {
+  std::vector<fs::path> made;
+  for (const auto& [device_folder, tree] : synced_) {
+    // Each side has a folder of its own for its code.
+    if (!tree.is_code)
+      std::ranges::move(find_strays(*connection_, tree, device_folder), std::back_inserter(made));
+  }
+  return made;
 }
 
 Command RemoteDevice::agent_command() {

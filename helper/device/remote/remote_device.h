@@ -32,6 +32,7 @@ class RemoteDevice : public Device {
   bool is_remote() const override { return true; }
   Launch place(const project::Variant& variant, const project::Benchmark& benchmark) override;
   std::vector<StandIn> place_stand_ins(project::Side side, std::vector<StandIn> on_host) override;
+  std::vector<fs::path> files_made_by_runs() override;
   Command agent_command() override;
   void check_connection() override { connection_->check(); }
   std::vector<int> processes_named(const std::string& name) override {

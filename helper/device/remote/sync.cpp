@@ -13,6 +13,7 @@
 namespace cppbench::device {
 namespace {
 
+constexpr const char* kListing = "find . -print0 | xargs -0 stat -c '%f %s %Y %n'";
 constexpr const char* kManifestName = ".cppbench-files";
 constexpr const char* kNextManifestName = ".cppbench-files.new";
 constexpr std::string_view kManifestHeading = "format 1\n";
@@ -51,6 +52,27 @@ std::set<std::string> all_folders(const Tree& tree) {
   for (const auto* entries : {&tree.files, &tree.links})
     for (const auto& entry : *entries) add_with_parents(fs::path(entry.first).parent_path());
   return folders;
+}
+
+std::vector<std::string> unwanted_entries(const Tree& tree, const Manifest& listed) {
+  const std::set<std::string> folders = all_folders(tree);
+  std::vector<std::string> names;
+  for (const auto& [name, entry] : listed) {
+    const fs::path parent = fs::path(name).parent_path();
+    const bool is_wanted =
+        has_type(entry, S_IFDIR)
+            ? folders.contains(name)
+            : has_type(entry, S_IFREG) && (tree.files.contains(name) || name == kManifestName);
+    const bool goes_with_parent = !parent.empty() && !folders.contains(parent);
+    if (!is_wanted && !goes_with_parent) names.push_back(name);
+  }
+  return names;
+}
+
+std::string run_in(Connection& connection, const fs::path& folder, const std::string& script) {
+  return connection.shell().run(
+      fmt::format("(set -e; mkdir -p {0}; cd {0}\n{1}\n)", shell_quote(folder.string()), script),
+      "update " + folder.string());
 }
 
 /// Lines of shell that give each name to the command, in batches that fit any command line.
@@ -106,14 +128,10 @@ SyncPlan plan_sync(const Tree& tree, const std::string& listing, const std::stri
   const Manifest listed = parse_file_lines(listing);
   const Manifest pushed =
       manifest_text.starts_with(kManifestHeading) ? parse_file_lines(manifest_text) : Manifest{};
+  SyncPlan plan{.remove = unwanted_entries(tree, listed)};
   std::set<std::string> missing_folders = all_folders(tree);
-  SyncPlan plan;
-  for (const auto& [name, entry] : listed) {
-    const bool wanted = has_type(entry, S_IFDIR) ? missing_folders.erase(name) > 0
-                                                 : has_type(entry, S_IFREG) &&
-                                                       (tree.files.contains(name) || name == kManifestName);
-    if (!wanted) plan.remove.push_back(name);
-  }
+  for (const auto& [name, entry] : listed)
+    if (has_type(entry, S_IFDIR)) missing_folders.erase(name);
   plan.make_folders.assign(missing_folders.begin(), missing_folders.end());
 
   for (const auto& [name, source] : tree.files) {
@@ -136,17 +154,19 @@ std::string manifest_text(const Manifest& manifest) {
   return text;
 }
 
+std::vector<fs::path> find_strays(Connection& connection, const Tree& tree, const fs::path& folder) {
+  std::vector<fs::path> strays;
+  for (const std::string& name :
+       unwanted_entries(tree, parse_file_lines(run_in(connection, folder, kListing))))
+    strays.push_back(folder / name);
+  return strays;
+}
+
 void sync_tree(Connection& connection, const Tree& tree, const fs::path& folder,
                const std::optional<fs::path>& strip, FileDigests& digests) {
-  const auto run_there = [&](const std::string& script) {
-    return connection.shell().run(
-        fmt::format("(set -e; mkdir -p {0}; cd {0}\n{1}\n)", shell_quote(folder.string()), script),
-        "update " + folder.string());
-  };
-  // One script saves a round trip. Each line of the listing starts with a number, so the heading parts the
-  // two.
-  const std::string answer = run_there(
-      fmt::format("find . -print0 | xargs -0 stat -c '%f %s %Y %n'; [ ! -f {0} ] || cat {0}", kManifestName));
+  // One script saves a round trip. The manifest's heading shows where the listing ends.
+  const std::string answer =
+      run_in(connection, folder, fmt::format("{0}; [ ! -f {1} ] || cat {1}", kListing, kManifestName));
   const std::size_t manifest =
       std::min(answer.find('\n' + std::string(kManifestHeading)), answer.size() - 1) + 1;
   SyncPlan plan = plan_sync(tree, answer.substr(0, manifest), answer.substr(manifest), digests);
@@ -156,7 +176,7 @@ void sync_tree(Connection& connection, const Tree& tree, const fs::path& folder,
   std::string script = for_each_name("rm -rf", plan.remove) + for_each_name("mkdir -p", plan.make_folders);
   for (const auto& [name, target] : tree.links)
     script += shell_join({"ln", "-s", target, "./" + name}) + '\n';
-  if (!script.empty()) run_there(script);
+  if (!script.empty()) run_in(connection, folder, script);
   if (plan.push.empty()) return;
 
   const ScratchFolder staging(connection.host_scratch() / "push");
@@ -164,7 +184,7 @@ void sync_tree(Connection& connection, const Tree& tree, const fs::path& folder,
   console::status(describe_push(plan));
   connection.transfer(connection.transport().push_command(staging.path(), folder),
                       "push to " + folder.string());
-  run_there(shell_join({"mv", kNextManifestName, kManifestName}));
+  run_in(connection, folder, shell_join({"mv", kNextManifestName, kManifestName}));
 }
 
 }  // namespace cppbench::device

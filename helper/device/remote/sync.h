@@ -45,6 +45,9 @@ SyncPlan plan_sync(const Tree& tree, const std::string& listing, const std::stri
                    FileDigests& digests);
 std::string manifest_text(const Manifest& manifest);
 
+/// What the folder holds besides the tree. A folder stands for all that is in it.
+std::vector<fs::path> find_strays(Connection& connection, const Tree& tree, const fs::path& folder);
+
 /// Makes the folder hold the tree and nothing else, with at most one transfer.
 void sync_tree(Connection& connection, const Tree& tree, const fs::path& folder,
                const std::optional<fs::path>& strip, FileDigests& digests);

@@ -10,8 +10,9 @@ std::string resource_id(const std::string& name) {
   return id;
 }
 
-bool is_allocated(const std::string& name, const std::string& allocation) {
-  return allocation.starts_with("id:" + resource_id(name) + ",");
+std::string allocated_id(const std::string& allocation) {
+  const std::string field = allocation.substr(0, allocation.find(','));
+  return field.substr(field.find(':') + 1);
 }
 
 }  // namespace cppbench::device

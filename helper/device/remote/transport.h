@@ -44,7 +44,7 @@ class Transport {
 /// The name in the letters that CTest allows in the id of a resource.
 std::string resource_id(const std::string& name);
 
-/// Whether CTest has allocated the machine of this name. An allocation reads "id:emulator_5554,slots:1".
-bool is_allocated(const std::string& name, const std::string& allocation);
+/// The id in an allocation of CTest's, which reads "id:emulator_5554,slots:1".
+std::string allocated_id(const std::string& allocation);
 
 }  // namespace cppbench::device

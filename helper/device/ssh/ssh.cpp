@@ -1,6 +1,7 @@
 #include "device/ssh/ssh.h"
 
 #include <cctype>
+#include <utility>
 
 #include "support/error.h"
 #include "support/text.h"
@@ -41,16 +42,17 @@ std::string remedy_for_ssh(const std::string& errors) {
 
 std::string choose_destination(const std::vector<std::string>& destinations,
                                const std::optional<std::string>& allocation) {
+  if (destinations.empty() && allocation) return allocated_id(*allocation);
   if (destinations.empty())
     fail("the runner is `ssh`, but no machine is named. Set CPPBENCH_SSH, such as to user@host.");
   if (!allocation) return destinations.front();
   for (const std::string& destination : destinations)
-    if (is_allocated(destination, *allocation)) return destination;
+    if (resource_id(destination) == allocated_id(*allocation)) return destination;
   fail(
       "CTest allocated the machine `{}`, which is not in CPPBENCH_SSH ({}). Write the resource file again "
       "with "
       "`cppbench devices --ssh LIST --resource-spec-file FILE`.",
-      printable(*allocation), printable(join(destinations, ",")));
+      printable(allocated_id(*allocation)), printable(join(destinations, ",")));
 }
 
 std::string for_any_login_shell(const std::string& script) {
@@ -70,9 +72,12 @@ Ssh::Ssh(std::string program, std::string destination)
     sockets_.emplace(folder_for_sockets() / "cppbench-ssh");
 }
 
+std::string Ssh::sharing_program() const {
+  return sockets_ ? program_ + " -S " + shell_quote((sockets_->path() / "s").string()) : program_;
+}
+
 std::vector<std::string> Ssh::words(std::vector<std::string> options) const {
-  std::vector<std::string> all{"/bin/sh", "-c", program_ + R"( "$@")", "ssh"};
-  if (sockets_) all.insert(all.end(), {"-S", sockets_->path() / "s"});
+  std::vector<std::string> all{"/bin/sh", "-c", sharing_program() + R"( "$@")", "ssh"};
   // What the user's configuration does for a login would garble or stop our sessions. scp overrides it too.
   all.insert(all.end(), {"-T", "-x", "-oRemoteCommand=none", "-oClearAllForwardings=yes"});
   all.insert(all.end(), options.begin(), options.end());

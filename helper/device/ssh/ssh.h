@@ -9,9 +9,11 @@
 
 namespace cppbench::device {
 
-/// The destination that CTest has allocated, else the first. Fails with the remedy if there is none.
-std::string choose_destination(const std::vector<std::string>& destinations,
-                               const std::optional<std::string>& allocation);
+/// The destination that CTest has allocated, else the first. With no destinations, the id of CTest's resource
+/// is one. Fails with the remedy if there is none.
+std::string choose_destination(
+    const std::vector<std::string>& destinations,
+    const std::optional<std::string>& allocation = environment_variable("CTEST_RESOURCE_GROUP_0_SSH"));
 
 /// A command line that has `sh` run the script, and that every login shell reads alike, csh and fish too.
 std::string for_any_login_shell(const std::string& script);
@@ -29,6 +31,9 @@ class Ssh : public Transport {
   Command push_command(const fs::path& from, const fs::path& to) const override;
   Command pull_command(Entry entry, const fs::path& from, const fs::path& to) const override;
   std::string explain(const Silence& silence) const override;
+
+  /// A `program` with which another Ssh shares the connection of this one's shell.
+  std::string sharing_program() const;
 
  private:
   std::vector<std::string> words(std::vector<std::string> options) const;

@@ -103,7 +103,7 @@ void SshConnection::describe(const project::Toolchain& toolchain, Machine& machi
   machine.system = facts_.kernel + ' ' + facts_.release;
   machine.emulated = is_foreign_processor(facts_.architecture, toolchain.processor);
   machine.architecture = machine.emulated ? toolchain.processor : facts_.architecture;
-  if (machine.emulated) machine.warnings.push_back(warnings::kEmulated(facts_.name));
+  if (machine.emulated) machine.warnings.push_back(warnings::kEmulated("a program on " + facts_.name));
 }
 
 }  // namespace cppbench::device

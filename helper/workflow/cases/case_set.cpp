@@ -265,7 +265,7 @@ void CaseSet::warm_up_and_measure() {
 }
 
 bool CaseSet::keep_new_caches_apart(std::chrono::system_clock::time_point start) {
-  if (has_iterations() || workbench_.device().is_remote()) return false;
+  if (has_iterations()) return false;
   bool has_found = false;
   for (const Case& each : cases_) {
     if (slow_first_run(each, kFirstRunThatMayFillACache))

@@ -119,6 +119,28 @@ def test_a_gate_compares_cases_in_many_layouts(machines, project):
         assert len(sent) == 16
 
 
+def test_each_side_gets_its_own_cache(machines, project):
+    source = project.source / "indexer.cpp"
+    source.write_text(source.read_text().replace("first edition", "second edition"))
+    commit(project.source)
+    bench(project, "indexer", "--baseline", "HEAD~", "--warmup", 1, "--runs", 3, status=None)
+    caches = sorted(path.read_text() for path in machines.homes["one"].rglob(".index.cache.*"))
+    assert caches == ["first edition", "second edition"]
+
+
+def test_a_bisection_logs_in_once(machines, project):
+    commit(project.source)
+    sleeper = project.source / "sleeper.cpp"
+    before = sleeper.read_text()
+    sleeper.write_text(before.replace("== 0) return 0;", "== 0) return usleep(100000);"))
+    slow = commit(project.source)
+    connections = len(machines.connections())
+    output = cppbench("bisect", "HEAD~2..HEAD", "-B", project.build, "twin", "--runs", 12, "--warmup", 0,
+                      "--gate", "time", "--max-time", 3, "--samples", 1, "--passes", "samples").stdout
+    sleeper.write_text(before)
+    assert slow[:7] in output and len(machines.connections()) == connections + 1
+
+
 def test_busybox_behind_a_talkative_csh_is_enough(machines, project, tmp_path):
     run(program("busybox"), "--install", "-s", tmp_path)
     if not (tmp_path / "flock").exists():
@@ -154,6 +176,21 @@ def test_what_keeps_a_machine_out_of_reach_is_named(machines, project):
     assert "cannot reach bare" in bench(project, "checker", "--ssh", "bare", status=2)
     assert "no-such-ssh" in bench(project, "checker", "--ssh-command", "no-such-ssh", status=2)
     assert "starts with no dash" in bench(project, "checker", "--ssh=-V", status=2)
+
+
+def test_in_a_terminal_ssh_asks_about_a_new_key(machines, project, tmp_path):
+    machines.add("new", options=["BatchMode no", f"UserKnownHostsFile {tmp_path}/known"])
+    ours, theirs = os.openpty()
+    with subprocess.Popen(["setsid", "--ctty", "--wait", HELPER, "bench", "-B", project.build, "checker", "--runs", "1",
+                           "--ssh", "new"], stdin=theirs, stdout=subprocess.PIPE, stderr=theirs) as helper:
+        os.close(theirs)
+        shown = b""
+        while b"continue connecting" not in shown:
+            shown += os.read(ours, 1000)
+        os.write(ours, b"yes\n")
+        helper.communicate(timeout=600)
+    os.close(ours)
+    assert helper.returncode == 0 and "ssh-ed25519" in (tmp_path / "known").read_text()
 
 
 def test_ctest_spreads_the_benchmarks(machines, project, tmp_path):

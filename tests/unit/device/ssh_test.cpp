@@ -16,6 +16,7 @@ TEST(Ssh, CTestChoosesAmongTheDestinationsAndOtherwiseTheFirstServes) {
   const std::vector<std::string> two{"me@Board-1", "me@board-10"};
   EXPECT_EQ(choose_destination(two, {}), "me@Board-1");
   EXPECT_EQ(choose_destination(two, "id:me_board_10,slots:1"), "me@board-10");
+  EXPECT_EQ(choose_destination({}, "id:lab,slots:1"), "lab");
   EXPECT_THAT([&] { choose_destination(two, "id:other,slots:1"); },
               ThrowsMessage<Error>(HasSubstr("not in CPPBENCH_SSH")));
   EXPECT_THAT([] { choose_destination({}, {}); }, ThrowsMessage<Error>(HasSubstr("Set CPPBENCH_SSH")));

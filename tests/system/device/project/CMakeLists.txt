@@ -34,6 +34,9 @@ cppbench_add(sleeper NAME left ARGS 300 WARMUP 0 RUNS 3 LABELS spread)
 cppbench_add(sleeper NAME right ARGS 300 WARMUP 0 RUNS 3 LABELS spread)
 cppbench_add(sleeper NAME host_setup ARGS 0 SETUP "${CMAKE_COMMAND}" -E true)
 
+add_executable(indexer indexer.cpp)
+cppbench_add(indexer)
+
 # The programs that test the hooks, the agent and the heap on the host.
 if(CPPBENCH_ROOT)
   set(PROFILED_CASES
