@@ -6,6 +6,7 @@ A test that is skipped because of the product's own output would also be skipped
 import ctypes
 import os
 import platform
+import socket
 import struct
 from pathlib import Path
 
@@ -34,6 +35,12 @@ def perf_opens(with_kernel):
 def require_perf(with_kernel=False):
     if not perf_opens(with_kernel):
         pytest.skip("perf_event_open is refused" + (", or may not sample the kernel" if with_kernel else ""))
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
 
 
 def require_tracing_of_strangers():

@@ -1,5 +1,7 @@
 #include "device/remote/shell.h"
 
+#include <utility>
+
 #include "support/error.h"
 #include "support/interrupt.h"
 #include "support/text.h"
@@ -44,8 +46,10 @@ CommandResult Shell::try_run(std::string_view script, std::chrono::seconds patie
       output.append(*line).push_back('\n');
     }
   }
-  if (process_.output_ended()) process_.wait();  // for its last words
-  throw Error(transport_->explain({.had_answered = scripts_sent_ > 1,
+  const bool had_answered = scripts_sent_ > 1;
+  // Its reason may still be on the way. Later on, other sessions could keep it running.
+  if (!had_answered && process_.output_ended()) process_.wait();
+  throw Error(transport_->explain({.had_answered = had_answered,
                                    .has_ended = process_.output_ended(),
                                    .output = output,
                                    .errors = process_.errors()}));

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -10,8 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from bench_checks import PROGRAMS
 from consumer import HELPER, Consumer, cppbench, function, program, run
 from device_rig import FIRST, PROJECT, Rig, read_report, wait_until
+from machine import free_port
 from project_cases import QUICK, commit
 from ssh_machines import SshMachines
 
@@ -135,10 +138,24 @@ def test_a_bisection_logs_in_once(machines, project):
     sleeper.write_text(before.replace("== 0) return 0;", "== 0) return usleep(100000);"))
     slow = commit(project.source)
     connections = len(machines.connections())
-    output = cppbench("bisect", "HEAD~2..HEAD", "-B", project.build, "twin", "--runs", 12, "--warmup", 0,
+    output = cppbench("bisect", "HEAD~..HEAD", "-B", project.build, "twin", "--runs", 12, "--warmup", 0,
                       "--gate", "time", "--max-time", 3, "--samples", 1, "--passes", "samples").stdout
     sleeper.write_text(before)
     assert slow[:7] in output and len(machines.connections()) == connections + 1
+
+
+def test_a_server_and_its_client_both_run_there(machines, consumer):
+    port = free_port()
+    consumer.lists(f"""
+        add_executable(client client.c)
+        add_executable(server server.c)
+        cppbench_add(server ARGS {port} plain LOAD client {port} 20 0 METRIC answers "answered ([0-9]+)" SSH one)
+        """, "C")
+    for name in ("server.c", "client.c"):
+        consumer.write(name, (PROGRAMS / name).read_text())
+    consumer.configure(f"-DCPPBENCH_SSH_COMMAND={machines.command}")
+    assert re.search(r"answers +20\b", bench(consumer, "server"))
+    assert [path for path in machines.homes["one"].rglob("client") if path.is_file()]
 
 
 def test_busybox_behind_a_talkative_csh_is_enough(machines, project, tmp_path):
