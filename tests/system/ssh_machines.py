@@ -1,8 +1,10 @@
 """Machines behind a real sshd, which ssh starts as its ProxyCommand. Nothing listens on any port."""
 
 import os
+import pwd
 import shlex
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,8 @@ class SshMachines:
         self.sshd = shutil.which("sshd", path="/usr/sbin:/usr/bin") or pytest.skip("sshd is not installed")
         if os.geteuid() == 0 and run("unshare", "--mount", "true", status=None).returncode != 0:
             pytest.skip("root's sshd needs a /run of its own, and namespaces are refused")
+        if not any(user.pw_uid == os.geteuid() and user.pw_shell.endswith("sh") for user in pwd.getpwall()):
+            pytest.skip("this account has no login shell")
         self.folder = Path(folder)
         self.folder.mkdir(exist_ok=True)
         for key in ("host_key", "user_key"):
@@ -57,3 +61,9 @@ class SshMachines:
     def connections(self):
         """The machine and the sshd's process id of each connection so far."""
         return [(name, int(pid)) for name, pid in map(str.split, self.log.read_text().splitlines())]
+
+    def drop_last_connection(self):
+        """Kills its sshd, and the second one that serves an account other than root, but none of their sessions."""
+        sshd = self.connections()[-1][1]
+        for pid in [sshd, *run("pgrep", "--parent", sshd, "--exact", "sshd", status=None).stdout.split()]:
+            os.kill(int(pid), signal.SIGKILL)

@@ -37,12 +37,13 @@ void RemoteDevice::remove_stale_folders(const std::vector<std::string>& benchmar
   std::vector<std::string> kept;
   kept.reserve(benchmarks.size());
   for (const std::string& name : benchmarks) kept.push_back(shell_quote("./" + name));
-  connection_->shell().run(fmt::format(R"((set -e; mkdir -p {0}; cd {0}; touch .
-                      for name in ./*; do case $name in {1}) ;; *) rm -rf "$name" ;; esac; done
-                      find {2} -mindepth 1 -maxdepth 1 -mtime +{3} | while read -r old; do rm -rf "$old"; done))",
-                                       shell_quote(folder().string()), join(kept, "|"),
-                                       shell_quote(connection_->root().string()), kDaysUntilStale),
-                           "remove stale files");
+  const std::string script = fmt::format(
+      R"((set -e; mkdir -p {0}; cd {0}; touch .
+          for name in ./*; do case $name in {1}) ;; *) rm -rf "$name" ;; esac; done
+          find {2} -mindepth 1 -maxdepth 1 -mtime +{3} | while read -r old; do rm -rf "$old"; done))",
+      shell_quote(folder().string()), join(kept, "|"), shell_quote(connection_->root().string()),
+      kDaysUntilStale);
+  connection_->shell().run(script, "remove stale files");
 }
 
 Machine RemoteDevice::describe() {
@@ -143,8 +144,7 @@ void RemoteDevice::check_commands(const project::Invocation& invocation) {
     if (only_agent_can_find || connection_->find_command(command)) continue;
     fail(
         "{} runs on the device, which has no program {}. Use the device's own commands, such as `sh -c`, "
-        "`cp` "
-        "and `rm`, or a target or an executable script of the project.",
+        "`cp` and `rm`, or a target or an executable script of the project.",
         keyword, printable(command.string()));
   }
 }

@@ -50,8 +50,7 @@ std::string choose_destination(const std::vector<std::string>& destinations,
     if (resource_id(destination) == allocated_id(*allocation)) return destination;
   fail(
       "CTest allocated the machine `{}`, which is not in CPPBENCH_SSH ({}). Write the resource file again "
-      "with "
-      "`cppbench devices --ssh LIST --resource-spec-file FILE`.",
+      "with `cppbench devices --ssh LIST --resource-spec-file FILE`.",
       printable(allocated_id(*allocation)), printable(join(destinations, ",")));
 }
 
@@ -76,7 +75,7 @@ std::string Ssh::sharing_program() const {
   return sockets_ ? program_ + " -S " + shell_quote((sockets_->path() / "s").string()) : program_;
 }
 
-std::vector<std::string> Ssh::words(std::vector<std::string> options) const {
+std::vector<std::string> Ssh::words(const std::vector<std::string>& options) const {
   std::vector<std::string> all{"/bin/sh", "-c", sharing_program() + R"( "$@")", "ssh"};
   // What the user's configuration does for a login would garble or stop our sessions. scp overrides it too.
   all.insert(all.end(), {"-T", "-x", "-oRemoteCommand=none", "-oClearAllForwardings=yes"});

@@ -36,7 +36,7 @@ class Ssh : public Transport {
   std::string sharing_program() const;
 
  private:
-  std::vector<std::string> words(std::vector<std::string> options) const;
+  std::vector<std::string> words(const std::vector<std::string>& options) const;
   /// A line of shell that runs the script there. Its output starts with whatever the login prints.
   std::string session(const std::string& script) const;
   /// Hands what the script prints, and nothing else, to a line of shell here.

@@ -67,8 +67,7 @@ SshConnection::SshConnection(std::unique_ptr<Transport> ssh, const fs::path& hos
   if (folder.status != 0) {
     fail(
         "{} has no folder in which you may write and run programs: ~/.cache, /var/tmp and /tmp are "
-        "read-only, "
-        "full or noexec. Set XDG_CACHE_HOME there to one.",
+        "read-only, full or noexec. Set XDG_CACHE_HOME there to one.",
         printable(transport().name()));
   }
   occupy(trim(folder.output), trim(shell().run(kLockScript, "make the lock")), host_scratch);
@@ -80,8 +79,7 @@ SshConnection::SshConnection(std::unique_ptr<Transport> ssh, const fs::path& hos
 }
 
 Command SshConnection::agent_command(const fs::path& agent, const project::Toolchain& toolchain) {
-  // Only a trial tells: a kernel may hand foreign programs to an emulator. With no input the agent just
-  // greets.
+  // Only a trial tells, since a kernel may emulate foreign programs. With no input, the agent just greets.
   const CommandResult trial = shell().try_run(shell_quote(agent.string()));
   if (trial.status != 0) {
     fail(

@@ -14,11 +14,15 @@ namespace {
 constexpr std::chrono::seconds kTimeBetweenBeats{5};
 constexpr std::chrono::seconds kTimeBetweenChecks{30};
 
-/// A POSIX `read` has no timeout, so one loop sets the mark and another takes it away. sshd gives each
-/// session a process group of its own, which `kill 0` ends.
+/// A POSIX `read` has no timeout, so one loop sets the mark and another takes it away. The second must not
+/// act once the first has gone, because the machine may be somebody else's by then.
 std::string watchdog_script(const fs::path& mark, const std::string& last_resort) {
-  return fmt::format(R"(mark={}; trap 'kill 0' EXIT; : >"$mark"
-                        {{ while sleep {} && rm "$mark"; do :; done; {}; kill 0; }} &
+  return fmt::format(R"(mark={}; : >"$mark"
+                        (trap 'kill $!; exit' TERM
+                         while sleep {} & wait $! && kill -0 $$; do
+                           rm "$mark" || {{ {}; kill $$; exit; }}
+                         done) &
+                        trap 'kill $!' EXIT; trap exit HUP
                         echo
                         while read -r _; do : >"$mark"; done)",
                      shell_quote(mark.string()), kTimeBetweenChecks.count(), last_resort);

@@ -256,7 +256,7 @@ def test_a_dropped_connection_leaves_nothing_running_and_the_report_whole(machin
     bench(project, "forever", "0")
     earlier = (project.report("forever") / "bench.json").read_bytes()
     helper = start_sleeping(project, home)
-    os.kill(machines.connections()[-1][1], signal.SIGKILL)
+    machines.drop_last_connection()
     output = helper.communicate()[0]
     assert helper.returncode == 2 and "one was disconnected" in output
     assert (project.report("forever") / "bench.json").read_bytes() == earlier
