@@ -69,7 +69,8 @@ void StackCollector::sample(const recording::Sample& sample) {
 void StackCollector::system_call(const recording::SystemCall& call) {
   throw_if_interrupted();
   const symbols::ResolvedStack stack = resolve(call.at, call.stack);
-  if (!is_measured(call.phase, stack)) {
+  if (!is_measured(call.phase, stack) ||
+      (rank_ && owner_of_stack(stack.locations, symbolizer_).is_mpis_own_thread())) {
     SystemCallTotal& total = unmeasured_calls_[std::string(call.name)];
     total.name = call.name;
     ++total.count;

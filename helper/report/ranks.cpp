@@ -35,18 +35,12 @@ analysis::ByRank spread_from_json(const Json& json, std::size_t ranks) {
   return time;
 }
 
-double time_of_all_ranks(const analysis::RankProfile& ranks) {
-  return ranks.computing.sum() + ranks.in_mpi.sum();
-}
-
 std::string ranks_summary(const analysis::RankProfile& ranks) {
   const std::set<std::string> hosts(ranks.hosts.begin(), ranks.hosts.end());
-  std::string text = fmt::format("{} on {}", ranks.hosts.size(), counted_noun(hosts.size(), "host"));
-  if (time_of_all_ranks(ranks) == 0) return text;
-  return text +
-         fmt::format("; {:.0f}% of their time is in MPI. Rank {} computes longest: {}, against a mean of {}",
-                     100 * ranks.in_mpi.sum() / time_of_all_ranks(ranks), ranks.computing.highest_rank(),
-                     format_duration(ranks.computing.max()), format_duration(ranks.computing.mean()));
+  return fmt::format("{} on {}. The mean rank is in MPI for {} and computes for {}; rank {} computes for {}",
+                     ranks.hosts.size(), counted_noun(hosts.size(), "host"),
+                     format_duration(ranks.in_mpi.mean()), format_duration(ranks.computing.mean()),
+                     ranks.computing.highest_rank(), format_duration(ranks.computing.max()));
 }
 
 Grid spread_grid(const char* lead, const char* subject) {
@@ -67,10 +61,10 @@ void add_spread_row(std::string lead, const analysis::ByRank& time, const std::s
 }
 
 Grid mpi_grid(const analysis::RankProfile& ranks) {
-  Grid grid = spread_grid("share", "time in MPI");
+  Grid grid = spread_grid("of MPI", "time in MPI");
   for (const analysis::MpiCall& call : ranks.mpi_calls) {
-    add_spread_row(fmt::format("{:.1f}%", 100 * call.time.sum() / time_of_all_ranks(ranks)), call.time,
-                   call.name, grid);
+    add_spread_row(fmt::format("{:.1f}%", 100 * call.time.sum() / ranks.in_mpi.sum()), call.time, call.name,
+                   grid);
   }
   return grid;
 }

@@ -94,7 +94,7 @@ bool is_platform_module(std::string_view path) {
          starts_with_any(last_component(path),
                          {"libc.so", "libc-2.", "libm.so", "libm-2.", "libmvec.", "ld-linux", "ld-2.",
                           "ld-musl", "libpthread", "libdl.", "librt.", "libgcc_s.", "libunwind.",
-                          "libatomic.", "libresolv.", "libnss_", "libgomp.", "libomp."}) ||
+                          "libatomic.", "libresolv.", "libnss_", "libgomp.", "libomp.", "libhwloc."}) ||
          is_standard_library_module(path) || is_windows_system_image(path);
 }
 

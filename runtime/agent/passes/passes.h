@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "agent/conversation.h"
+#include "agent/perf/streams.h"
 #include "agent/program.h"
 
 /// One function for each kind of request. Each replies with the runs that it made.
@@ -20,6 +21,10 @@ struct Job {
   }
   Program& program() const { return program(static_cast<int>(request.number("program"))); }
   std::string folder() const { return request.text("folder"); }
+  /// For the programs that we go on to start.
+  PerfTarget perf_target() const {
+    return {{}, true, false, static_cast<int>(request.number("ranks_on_host"))};
+  }
 };
 
 void time_programs(const Job& job);

@@ -50,7 +50,7 @@ class SampledRuns {
         runner_(job.conversation) {
     if (machine_of(program_.executable) == machine_of("") && !program_.emulated) recording_.add_vdso();
     if (plan.perf) {
-      watchers_.push_back(&perf_.emplace(*plan.perf, PerfTarget{}, recording_, probe_));
+      watchers_.push_back(&perf_.emplace(*plan.perf, job.perf_target(), recording_, probe_));
       had_wait_stacks_ = perf_->has_waits();
       if (plan.perf->event->is_time()) control_.shared().stagger_period_ns = plan.perf->period;
       control_.shared().staggers_threads = plan.staggers_threads ? 1 : 0;

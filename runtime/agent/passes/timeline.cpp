@@ -30,7 +30,7 @@ void record_timeline(const Job& job) {
 
   std::optional<PerfSource> perf;
   try {
-    perf.emplace(PerfPlan{}, PerfTarget{}, recording, probe);
+    perf.emplace(PerfPlan{}, job.perf_target(), recording, probe);
   } catch (const PerfRefused& refusal) {
     recording.note(format::Note::switches_not_recorded, refusal.what());
   }

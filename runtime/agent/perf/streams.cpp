@@ -17,6 +17,7 @@ constexpr std::size_t kLargestSampleRing = std::size_t{16} << 20;
 constexpr std::size_t kLargestSwitchRing = std::size_t{4} << 20;
 constexpr std::size_t kSmallestRing = std::size_t{256} << 10;
 constexpr std::size_t kAllRingsLimit = std::size_t{256} << 20;
+constexpr std::size_t kAllRanksRingsLimit = std::size_t{1} << 30;
 constexpr std::uint64_t kAdjustedSampleRate = 2000;
 
 bool may_sample_kernel() {
@@ -111,6 +112,19 @@ bool add_ring_for_each_cpu(std::vector<PerfRing>& rings, std::size_t size) {
   return true;
 }
 
+/// Each rank has a ring on every CPU, so on a large host they would take gigabytes.
+std::size_t largest_ring_for(const PerfPlan& plan, const PerfTarget& target) {
+  std::size_t size = plan.event ? kLargestSampleRing : kLargestSwitchRing;
+  if (target.ranks_on_host <= 1) return size;
+  const auto rings = static_cast<std::size_t>(sysconf(_SC_NPROCESSORS_CONF) * target.ranks_on_host);
+  while (size > kAllRanksRingsLimit / rings) size /= 2;
+  if (size < (plan.event ? 4 : 1) * kSmallestRing) {
+    throw PerfRefused("perf's buffers for " + std::to_string(target.ranks_on_host) +
+                      " ranks on one host would take too much memory");
+  }
+  return size;
+}
+
 }  // namespace
 
 std::uint64_t shortest_perf_period() {
@@ -127,7 +141,7 @@ PerfStreams::PerfStreams(const PerfPlan& plan, const PerfTarget& target)
                   "' happens in the kernel, which this user may not sample. " +
                   "Run as root, or after `sudo sysctl kernel.perf_event_paranoid=1`.");
   }
-  open_rings(plan.event ? kLargestSampleRing : kLargestSwitchRing, plan.wait_stacks && sees_kernel_);
+  open_rings(largest_ring_for(plan, target), plan.wait_stacks && sees_kernel_);
   // A counter's interrupt comes some instructions late, unless the processor notes the address itself. Only
   // trying tells how well it can do that.
   constexpr int kHighestPrecision = 3;

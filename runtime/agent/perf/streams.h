@@ -27,6 +27,7 @@ struct PerfTarget {
   std::vector<pid_t> threads;
   bool with_descendants = true;
   bool whole_system = false;
+  int ranks_on_host = 0;  // of the job that the program is a rank of
 };
 
 /// The events and rings for one plan, on every CPU.

@@ -1,5 +1,7 @@
 #include "agent/ranks/identity.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -11,16 +13,18 @@ namespace {
 struct RankVariables {
   const char* rank;
   const char* count;
+  const char* count_on_host;
 };
 
 /// Slurm comes last, because an mpiexec that runs in its job uses it to start one proxy on each host.
-constexpr RankVariables kRankVariables[] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-                                            {"PMI_RANK", "PMI_SIZE"},
-                                            {"PMIX_RANK", "PMIX_SIZE"},
-                                            {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
+constexpr RankVariables kRankVariables[] = {
+    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE"},
+    {"PMI_RANK", "PMI_SIZE", "MPI_LOCALNRANKS"},
+    {"PMIX_RANK", nullptr, nullptr},
+    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", nullptr}};
 
 std::optional<int> number_in_variable(const char* name) {
-  const char* value = std::getenv(name);
+  const char* value = name != nullptr ? std::getenv(name) : nullptr;
   return value != nullptr ? std::optional(static_cast<int>(leading_number(value))) : std::nullopt;
 }
 
@@ -28,8 +32,12 @@ std::optional<int> number_in_variable(const char* name) {
 
 RankIdentity own_rank() {
   for (const RankVariables& names : kRankVariables) {
-    if (const std::optional<int> rank = number_in_variable(names.rank))
-      return {*rank, number_in_variable(names.count)};
+    const std::optional<int> rank = number_in_variable(names.rank);
+    if (!rank) continue;
+    const std::optional<int> count = number_in_variable(names.count);
+    const auto cpus = static_cast<int>(sysconf(_SC_NPROCESSORS_CONF));
+    return {*rank, count,
+            number_in_variable(names.count_on_host).value_or(std::min(count.value_or(cpus), cpus))};
   }
   return {};
 }

@@ -10,6 +10,7 @@ namespace cppbench::agent {
 struct RankIdentity {
   int rank = 0;
   std::optional<int> count = 1;  // some launchers do not tell
+  int count_on_host = 1;         // a guess, unless the launcher tells
 };
 RankIdentity own_rank();
 

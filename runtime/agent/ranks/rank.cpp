@@ -41,7 +41,10 @@ format::Message run_rank(const format::Message& job, RankIdentity identity, cons
   // Launchers, too, give their standard input to the first rank alone.
   if (identity.rank != 0) programs.front().input_file.clear();
   format::Message request = job.nested("request");
-  request.set("folder", folder).set("program", 0).add("rank", identity.rank);
+  request.set("folder", folder)
+      .set("program", 0)
+      .add("rank", identity.rank)
+      .add("ranks_on_host", identity.count_on_host);
   if (identity.count != 1) request.add("setting", format::ranks::kInStepSetting + std::string("=1"));
   programs.front().case_orders = request.text("orders");
 

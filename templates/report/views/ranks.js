@@ -50,19 +50,16 @@ function rankSection({ hosts, computing, in_mpi: inMpi }) {
     textColumn("Host", (row) => row.host),
     numberColumn("Computing", (row) => row.own, sampledTime, { hint: "CPU time outside MPI" }),
     numberColumn("In MPI", (row) => row.mpi, sampledTime, { hint: "On a core, or blocked" }),
-    numberColumn("MPI's share", (row) => (row.mpi ? row.mpi / (row.own + row.mpi) : null), percent, {
-      style: "minor",
-    }),
   ];
   const aside = `${plural(hosts.length, "rank")} on ${plural(new Set(hosts).size, "host")}. Other sections show their sum.`;
   return section("Ranks", aside, table("Ranks", columns, rows, { limit: RANK_ROWS }));
 }
 
 /** @param {Ranks} ranks */
-function mpiSection({ computing, in_mpi: inMpi, mpi_calls: calls }) {
+function mpiSection({ in_mpi: inMpi, mpi_calls: calls }) {
   /** @type {Column<(typeof calls)[number]>[]} */
   const columns = [
-    numberColumn("Share", (call) => call.mean_ns / (computing.mean_ns + inMpi.mean_ns), percent),
+    numberColumn("Of MPI", (call) => call.mean_ns / inMpi.mean_ns, percent),
     textColumn("Call", (call) => call.name, { style: "mono" }),
     ...spreadColumns(),
   ];
