@@ -135,7 +135,8 @@ def test_a_launcher_that_fails_is_explained(mpich, launcher, cause):
     assert cause in mpich.cppbench("bench", "job", "--name", "bad", "--launcher", launcher, status=2)
 
 
-def test_hosts_are_put_on_one_clock(job):
+def profile_on_hosts(job, passes, *before):
+    """Ranks 0 and 1 run on the host alpha, and rank 2 on beta."""
     program("ip")
     namespaces = "unshare --net --mount --uts --pid --time --fork ip link add lan type bridge".split()
     if os.geteuid() != 0 or subprocess.run(namespaces, capture_output=True).returncode != 0:
@@ -145,10 +146,15 @@ def test_hosts_are_put_on_one_clock(job):
         "mpich": f"-launcher rsh -launcher-exec {shell} -iface lan -hosts 10.19.0.2:2,10.19.0.3:1",
         "openmpi": f"--mca plm_rsh_agent {shell} --mca plm_rsh_no_tree_spawn 1 --leave-session-attached "
                    "--mca btl tcp,self --mca pml ob1 --host 10.19.0.2:2,10.19.0.3:1"}[job.implementation]
-    job.cppbench("profile", "job", "--name", "hosts", "--passes", "samples,counts,timeline",
-                 "--launcher", f"{job.mpiexec} {options} -n 3", env={"UCX_TLS": "tcp,self"},
-                 before=["unshare", "--net", "--mount", PROGRAMS / "hosts.sh"])
-    profile = job.stored("hosts")
+    # Over TCP, MPICH 4.0 often hangs in MPI_Finalize, also without us, so its messages go through memory.
+    job.cppbench("profile", "job", "--name", "hosts", "--passes", passes,
+                 "--launcher", f"{job.mpiexec} {options} -n 3", env={"UCX_TLS": "sysv,self"},
+                 before=["unshare", "--net", "--mount", PROGRAMS / "hosts.sh", *before])
+    return job.stored("hosts")
+
+
+def test_hosts_are_put_on_one_clock(job):
+    profile = profile_on_hosts(job, "samples,counts,timeline")
     assert profile["ranks"]["hosts"] == ["alpha", "alpha", "beta"]
     assert profile["ranks"]["imbalance"][0]["name"] == "uneven"
     assert function(profile, "even")["calls"] == ROUNDS * 3
@@ -160,3 +166,13 @@ def test_hosts_are_put_on_one_clock(job):
     trace = paraver(job.report("hosts") / "trace.prv")
     assert trace.tasks == [("rank 0", "alpha"), ("rank 1", "alpha"), ("rank 2", "beta")]
     assert_nobody_leaves_before_all_arrive(trace, 20_000 + 2 * max(clock["error_ns"] for clock in clocks))
+
+
+def test_a_host_that_cannot_ask_for_the_time_is_placed_by_the_time_of_day(mpich):
+    without_udp = ["sh", "-c", 'ip -n beta rule add ipproto udp prohibit && exec "$@"', "-"]
+    if subprocess.run("unshare --net ip rule add ipproto udp prohibit".split(), capture_output=True).returncode != 0:
+        pytest.skip("this user may not add a routing rule in a namespace")
+    profile = profile_on_hosts(mpich, "samples,timeline", *without_udp)
+    assert [clock["error_ns"] is None for clock in profile["timeline"]["ranks"]] == [False, False, True]
+    assert profile["timeline"]["duration_ns"] < 500e9
+    assert any("ranks on beta could not reach this host" in warning for warning in profile["quality"]["warnings"])
