@@ -146,9 +146,11 @@ def profile_on_hosts(job, passes, *before):
         "mpich": f"-launcher rsh -launcher-exec {shell} -iface lan -hosts 10.19.0.2:2,10.19.0.3:1",
         "openmpi": f"--mca plm_rsh_agent {shell} --mca plm_rsh_no_tree_spawn 1 --leave-session-attached "
                    "--mca btl tcp,self --mca pml ob1 --host 10.19.0.2:2,10.19.0.3:1"}[job.implementation]
-    # Over TCP, MPICH 4.0 often hangs in MPI_Finalize, also without us, so its messages go through memory.
+    # Over TCP, MPICH 4.0 often hangs in MPI_Finalize, also without us, so its messages go through memory. That
+    # needs one set of process ids.
+    env = {"UCX_TLS": "sysv,self"} if job.implementation == "mpich" else {"OWN_PIDS": "1"}
     job.cppbench("profile", "job", "--name", "hosts", "--passes", passes,
-                 "--launcher", f"{job.mpiexec} {options} -n 3", env={"UCX_TLS": "sysv,self"},
+                 "--launcher", f"{job.mpiexec} {options} -n 3", env=env,
                  before=["unshare", "--net", "--mount", PROGRAMS / "hosts.sh", *before])
     return job.stored("hosts")
 

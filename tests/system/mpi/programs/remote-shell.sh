@@ -1,5 +1,6 @@
 #!/bin/sh
-# Stands in for ssh, among the hosts of hosts.sh. Each has its own name, process ids and monotonic clock.
+# Stands in for ssh, among the hosts of hosts.sh. Each has its own name and monotonic clock, and with
+# OWN_PIDS set its own process ids.
 set -eu
 while [ "${1#-}" != "$1" ]; do shift; done
 case $1 in
@@ -8,5 +9,5 @@ case $1 in
   *) exit 255 ;;
 esac
 shift
-exec ip netns exec $host unshare --uts --pid --mount-proc --time --monotonic $seconds_ahead --fork \
+exec ip netns exec $host unshare --uts ${OWN_PIDS:+--pid --mount-proc} --time --monotonic $seconds_ahead --fork \
   sh -c "hostname $host; $*"
