@@ -283,7 +283,7 @@ def test_an_aarch64_program_runs_on_a_machine_of_its_kind_only(machines, consume
     shutil.copytree(PROJECT, consumer.source)
     consumer.configure("-DCMAKE_SYSTEM_NAME=Linux", "-DCMAKE_SYSTEM_PROCESSOR=aarch64",
                        f"-DCMAKE_CXX_COMPILER={program('aarch64-linux-gnu-g++')}",
-                       "-DCMAKE_CXX_FLAGS=-static-libstdc++ -static-libgcc",
+                       "-DCMAKE_CXX_FLAGS=-static-libstdc++ -static-libgcc", "-DCMAKE_CXX_FLAGS_RELEASE=-O0",
                        f"-DCPPBENCH_SSH_COMMAND={machines.command}")
     if os.uname().machine != "aarch64" and not list(Path("/proc/sys/fs/binfmt_misc").glob("*aarch64*")):
         assert "cannot run the programs of this build" in bench(consumer, "checker", "--ssh", "one", status=2)
