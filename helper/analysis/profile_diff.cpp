@@ -235,7 +235,9 @@ ProfileDiff diff_profiles(const Profile& before, const Profile& after) {
   if (before.has_waits && after.has_waits)
     diff.waits = largest_changes(changes, [&](auto& change) { return notable_wait_change(change, diff); });
   add_heap_changes(before, after, diff);
-  diff.calls_compared = has_call_counts(before) && has_call_counts(after);
+  // Where the work varies, the calls differ by chance.
+  diff.calls_compared =
+      has_call_counts(before) && has_call_counts(after) && before.same_work && after.same_work;
   if (diff.calls_compared) diff.calls = largest_changes(changes, known_call_change);
   return diff;
 }

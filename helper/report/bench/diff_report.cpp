@@ -113,7 +113,8 @@ std::string no_time_changes(const analysis::ProfileDiff& diff) {
 }
 
 std::string no_call_changes(const analysis::ProfileDiff& diff) {
-  return diff.calls_compared ? "No call count changed." : "Call counts were not compared: a side has none.";
+  return diff.calls_compared ? "No call count changed."
+                             : "Call counts were not compared: a side has none, or its work varies.";
 }
 
 std::string no_changes(const analysis::ProfileDiff& diff) {

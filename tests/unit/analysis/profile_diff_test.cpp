@@ -121,6 +121,14 @@ TEST(ProfileDiff, FunctionsMatchAcrossCheckoutsAndNamesakesStayApart) {
   EXPECT_THAT(changed_names(diff.calls), testing::ElementsAre("step /new/y.cpp"));
 }
 
+TEST(ProfileDiff, CallsOfVaryingWorkAreNotCompared) {
+  Profile varying = DiffedProfile().add("f", 10, 900).profile;
+  varying.same_work = false;
+  const ProfileDiff diff = diff_profiles(DiffedProfile().add("f", 10, 500).profile, varying);
+  EXPECT_FALSE(diff.calls_compared);
+  EXPECT_THAT(diff.calls, testing::IsEmpty());
+}
+
 TEST(ProfileDiff, UnknownCallsAreNotZero) {
   const Profile counted = DiffedProfile().add("f", 10, 5).add("g", 10, 5).profile;
   EXPECT_THAT(diff_profiles(DiffedProfile().add("f", 10).profile, counted).calls, testing::IsEmpty());
