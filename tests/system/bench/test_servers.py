@@ -7,12 +7,7 @@ import pytest
 
 from bench_checks import PROGRAMS, load_valid
 from consumer import Consumer, cppbench, function, program
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+from machine import free_port
 
 
 @pytest.fixture(scope="module")

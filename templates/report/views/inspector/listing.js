@@ -12,7 +12,7 @@ import { highlighted } from "./highlight.js";
 
 /**
  * @typedef {object} CodeRow
- * @property {"heading" | "source" | "instruction" | "compiler"} kind
+ * @property {"heading" | "source" | "instruction" | "compiler" | "misses"} kind
  * @property {() => Child | Child[]} text
  * @property {string} [label] a line number or an address
  * @property {number | null} [line] of the function's own text
@@ -49,26 +49,33 @@ function remarkRows({ remarks = [] }) {
 }
 
 /**
- * Misses that every instruction has once in a while are left out.
  * @param {SourceLine | Instruction} part
  * @param {string} executed the word for its executions
  */
 function simulatedAside({ simulated, trips }, executed) {
   if (!simulated?.executions) return null;
+  const loop = trips ? `, ${quantity(trips)} trips a loop` : "";
+  const text = `${quantity(simulated.executions)}${executed}${loop}`;
+  return html("span", { class: "aside simulated", title: `Simulated: ${text}` }, text);
+}
+
+/**
+ * Misses get a row of their own, where a long line cannot push them out of sight. Those that every
+ * instruction has once in a while are left out.
+ * @param {SourceLine | Instruction} part
+ * @returns {CodeRow[]}
+ */
+function missRows({ simulated }) {
+  if (!simulated) return [];
   const { executions, l1_misses: l1, ll_misses: last, mispredictions } = simulated;
   const rare = Math.max(executions / 1000, 1);
   const parts = [
-    `${quantity(executions)}${executed}`,
     l1 > rare && `${quantity(l1)} L1 misses`,
     last > rare && `${quantity(last)} LL misses`,
     mispredictions > rare && `${quantity(mispredictions)} mispredicted`,
-    trips && `${quantity(trips)} trips a loop`,
   ].filter(Boolean);
-  return html(
-    "span",
-    { class: "aside simulated", title: `Simulated: ${parts.join(", ")}` },
-    parts.join(", "),
-  );
+  const text = `↑ simulated: ${parts.join(", ")}`;
+  return parts.length > 0 ? [{ ...headingRow(html("span", { title: text }, text)), kind: "misses" }] : [];
 }
 
 export class Listing {
@@ -93,7 +100,7 @@ export class Listing {
       const shown = own ? lines : lines.filter(({ samples, remarks }) => samples > 0 || remarks);
       const rows = shown.flatMap((line, index) => {
         const gap = own && index > 0 && line.line > shown[index - 1].line + 1;
-        return [...(gap ? [headingRow("⋯")] : []), this.#lineRow(line, own), ...remarkRows(line)];
+        return [...(gap ? [headingRow("⋯")] : []), this.#lineRow(line, own), ...missRows(line), ...remarkRows(line)];
       });
       return own || rows.length === 0 ? rows : [headingRow(`Inlined from ${baseName(file)}`), ...rows];
     });
@@ -107,7 +114,7 @@ export class Listing {
     for (const instruction of this.#annotation.instructions) {
       const line = known.has(instruction.own_line ?? 0) ? instruction.own_line : null;
       if (!byLine.has(line)) byLine.set(line, []);
-      byLine.get(line)?.push(this.#instructionRow(instruction));
+      byLine.get(line)?.push(this.#instructionRow(instruction), ...missRows(instruction));
     }
     const rows = this.ownLines.flatMap((line) => [
       this.#lineRow(line, true),
@@ -122,12 +129,12 @@ export class Listing {
   instructions() {
     const { instructions, hosts } = this.#annotation;
     return instructions.flatMap((instruction, index) => {
-      const row = this.#instructionRow(instruction);
+      const rows = [this.#instructionRow(instruction), ...missRows(instruction)];
       const host = hosts[instruction.host];
       const begins = instruction.host !== instructions[index - 1]?.host && (host.inlined || hosts.length > 1);
       return begins
-        ? [headingRow([host.inlined ? "Inlined into " : "", styledName(host.function)]), row]
-        : [row];
+        ? [headingRow([host.inlined ? "Inlined into " : "", styledName(host.function)]), ...rows]
+        : rows;
     });
   }
 
