@@ -100,7 +100,12 @@ export class Listing {
       const shown = own ? lines : lines.filter(({ samples, remarks }) => samples > 0 || remarks);
       const rows = shown.flatMap((line, index) => {
         const gap = own && index > 0 && line.line > shown[index - 1].line + 1;
-        return [...(gap ? [headingRow("⋯")] : []), this.#lineRow(line, own), ...missRows(line), ...remarkRows(line)];
+        return [
+          ...(gap ? [headingRow("⋯")] : []),
+          this.#lineRow(line, own),
+          ...missRows(line),
+          ...remarkRows(line),
+        ];
       });
       return own || rows.length === 0 ? rows : [headingRow(`Inlined from ${baseName(file)}`), ...rows];
     });
