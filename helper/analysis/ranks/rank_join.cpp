@@ -21,7 +21,18 @@ bool exceeds_sampling_noise(const Imbalance& imbalance, double sample_ns) {
   return imbalance.excess_ns() > deviations * std::sqrt(imbalance.time.max() * sample_ns);
 }
 
+/// What a sample adds to one run. A rank that perf had no memory for takes far fewer samples than the others.
+double coarsest_sample_ns(const Observations& sampled) {
+  double coarsest = 0;
+  for (const RankTally& rank : sampled.ranks) {
+    if (rank.samples != 0)
+      coarsest = std::max(coarsest, sampled.per_run(rank.sampled) / static_cast<double>(rank.samples));
+  }
+  return coarsest;
+}
+
 std::vector<Imbalance> imbalances_of(const Observations& sampled, const Profile& profile) {
+  const double sample_ns = coarsest_sample_ns(sampled);
   std::vector<Imbalance> imbalances;
   for (std::uint32_t index = 0; index < profile.functions.size(); ++index) {
     const FunctionProfile& function = profile.functions[index];
@@ -31,8 +42,7 @@ std::vector<Imbalance> imbalances_of(const Observations& sampled, const Profile&
       const auto found = rank.by_function.find(function.id);
       imbalance.time.ns.push_back(found != rank.by_function.end() ? sampled.per_run(found->second) : 0);
     }
-    imbalance.is_beyond_noise =
-        exceeds_sampling_noise(imbalance, profile.total / static_cast<double>(profile.quality.samples));
+    imbalance.is_beyond_noise = exceeds_sampling_noise(imbalance, sample_ns);
     if (imbalance.time.max() > 0) imbalances.push_back(std::move(imbalance));
   }
   std::ranges::stable_sort(imbalances, std::greater(), &Imbalance::excess_ns);

@@ -34,6 +34,8 @@ StackOwner owner_of_stack(std::span<const symbols::LocationId> locations, symbol
 }
 
 void RankTally::add_sample(const StackOwner& owner, std::uint64_t weight) {
+  ++samples;
+  sampled += weight;
   (owner.mpi_call.empty() ? computing : in_mpi[owner.mpi_call]) += weight;
   if (owner.mpi_call.empty() && owner.function) by_function[*owner.function] += weight;
 }
@@ -43,6 +45,8 @@ void RankTally::add_wait(const StackOwner& owner, std::uint64_t duration_ns) {
 }
 
 RankTally& RankTally::operator+=(const RankTally& more) {
+  samples += more.samples;
+  sampled += more.sampled;
   computing += more.computing;
   for (const auto& [function, weight] : more.by_function) by_function[function] += weight;
   for (const auto& [call, weight] : more.in_mpi) in_mpi[call] += weight;

@@ -25,10 +25,12 @@ StackOwner owner_of_stack(std::span<const symbols::LocationId> locations, symbol
 /// whole job, so that memory does not follow the number of ranks.
 struct RankTally {
   std::string host;
+  std::uint64_t samples = 0;
+  std::uint64_t sampled = 0;  // their weight, as are the amounts below
   std::uint64_t computing = 0;
   std::map<symbols::FunctionId, std::uint64_t> by_function;
   std::map<std::string, std::uint64_t> in_mpi;
-  std::map<std::string, std::uint64_t> blocked_in_mpi;
+  std::map<std::string, std::uint64_t> blocked_in_mpi;  // in nanoseconds
 
   void add_sample(const StackOwner& owner, std::uint64_t weight);
   void add_wait(const StackOwner& owner, std::uint64_t duration_ns);

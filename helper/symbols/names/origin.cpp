@@ -91,10 +91,11 @@ bool is_start_up_or_runtime(const OriginClues& clues) {
 bool is_platform_module(std::string_view path) {
   return starts_with_any(path,
                          {"[", "/system/", "/apex/", "/vendor/", "/lib/modules/", "/usr/lib/modules/"}) ||
-         starts_with_any(last_component(path),
-                         {"libc.so", "libc-2.", "libm.so", "libm-2.", "libmvec.", "ld-linux", "ld-2.",
-                          "ld-musl", "libpthread", "libdl.", "librt.", "libgcc_s.", "libunwind.",
-                          "libatomic.", "libresolv.", "libnss_", "libgomp.", "libomp.", "libhwloc."}) ||
+         starts_with_any(
+             last_component(path),
+             {"libc.so",    "libc-2.",    "libm.so",  "libm-2.", "libmvec.",  "ld-linux",   "ld-2.",
+              "ld-musl",    "libpthread", "libdl.",   "librt.",  "libgcc_s.", "libunwind.", "libatomic.",
+              "libresolv.", "libnss_",    "libgomp.", "libomp.", "libhwloc.", "libnuma."}) ||
          is_standard_library_module(path) || is_windows_system_image(path);
 }
 

@@ -77,11 +77,10 @@ bool is_imbalance(const std::vector<std::uint64_t>& samples_by_rank) {
   analysis::Observations sampled;
   analysis::Profile profile;
   for (const std::uint64_t samples : samples_by_rank) {
-    sampled.ranks.emplace_back().add_sample({.function = 0}, 1000 * samples);
-    profile.quality.samples += samples;
+    analysis::RankTally& rank = sampled.ranks.emplace_back();
+    while (rank.samples < samples) rank.add_sample({.function = 0}, 1000);
   }
-  profile.total = 1000 * static_cast<double>(profile.quality.samples);
-  profile.functions.emplace_back().figures.total.samples = profile.quality.samples;
+  profile.functions.emplace_back().figures.total.samples = 1;
   return analysis::divide_among_ranks(sampled, nullptr, profile).imbalances.at(0).is_beyond_noise;
 }
 
