@@ -51,22 +51,7 @@ Benchmarks and profiles for a project's executables.
   ``LABELS``
     More labels for the test.
 
-  Each setting is a keyword too. ``docs/settings.md`` and ``cppbench bench --help`` give their values.
-
-  Runs
-    ``WARMUP``, ``RUNS``, ``MIN_RUNS``, ``MAX_RUNS``, ``PRECISION``, ``MAX_TIME``, ``TIMEOUT``,
-    ``EXPECT_EXIT``
-  Cases
-    ``HARNESS``, ``CASES``, ``SHARD``
-  Gate
-    ``BASELINE``, ``GATE``, ``MAX_REGRESSION``, ``MAX_MEMORY_REGRESSION``, ``UNDECIDED``, ``MAX_MEDIAN``,
-    ``MAX_ALLOCATIONS``, ``MAX_EXPONENT``
-  Profile
-    ``PASSES``, ``SAMPLER``, ``EVENT``, ``SAMPLES``, ``MAX_CONTEXTS``, ``TIMELINE``, ``TIMELINE_LIMIT``
-  Machine
-    ``RUNNER``, ``SSH``, ``SSH_COMMAND``, ``CORES``, ``WRITABLE``
-  Android
-    ``ADB``, ``ALLOW_PERF``, ``ACTIVITY``, ``APP_TEST``, ``COMPILE_JAVA``, ``SIMPLEPERF_OPTIONS``
+  Each setting is a keyword too. ``docs/settings.md`` and ``cppbench bench --help`` list them.
 
   A plain ``set(CPPBENCH_<setting> ...)`` gives the keyword a default. The cache variable of that name
   overrides the keyword, and the environment variable overrides both at run time.

@@ -83,8 +83,7 @@ std::string confinement_as_cause(const std::vector<std::string>& refused, const 
       named.front().string());
 }
 
-}  // namespace
-
+/// The part of a tool's output that explains its failure.
 std::string failure_excerpt(const std::vector<std::string>& lines) {
   std::vector<std::string> words;
   for (const std::string& line : lines) {
@@ -98,6 +97,8 @@ std::string failure_excerpt(const std::vector<std::string>& lines) {
       std::max<std::ptrdiff_t>(0, std::min(error - kLinesBeforeError, size - kExcerptLines));
   return join({words.begin() + first, words.begin() + std::min(size, first + kExcerptLines)}, "\n");
 }
+
+}  // namespace
 
 void run_build_tool(const BuildRun& run, const Confinement& confinement) {
   const std::size_t earlier_refusals = read_refusals(confinement.refusal_log).size();

@@ -36,9 +36,6 @@ class BuildFailure : public Error {
 /// words.
 void run_build_tool(const BuildRun& run, const Confinement& confinement);
 
-/// The part of a tool's output that explains its failure.
-std::string failure_excerpt(const std::vector<std::string>& lines);
-
 /// CMAKE_BUILD_PARALLEL_LEVEL, or the number of cores that we may use.
 int parallel_jobs();
 

@@ -50,8 +50,8 @@ class Substitution {
     return result;
   }
 
-  /// The path has been made absolute already. Only what the user wrote is searched, and it starts at the
-  /// benchmark's directory again unless the value has made it absolute.
+  /// Only the part below the benchmark's directory is searched, so that braces in that directory's own name
+  /// stay. A result that is still relative starts at that directory.
   fs::path in_path(const fs::path& path) {
     if (!path.is_absolute()) return in_text(path.native());  // it starts with a target's file
     const std::string written = path.lexically_relative(directory_);

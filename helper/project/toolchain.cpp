@@ -61,8 +61,8 @@ fs::path build_cross_agent(const UserTree& user) {
   cache["ANDROID_STL"] = cache["CMAKE_ANDROID_STL_TYPE"] = {"STRING", "c++_static"};
   if (!cache.contains("CMAKE_CXX_FLAGS")) cache["_CPPBENCH_FIRST_LANGUAGE"] = {"INTERNAL", "C"};
 
-  // Make would take half a binary that a killed build left for done, and so it would another compiler's
-  // objects.
+  // The build starts afresh unless the last one finished with this toolchain. Make would treat a half-written
+  // binary, or another compiler's objects, as up to date.
   const fs::path finished = build / ("finished-" + toolchain_identity(user));
   if (!fs::remove(finished)) fs::remove_all(build);
   const NestedTree tree(user, {.subject = "the agent",

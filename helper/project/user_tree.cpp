@@ -128,7 +128,8 @@ void read_user_tree(const ProjectRequest& request, UserTree& tree) {
   tree.record = read_configure_record(tree.build, tree.source);
 }
 
-/// It holds the time of the tree's last configure while that is one that was refused a write.
+/// This file exists if we refused the tree's last configure a write. It holds that configure's time, so a
+/// later configure makes it void.
 fs::path refusal_note(const UserTree& tree) { return tree.place / "configure-refused"; }
 
 std::string last_configure(const UserTree& tree) {

@@ -97,7 +97,8 @@ std::optional<report::Outcome> Update::current_timing(const Subject& subject, co
 
 bool Update::keeps_timing_against(CommandKind origin) const {
   if (origin == CommandKind::timing) return false;
-  // A case that was skipped or gone has a failure too, and must not be held to it.
+  // A profile's timing must not erase a stored failure. A case is exempt, because being skipped or gone is
+  // stored as a failure too.
   if (state_.timing_failure) return !destination_.is_case;
   try {
     return as_it_will_be().outcome().gate_failed();

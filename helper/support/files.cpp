@@ -83,6 +83,10 @@ void write_file_if_changed(const fs::path& path, std::string_view bytes) {
   if (!fs::exists(path) || read_file(path) != bytes) write_file(path, bytes);
 }
 
+void backdate(const fs::path& path) {
+  fs::last_write_time(path, fs::file_time_type::clock::now() - std::chrono::years(30));
+}
+
 MappedFile::MappedFile(const fs::path& path) {
   const Descriptor file = open_file(path, O_RDONLY | O_NONBLOCK);
   struct stat status {};

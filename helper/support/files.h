@@ -56,6 +56,9 @@ class OutputFile {
 void write_file(const fs::path& path, std::string_view bytes);
 /// Keeps the file's time stamp when nothing changes, so that nothing is rebuilt.
 void write_file_if_changed(const fs::path& path, std::string_view bytes);
+/// For a file that stands in for a build's output. If a killed run leaves it in that place, the build tool
+/// finds it out of date.
+void backdate(const fs::path& path);
 
 /// A whole file, mapped read-only.
 class MappedFile {

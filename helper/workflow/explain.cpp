@@ -127,7 +127,7 @@ report::CaseList cases_to_explain(const analysis::Suite& suite) {
     return !one->result || one->result->gate.failed_metrics.empty();
   });
   for (const analysis::CaseScaling& scaling : suite.scaling) {
-    if (!suite.max_exponent || scaling.ci_low <= *suite.max_exponent) continue;
+    if (!suite.max_exponent || !scaling.fit.exceeds(*suite.max_exponent)) continue;
     for (const analysis::CaseResult& one : suite.cases)
       if (one.name == scaling.cases.back() && !one.failed()) cases.push_back(&one);
   }

@@ -14,8 +14,8 @@ using project::Side;
 constexpr double kMostTurns = 8;
 constexpr double kFewestTurns = 2;
 
-// Of the CPU time: with less of it in main() and in user mode, the profile and the runs measure different
-// things.
+// The runs' ratio may scale the profiles only if main() is this share of the process's time, and user mode
+// this share of its CPU time. Otherwise the two measure different things.
 constexpr double kShareThatProfileSees = 0.9;
 
 /// The ratio that the two profiles' totals would have on a machine of constant speed, if the runs tell it.

@@ -50,8 +50,7 @@ void stand_in_without_debug_info(device::Launch& launch, const fs::path& strip, 
   for (const fs::path& file : launch.code_files) {
     const fs::path copy = folder / fingerprint(file.native());
     run_or_fail({.arguments = {strip, "--strip-debug", "-o", copy, file}}, "copy the program for Valgrind");
-    // If a killed run leaves it in the binary's place, the build tool finds that out of date.
-    fs::last_write_time(copy, fs::file_time_type::clock::now() - std::chrono::years(30));
+    backdate(copy);
     launch.stand_ins.push_back({file, copy});
   }
 }

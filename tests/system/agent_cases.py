@@ -76,17 +76,3 @@ class Conversation(contextlib.AbstractContextManager):
             fields = (word.split("=", 1) for word in line.decode().split()[1:])
             replies.append({key: urllib.parse.unquote(value) for key, value in fields})
         return replies
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False

@@ -18,14 +18,6 @@ FIRST, SECOND = "127.0.0.1:5601", "127.0.0.1:5602"
 CANNOT_START = 77
 
 
-def wait_until(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.2)
-    return result
-
-
 def read_report(folder, name):
     return json.loads((folder / f"{name}.json").read_text())
 

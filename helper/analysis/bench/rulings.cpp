@@ -13,8 +13,8 @@
 namespace cppbench::analysis {
 namespace {
 
-// Beside a program that runs for seconds, a few milliseconds are as little as the floor is beside a short
-// one.
+// The floor of a secondary time, such as start-up, is at least this share of the measured time, so that a few
+// milliseconds never fail a long program.
 constexpr double kFloorShareOfTime = 0.01;
 
 // More CPU time is paid for by an elapsed time that fell by this share of its rise, or by MAX_REGRESSION.

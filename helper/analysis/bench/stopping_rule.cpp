@@ -13,7 +13,7 @@ namespace {
 // A large change need not be known to the last percent.
 constexpr double kWantedShareOfChange = 0.1;
 
-// Of the error rate that is left at MAX_TIME. Few comparisons go on, so most of it is spent there.
+// This share of the error rate that is left at MAX_TIME is saved for overtime, which few comparisons need.
 constexpr double kShareKeptForOvertime = 0.25;
 
 bool is_decided(Standing standing) { return standing == Standing::within || standing == Standing::exceeded; }

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/bench/scaling.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "support/warnings/timing.h"
@@ -76,9 +75,7 @@ std::optional<CaseScaling> fit_series(const SizeSeries& series) {
   }
   const std::optional<Scaling> fit = fit_scaling(runs);
   if (!fit) return std::nullopt;
-  scaling.exponent = fit->exponent;
-  scaling.ci_low = fit->ci_low;
-  scaling.ci_high = fit->ci_high;
+  scaling.fit = *fit;
   return scaling;
 }
 
@@ -87,11 +84,11 @@ void judge_exponents(Suite& suite) {
   if (suite.gate.status == GateStatus::none) suite.gate.status = GateStatus::passed;
   for (const CaseScaling& scaling : suite.scaling) {
     const std::string what = scaling.name();
-    if (scaling.ci_low > limit) {
+    if (scaling.fit.exceeds(limit)) {
       suite.gate.status = GateStatus::failed;
-      suite.gate.findings.push_back(warnings::kExponentTooHigh(what, scaling.ci_low, limit));
-    } else if (scaling.ci_high > limit) {
-      suite.gate.findings.push_back(warnings::kExponentNotRuledOut(what, scaling.ci_high, limit));
+      suite.gate.findings.push_back(warnings::kExponentTooHigh(what, scaling.fit.ci_low, limit));
+    } else if (scaling.fit.ci_high > limit) {
+      suite.gate.findings.push_back(warnings::kExponentNotRuledOut(what, scaling.fit.ci_high, limit));
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/bench/scaling.h"
 #include "analysis/bench/result.h"
 
 /// The result of a benchmark with a harness, loops or parameters. docs/schemas/cases.schema.json describes
@@ -35,9 +36,7 @@ struct CaseResult {
 struct CaseScaling {
   std::string parameter;
   std::string series;  // what the cases have in common; may be empty
-  double exponent = 0;
-  double ci_low = 0;
-  double ci_high = 0;
+  Scaling fit;
   std::vector<std::string> cases;  // by rising size
   std::vector<double> sizes;
 

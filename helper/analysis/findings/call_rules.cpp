@@ -52,11 +52,11 @@ std::vector<Suspicion> small_allocations(const Measurements& measured) {
   // counts.
   double allocator_ns = 0;
   const auto is_allocator = [&](symbols::FunctionId id) {
-    return is_allocator_function(measured.symbolizer.function(id).name);
+    return allocates_or_frees(measured.symbolizer.function(id).name);
   };
   for (const auto& [line, time_ns] : measured.time_through(is_allocator)) allocator_ns += time_ns;
-  // And a few large blocks may be what takes it: nobody's malloc and free take longer than this for a small
-  // one.
+  // A few large blocks may cause most of that time, so a small block is charged no more than any allocator
+  // needs to allocate and free one.
   constexpr double kMostNsForASmallBlock = 200;
   const double each_ns = std::min(allocator_ns / profile.heap->total.allocations, kMostNsForASmallBlock);
 

@@ -10,7 +10,7 @@ inline bool hands_out_memory(std::string_view function) {
          function.ends_with("calloc") || function.ends_with("realloc");
 }
 
-inline bool is_allocator_function(std::string_view function) {
+inline bool allocates_or_frees(std::string_view function) {
   return hands_out_memory(function) || function.starts_with("operator delete") || function.ends_with("free");
 }
 

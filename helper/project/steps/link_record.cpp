@@ -59,8 +59,7 @@ class LayoutLink {
 
   void finish() {
     if (linker_->wait() != 0) fail("{}", linker_->output());
-    // If a killed run leaves it in the binary's place, the build tool finds that out of date.
-    fs::last_write_time(partial(), fs::file_time_type::clock::now() - std::chrono::years(30));
+    backdate(partial());
     fs::rename(partial(), layout_);
   }
 

@@ -52,8 +52,7 @@ std::optional<Remark::Kind> kind_of_clangs(std::string& text) {
   return has_reason ? std::optional(Remark::Kind::not_vectorized) : std::nullopt;
 }
 
-}  // namespace
-
+/// The remarks in a compiler's output, each once and in their order.
 std::vector<Remark> parse_remarks(std::string_view output) {
   std::set<Remark> seen;
   std::vector<Remark> remarks;
@@ -84,6 +83,8 @@ std::vector<Remark> parse_remarks(std::string_view output) {
   }
   return remarks;
 }
+
+}  // namespace
 
 fs::path remark_folder(const fs::path& mirror, const std::string& target) {
   return notes_of(mirror) / "remarks" / target;

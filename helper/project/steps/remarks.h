@@ -22,9 +22,6 @@ struct Remark {
   auto operator<=>(const Remark&) const = default;
 };
 
-/// The remarks in a compiler's output, each once and in their order.
-std::vector<Remark> parse_remarks(std::string_view output);
-
 /// Holds one file for each of the target's objects.
 fs::path remark_folder(const fs::path& mirror, const std::string& target);
 std::vector<Remark> read_remarks(const fs::path& file);

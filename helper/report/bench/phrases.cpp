@@ -89,6 +89,13 @@ void add_metric_facts(const analysis::SideResult& side, std::vector<LabelledFact
     if (entry.metric.line.empty()) add(entry.metric, metric_words(entry));
 }
 
+std::string build_phrase(const project::BuildFacts& build) {
+  std::string text = fmt::format("{}, {}", build.configuration, build.compiler);
+  if (!build.flags.empty()) text += ", " + build.flags;
+  if (build.commit) text += ", commit " + build.commit->substr(0, 10);
+  return build.uncommitted_changes ? text + " with uncommitted changes" : text;
+}
+
 }  // namespace
 
 std::string verdict_phrase(const analysis::PairedRatio& ratio) {
@@ -118,13 +125,6 @@ std::string change_phrase(const analysis::PairedRatio& ratio) {
   const auto spell = [&](double value) { return factor_or_percent(value, ratio.ratio >= kLeastFactor); };
   if (!ratio.ci_low || !ratio.ci_high) return spell(ratio.ratio);
   return fmt::format("{} ({} to {})", spell(ratio.ratio), spell(*ratio.ci_low), spell(*ratio.ci_high));
-}
-
-std::string build_phrase(const project::BuildFacts& build) {
-  std::string text = fmt::format("{}, {}", build.configuration, build.compiler);
-  if (!build.flags.empty()) text += ", " + build.flags;
-  if (build.commit) text += ", commit " + build.commit->substr(0, 10);
-  return build.uncommitted_changes ? text + " with uncommitted changes" : text;
 }
 
 std::string machine_phrase(const device::Machine& machine) {

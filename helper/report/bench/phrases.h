@@ -15,7 +15,6 @@ std::string median_phrase(const analysis::RunSummary& summary);  // "8.42 ms ± 
 std::string change_phrase(const analysis::PairedRatio& ratio);   // "+5.2% (+4.6% to +5.9%)"
 std::string ratio_phrase(double ratio);                          // "+5.2%", or "2.31×" from twice on
 std::string verdict_phrase(const analysis::PairedRatio& ratio);  // "slower", "more" or "worse"
-std::string build_phrase(const project::BuildFacts& build);
 std::string machine_phrase(const device::Machine& machine);
 
 /// " on cpu, memory", or nothing where only the time failed.

@@ -174,8 +174,8 @@ Grid scaling_grid(const analysis::Suite& suite) {
   for (const analysis::CaseScaling& scaling : suite.scaling) {
     if (scaling.sizes.empty()) continue;
     grid.rows.push_back(
-        {scaling.name(), fmt::format("{:.2f}", scaling.exponent),
-         fmt::format("{:.2f} to {:.2f}", scaling.ci_low, scaling.ci_high),
+        {scaling.name(), fmt::format("{:.2f}", scaling.fit.exponent),
+         fmt::format("{:.2f} to {:.2f}", scaling.fit.ci_low, scaling.fit.ci_high),
          format_quantity(scaling.sizes.front()) + " to " + format_quantity(scaling.sizes.back())});
   }
   return grid;

@@ -27,9 +27,9 @@ void list_fields(Fields& field, analysis::CaseResult& one) {
 void list_fields(Fields& field, analysis::CaseScaling& scaling) {
   field("parameter", scaling.parameter);
   field("series", scaling.series);
-  field("exponent", scaling.exponent);
-  field("ci_low", scaling.ci_low);
-  field("ci_high", scaling.ci_high);
+  field("exponent", scaling.fit.exponent);
+  field("ci_low", scaling.fit.ci_low);
+  field("ci_high", scaling.fit.ci_high);
   field("cases", scaling.cases);
   field("sizes", scaling.sizes);
 }

@@ -108,7 +108,7 @@ std::string scaling_plot(const analysis::CaseScaling& scaling,
       R"(<figure class="chart"><figcaption><span>{0}: exponent {1:.2f}</span>{2}</figcaption>)"
       R"(<svg role="img" aria-label="Time against {0}" viewBox="0 0 420 240">{3}{4}{5}</svg></figure>)"
       "\n",
-      name, scaling.exponent, legend, axes.markup(), axes.curve(baseline, "baseline"),
+      name, scaling.fit.exponent, legend, axes.markup(), axes.curve(baseline, "baseline"),
       axes.curve(candidate, "candidate"));
 }
 

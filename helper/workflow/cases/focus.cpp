@@ -7,7 +7,8 @@
 namespace cppbench::workflow {
 namespace {
 
-// Hundreds of times a timed batch, so that the passes seldom make fewer iterations than that did.
+// The longest that a batch may take in a pass that slows it. This is hundreds of timed batches, so that the
+// pass can usually make as many iterations as the timing did.
 constexpr std::uint64_t kLongestSlowedBatchNs = 3'000'000'000;
 
 constexpr double kShortestSampledProcessNs = 200e6;

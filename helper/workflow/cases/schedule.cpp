@@ -120,7 +120,8 @@ void Schedule::measure(const Sweep& cases, const SecondThought& second_thought) 
   if (cases.size() == 1 || static_cast<std::size_t>(most_rounds) < analysis::fewest_for_interval(lone_rate))
     return measure_together(cases, second_thought);
 
-  // The confirmations are the overtime of many cases. A limit that the user has set holds for them too.
+  // With several cases, the overtime goes to measuring the doubtful ones afresh. A MAX_TIME that the user has
+  // set allows no overtime, so half of it is kept for that.
   project::RunPlan plan = plan_;
   plan.overtime_s = 0;
   if (plan_.overtime_s == 0 && comparisons_among(cases) > 0) plan.max_time_s /= 2;

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from agent_cases import MS, Conversation, eventually, is_running
+from agent_cases import MS, Conversation
 from machine import require_perf
+from processes import is_running, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -164,7 +165,7 @@ def test_no_program_outlives_the_agent(executable, tmp_path, end, request_fields
         agent.define(executable, environment=["CASE=lingers_for_ever", f"PIDS={tmp_path / 'pids'}"])
         agent.send("record" if request_fields else "time", folder=tmp_path / "recording", program=0,
                    **request_fields)
-        eventually(lambda: len(lingering_ids(tmp_path)) == 3)
+        wait_until(lambda: len(lingering_ids(tmp_path)) == 3)
         end(agent)
-        eventually(lambda: not any(map(is_running, lingering_ids(tmp_path))))
+        wait_until(lambda: not any(map(is_running, lingering_ids(tmp_path))))
         assert agent.process.wait(60) is not None

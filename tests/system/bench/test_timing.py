@@ -13,6 +13,7 @@ import pytest
 
 from bench_checks import PROGRAMS, STORED_REPORT, load_valid
 from consumer import HELPER, Consumer, cppbench
+from processes import is_running, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -39,20 +40,6 @@ def start_bench(project, name, env, **options):
 
 def files_of(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
 
 
 def test_statistics_are_those_of_the_samples(project):

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 from consumer import HELPER, ROOT, function, run
-from device_rig import DeviceConsumer, Rig, read_report, wait_until
+from device_rig import DeviceConsumer, Rig, read_report
 from heap_checks import check_habits
+from processes import wait_until
 
 COUNTS = {
     "exception": {"thrower": 1, "next": 1, "inlined_next": 1},

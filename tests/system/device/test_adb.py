@@ -7,7 +7,8 @@ import signal
 import pytest
 
 from consumer import HELPER, function, run
-from device_rig import FIRST, SECOND, DeviceConsumer, Rig, read_report, wait_until
+from device_rig import FIRST, SECOND, DeviceConsumer, Rig, read_report
+from processes import wait_until
 
 LOG = "/data/local/tmp/sleeper.log"
 TREES = "/data/local/tmp/cppbench"

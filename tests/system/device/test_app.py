@@ -8,7 +8,8 @@ import struct
 import pytest
 
 from consumer import HELPER, Consumer, function, run
-from device_rig import PROJECT, Rig, read_report, wait_until
+from device_rig import PROJECT, Rig, read_report
+from processes import wait_until
 
 APP = "com.example.game"
 LOG = "/data/local/tmp/commands.log"

@@ -13,10 +13,11 @@ import pytest
 
 from bench_checks import PROGRAMS
 from consumer import HELPER, Consumer, cppbench, function, program, run
-from device_rig import FIRST, PROJECT, Rig, read_report, wait_until
+from device_rig import FIRST, PROJECT, Rig, read_report
 from machine import free_port
 from project_cases import QUICK, commit
 from ssh_machines import SshMachines
+from processes import wait_until
 
 SESSION = 'exec sh -c "$SSH_ORIGINAL_COMMAND"'
 LOGGED = 'export SLEEPER_LOG="$HOME/sleeper.log"\n'

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from consumer import HELPER, cppbench, function, run
-from device_rig import read_report, wait_until
+from device_rig import read_report
 from machine import require_perf
+from processes import wait_until
 
 
 @pytest.fixture(scope="module")
