@@ -66,6 +66,18 @@ void require_free_name(const std::string& name, const project::Benchmark& benchm
   }
 }
 
+/// As in cppbench_add, the first word may be a target, which `benchmark` then needs.
+std::vector<std::string> command_words(const char* option, const std::string& command,
+                                       const project::Project& project, project::Benchmark& benchmark) {
+  std::optional<std::vector<std::string>> words = shell_split(command);
+  if (!words) fail("{} has a quote that is not closed: {}", option, printable(command));
+  if (!words->empty() && project.has_executable(words->front())) {
+    benchmark.used_targets.push_back(words->front());
+    words->front() = fmt::format("$<TARGET_FILE:{}>", words->front());
+  }
+  return std::move(*words);
+}
+
 }  // namespace
 
 void ProjectOptions::add_project_options(CLI::App& command) {
@@ -197,9 +209,9 @@ project::Benchmark ProjectOptions::benchmark(const project::Project& project) co
   } else if (!arguments_.empty()) {
     benchmark.invocation.arguments = arguments_;
   }
-  if (load_) benchmark.invocation.load = CLI::detail::split_up(*load_);
+  if (load_) benchmark.invocation.load = command_words("--load", *load_, project, benchmark);
   if (ready_) benchmark.invocation.ready = *ready_;
-  if (launcher_) benchmark.invocation.launcher = CLI::detail::split_up(*launcher_);
+  if (launcher_) benchmark.invocation.launcher = command_words("--launcher", *launcher_, project, benchmark);
   if (adb_) {
     if (request_.flags.contains("RUNNER") && benchmark.runner != project::Runner::adb)
       fail("--adb and --runner {} contradict each other", request_.flags.at("RUNNER"));

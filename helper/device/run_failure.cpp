@@ -49,6 +49,12 @@ std::string describe_server_ending(const format::Message& reply) {
         "is ready, or raise TIMEOUT",
         seconds);
   }
+  if (ending == "shared_port") {
+    return fmt::format(
+        "shares {} with another process, which would get a part of the load. End that process, or use "
+        "another port",
+        describe_address(reply));
+  }
   if (ending == "still_busy")
     return fmt::format("was still busy after its client had ended, until the TIMEOUT of {:g} s", seconds);
   if (ending == "ignores_term") {
@@ -91,8 +97,8 @@ std::string describe_stage(const format::Message& reply) {
   std::string text = " before it was ready";
   if (reply.number("is_closing") != 0) {
     text += fmt::format(
-        ". An earlier run's closed connections keep {} taken for about a minute, unless the server sets "
-        "SO_REUSEADDR",
+        ". If it does not set SO_REUSEADDR, an earlier run's closed connections keep {} taken for about a "
+        "minute",
         describe_address(reply));
   } else if (reply.has("address")) {
     text += fmt::format(". Another process has taken {}", describe_address(reply));

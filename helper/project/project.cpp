@@ -189,7 +189,7 @@ Benchmark Project::benchmark(const std::string& name) const {
     if (keywords.has("target", name)) of_target.push_back(declared);
   }
   if (of_target.size() == 1) return benchmark(of_target.front());
-  if (state_->manifest.has("executable", name)) return read_plain_executable(name, state_->setting_sources());
+  if (has_executable(name)) return read_plain_executable(name, state_->setting_sources());
 
   if (names.empty()) names = state_->manifest.all("executable");
   fail("{} is neither a benchmark nor an executable of {}. {}", name, state_->user.source.string(),
@@ -197,6 +197,10 @@ Benchmark Project::benchmark(const std::string& name) const {
 }
 
 bool Project::declares_benchmarks() const { return !state_->declared.empty(); }
+
+bool Project::has_executable(const std::string& target) const {
+  return state_->manifest.has("executable", target);
+}
 
 const Toolchain& Project::toolchain() const { return state_->toolchain; }
 

@@ -45,6 +45,7 @@ class Project {
 
   /// Whether the project calls cppbench_add.
   bool declares_benchmarks() const;
+  bool has_executable(const std::string& target) const;
 
   const Toolchain& toolchain() const;
 

@@ -4,8 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
+#include <cstring>
 #include <initializer_list>
+#include <utility>
 
 namespace cppbench {
 namespace {
@@ -100,6 +103,31 @@ std::string shell_join(const std::vector<std::string>& words) {
   std::vector<std::string> quoted(words.size());
   std::transform(words.begin(), words.end(), quoted.begin(), shell_quote);
   return join(quoted, " ");
+}
+
+std::optional<std::vector<std::string>> shell_split(std::string_view command) {
+  std::vector<std::string> words;
+  bool is_in_word = false;
+  char quote = 0;
+  for (std::size_t at = 0; at < command.size(); ++at) {
+    const char sign = command[at];
+    const bool was_in_word =
+        std::exchange(is_in_word, quote != 0 || std::isspace(static_cast<unsigned char>(sign)) == 0);
+    if (!is_in_word) continue;
+    if (!was_in_word) words.emplace_back();
+    const bool escapes = sign == '\\' && at + 1 < command.size() &&
+                         (quote == 0 || (quote == '"' && std::strchr(R"("\$`)", command[at + 1]) != nullptr));
+    if (escapes) {
+      words.back() += command[++at];
+    } else if (quote == 0 && (sign == '"' || sign == '\'')) {
+      quote = sign;
+    } else if (sign == quote) {
+      quote = 0;
+    } else {
+      words.back() += sign;
+    }
+  }
+  return quote == 0 ? std::optional(words) : std::nullopt;
 }
 
 std::string format_duration(double nanoseconds) {

@@ -38,6 +38,8 @@ std::string printable_lines(std::string_view text);
 /// One word for a POSIX shell.
 std::string shell_quote(std::string_view word);
 std::string shell_join(const std::vector<std::string>& words);
+/// The words that a POSIX shell would see, with nothing expanded. Nothing if a quote is left open.
+std::optional<std::vector<std::string>> shell_split(std::string_view command);
 
 std::string format_duration(double nanoseconds);                       // "12.3 ms"
 std::string format_bytes(double bytes);                                // "1.50 MiB"

@@ -1,9 +1,11 @@
 #include "agent/runner.h"
 
 #include <fcntl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "agent/guard.h"
 #include "agent/procfs.h"
@@ -11,6 +13,28 @@
 #include "agent/throttle.h"
 
 namespace cppbench::agent {
+namespace {
+
+/// Asks a launcher that is still running to end, before we kill it. Only the launcher can remove its shared
+/// memory and the ranks on other hosts.
+class LauncherFarewell {
+ public:
+  explicit LauncherFarewell(pid_t launcher) : launcher_(launcher) {}
+  LauncherFarewell(const LauncherFarewell&) = delete;
+  ~LauncherFarewell() {
+    const auto is_running = [&] { return waitpid(launcher_, nullptr, WNOHANG) == 0; };
+    if (!is_running()) return;
+    kill(launcher_, SIGTERM);
+    // An interrupted helper waits three seconds for us.
+    for (const Nanoseconds give_up = now_ns() + 2 * kSecond; is_running() && now_ns() < give_up;)
+      usleep(5000);
+  }
+
+ private:
+  pid_t launcher_;
+};
+
+}  // namespace
 
 Run Runner::run(const Program& program, const ControlFile& control, Watchers watchers,
                 std::optional<Nanoseconds> observe_until) {
@@ -84,6 +108,8 @@ Run Runner::await_program(const Spawner::Request& request, Spawner::Started star
     const auto batch_began = static_cast<Nanoseconds>(probe.batch_began_ns);
     return observe_until.value_or(std::max(started.time, batch_began) + program.timeout);
   };
+  std::optional<LauncherFarewell> farewell;
+  if (program.is_launcher()) farewell.emplace(started.pid);
   const std::optional<ProcessEnd> end = wait_for(started.pid, deadline, watchers);
   Run run;
   run.began = started.time;

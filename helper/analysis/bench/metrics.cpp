@@ -34,6 +34,21 @@ std::optional<Reading> outside_main(const RunResult& run) {
   return Reading{static_cast<double>(run.process_ns - *run.main_ns)};
 }
 
+std::optional<Reading> load_length(const RunResult& run) {
+  return run.load ? sum_of<&RunResult::process_ns>(run) : std::nullopt;
+}
+
+/// A server's time leaves out its client's CPU time, and a client that spins or has several threads can hide
+/// the server's waits in that. If both sides have the same client, a longer load is the server's doing. A
+/// client that prints its own figure may run for a fixed time.
+bool load_length_tells(const project::Benchmark& benchmark) {
+  const std::vector<std::string>& load = benchmark.invocation.load;
+  const auto names_target = [](const std::string& word) {
+    return word.find("$<TARGET_FILE") != std::string::npos;
+  };
+  return !load.empty() && benchmark.metrics.empty() && std::ranges::none_of(load, names_target);
+}
+
 const Metric* find_metric(const Metrics& metrics, std::string_view name) {
   const auto found =
       std::find_if(metrics.begin(), metrics.end(), [&](auto& row) { return row.name == name; });
@@ -60,6 +75,8 @@ const Metrics& standard_metrics() {
            "process", "{} {title}", sum_of<&RunResult::process_ns>},
       {kStartup, "startup and exit", nanoseconds, lower, compared, 100, guarded, 1e6, median, false,
            "process", "{} outside main()", outside_main},
+      {kLoadLength, "length of the load", nanoseconds, lower, compared, 100, guarded, 1e6, median, false,
+           "", "", load_length},
       {kCpuTime, "CPU time", nanoseconds, lower, compared, 1000, guarded, 1e6, median, false,
            "CPU time", "{}", sum_of<&RunResult::user_ns, &RunResult::system_ns>},
       {kUserTime, "user time", nanoseconds, lower, listed, 1000, on_request, 0, mean, false,
@@ -100,6 +117,7 @@ Metrics metrics_of(const project::Benchmark& benchmark) {
   Metrics metrics = standard_metrics();
   if (!benchmark.invocation.load.empty())
     std::ranges::find(metrics, kProcessTime, &Metric::name)->title = "while the client ran";
+  if (!load_length_tells(benchmark)) metrics.erase(std::ranges::find(metrics, kLoadLength, &Metric::name));
   for (const project::PrintedMetric& printed : benchmark.metrics) {
     if (find_metric(metrics, printed.name) != nullptr)
       fail("METRIC {0} has the name of another metric. Give it one of its own, such as my_{0}.",

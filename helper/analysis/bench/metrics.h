@@ -72,6 +72,7 @@ using Metrics = std::vector<Metric>;
 inline constexpr char kTime[] = "time";
 inline constexpr char kProcessTime[] = "process";
 inline constexpr char kStartup[] = "startup";
+inline constexpr char kLoadLength[] = "load_length";
 inline constexpr char kTail[] = "tail";
 inline constexpr char kUserTime[] = "user";
 inline constexpr char kSystemTime[] = "system";

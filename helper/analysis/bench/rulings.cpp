@@ -66,9 +66,10 @@ class Judge {
     return ruling;
   }
 
-  /// A slower program also uses more CPU time and has a longer tail, and that is one finding.
+  /// A slower program also uses more CPU time and has a longer tail and load, and that is one finding.
   bool follows_from_time(const Ruling& ruling) const {
-    const bool grows_with_time = ruling.metric.name == kCpuTime || ruling.metric.name == kTail;
+    const bool grows_with_time =
+        ruling.metric.name == kCpuTime || ruling.metric.name == kTail || ruling.metric.name == kLoadLength;
     return is_unasked() && grows_with_time &&
            ruling.change.ci_low.value_or(ruling.change.ratio) <=
                *time_.ci_high * (1 + percent_limit_of(ruling.metric).percent / 100);

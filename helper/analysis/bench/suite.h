@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/bench/scaling.h"
 #include "analysis/bench/result.h"
+#include "analysis/bench/scaling.h"
 
 /// The result of a benchmark with a harness, loops or parameters. docs/schemas/cases.schema.json describes
 /// it.

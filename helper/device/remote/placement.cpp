@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "device/library_path.h"
 #include "project/binary_facts.h"
@@ -50,6 +51,8 @@ class Planner {
   Planner(const project::Variant& variant, const fs::path& folder)
       : executable_(variant.executable),
         code_root_(code_root(variant)),
+        source_root_(variant.source_root),
+        mirror_(variant.mirror),
         working_directory_(project::tidy(variant.invocation.working_directory)) {
     plan_.code_folder = folder / variant_folder(variant);
     plan_.data_folder = folder / "data";
@@ -95,6 +98,17 @@ class Planner {
     const std::size_t value = word.find('=') + 1;
     const auto path = value == 0 ? std::nullopt : translated_path(word.substr(value));
     return path ? word.substr(0, value) + *path : word;
+  }
+
+  /// An installed program, such as mpiexec, needs its own libraries and processor, so the device's is meant.
+  bool is_installed_program(const fs::path& command) const {
+    const auto holds_it = [&](const fs::path& root) {
+      return !root.empty() && project::is_inside(command, root);
+    };
+    std::error_code no_path;
+    return command.is_absolute() && !is_on_device(project::tidy(command)) &&
+           std::ranges::none_of(std::array{code_root_, source_root_, mirror_}, holds_it) &&
+           fs::is_regular_file(command, no_path) && project::is_elf_file(command);
   }
 
  private:
@@ -168,8 +182,9 @@ class Planner {
       if (!is_file && is_below && !is_no_data(fs::directory_entry(plain))) add_folder_content(plain);
     } else if (fs::is_directory(plain.parent_path(), no_path)) {
       add_data_entry(plain.parent_path());  // for a file that the program writes
-    } else if (!is_absolute) {
-      return std::nullopt;
+    } else {
+      // It may be a shell command that only begins with a path, so its other bytes stay.
+      return is_absolute ? std::optional(plan_.data_folder.native() + text) : std::nullopt;
     }
     return is_absolute ? mirrored(plain).string() + (text.ends_with('/') ? "/" : "") : text;
   }
@@ -184,6 +199,8 @@ class Planner {
 
   fs::path executable_;
   fs::path code_root_;
+  fs::path source_root_;
+  fs::path mirror_;
   fs::path working_directory_;
   std::vector<fs::path> data_roots_;
   Placement plan_;
@@ -200,8 +217,11 @@ void place_invocation(Planner& planner, project::Invocation& invocation) {
     invocation.input_file = planner.mirrored(*invocation.input_file);
   }
   invocation.working_directory = planner.mirrored(invocation.working_directory);
-  for (auto* words : invocation.word_lists())
-    for (std::string& word : *words) word = planner.translated(word);
+  for (auto* words : invocation.word_lists()) {
+    const bool is_command = words != &invocation.arguments && words != &invocation.environment;
+    const bool keeps_first = is_command && !words->empty() && planner.is_installed_program(words->front());
+    for (std::string& word : std::span(*words).subspan(keeps_first ? 1 : 0)) word = planner.translated(word);
+  }
 }
 
 }  // namespace

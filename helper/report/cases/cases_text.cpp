@@ -76,7 +76,7 @@ std::string suite_phrase(const analysis::Suite& suite) {
   if (const analysis::BenchResult* compared = first_result(suite, true))
     text += " against " + compared->comparison->label;
   if (const std::string changes = changes_phrase(suite); !changes.empty()) text += ": " + changes;
-  if (suite.scaling.size() == 1) text += fmt::format("; exponent {:.2f}", suite.scaling.front().exponent);
+  if (suite.scaling.size() == 1) text += fmt::format("; exponent {:.2f}", suite.scaling.front().fit.exponent);
   return text + gate_phrase(suite.gate);
 }
 

@@ -241,6 +241,11 @@ analysis::Observations PassSession::reduce(const device::Recorded& recorded, ana
     observations.runs = recorded.runs.size();
     observations.ranks.resize(ranks.size());
     for (std::size_t rank = 0; rank < ranks.size(); ++rank) observations.ranks[rank].host = ranks[rank].host;
+    // Beside ranks that call CPPBENCH_START, one that does not would seem to be idle.
+    const auto is_unmeasured = [&](const device::Rank& rank) {
+      return rank.has_replied && rank.narrowed != recorded.runs.front().narrowed;
+    };
+    if (std::ranges::any_of(ranks, is_unmeasured)) observations.ranks.clear();
   }
   observations.iterations = recorded.iterations;
   return observations;

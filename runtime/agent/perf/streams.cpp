@@ -181,7 +181,7 @@ int PerfStreams::connect(perf_event_attr attributes, const PerfTarget& target,
   std::vector<pid_t> threads = target.threads;
   const bool for_our_programs = threads.empty() && !target.whole_system;
   attributes.disabled = 1;  // until it has a ring
-  attributes.inherit = !target.whole_system;
+  attributes.inherit = !target.whole_system && target.with_descendants;
   attributes.exclude_idle = target.whole_system && attributes.type == PERF_TYPE_SOFTWARE;
   if (for_our_programs) pass_to_programs(attributes);
   if (threads.empty()) threads.push_back(for_our_programs ? 0 : -1);

@@ -25,6 +25,7 @@ struct PerfPlan {
 /// Whose events are wanted. With neither field set: those of the programs that we go on to start.
 struct PerfTarget {
   std::vector<pid_t> threads;
+  bool with_descendants = true;
   bool whole_system = false;
   int ranks_on_host = 0;  // of the job that the program is a rank of
 };

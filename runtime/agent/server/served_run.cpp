@@ -11,8 +11,10 @@
 namespace cppbench::agent {
 namespace {
 
-/// After READY, the server gets this long to reach the call in which it waits for requests.
-constexpr Nanoseconds kTimeToSettle = 200 * kMillisecond;
+/// After READY, a server gets the timeout divided by this to finish its start-up and wait for requests.
+constexpr int kTimeoutsPerTimeToSettle = 12;
+/// One that was busy for all of that time polls, and its later runs wait only this long.
+constexpr Nanoseconds kTimeForPollerToSettle = 200 * kMillisecond;
 
 /// A client may tell its server to quit, and then ends soon after it.
 constexpr Nanoseconds kLongestFarewell = 250 * kMillisecond;
@@ -23,6 +25,8 @@ constexpr Nanoseconds kIdleCheckInterval = 200 * kMicrosecond;
 
 /// Where this agent's servers have listened, to explain a later one that cannot start.
 std::set<std::string> known_addresses;
+
+std::set<std::vector<std::string>> commands_that_poll;
 
 void add_numbers_in(const CommandLine& command, std::set<std::string>& numbers) {
   constexpr char kDigits[] = "0123456789";
@@ -72,7 +76,9 @@ ServedRun::Verdict ServedRun::become_ready() {
   const bool is_ready = await_readiness();
   if (server_end_) {
     format::Message failure = early_end("starting");
-    name_taken_port(failure);
+    // A server that cannot bind exits, or aborts on an exception. Any other signal has another cause.
+    if (!WIFSIGNALED(server_end_->status) || WTERMSIG(server_end_->status) == SIGABRT)
+      name_taken_port(failure);
     return failure;
   }
   if (!is_ready) {
@@ -82,6 +88,8 @@ ServedRun::Verdict ServedRun::become_ready() {
     return failed_run(unmet).add("timeout_ns", program_.timeout);
   }
   if (parts_.control.shared().run.main_began_ns == 0) return failed_run("no_main");
+  if (const auto port = port_shared_with_stranger(family()))
+    return failed_run("shared_port").add("address", *port);
   if (known_addresses.empty()) {
     for (std::string& address : listening_addresses(family())) known_addresses.insert(std::move(address));
   }
@@ -100,7 +108,12 @@ bool ServedRun::await_readiness() {
   }
   const ReadyLine line(program_.ready, parts_.output, parts_.errors);
   if (!wait_until(deadline, kMillisecond, [&] { return server_end_ || line.was_seen(); })) return false;
-  ever_rests_ = wait_until(now_ns() + kTimeToSettle, kIdleCheckInterval, [&] { return is_idle(family()); });
+  const std::vector<std::string>& command = program_.command.arguments;
+  const Nanoseconds patience = commands_that_poll.count(command) != 0
+                                   ? kTimeForPollerToSettle
+                                   : program_.timeout / kTimeoutsPerTimeToSettle;
+  ever_rests_ = wait_until(now_ns() + patience, kIdleCheckInterval, [&] { return is_idle(family()); });
+  if (!ever_rests_) commands_that_poll.insert(command);
   return true;
 }
 

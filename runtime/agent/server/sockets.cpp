@@ -50,8 +50,8 @@ std::vector<Socket> all_sockets() {
       const std::uint64_t port = leading_number(row[1].substr(row[1].find(':') + 1), 16);
       const std::uint64_t inode = leading_number(row[9]);
       const Socket::State in_use = inode != 0 ? Socket::State::connected : Socket::State::closing;
-      sockets.push_back(
-          {row[3] == listening ? Socket::State::listening : in_use, inode, std::to_string(port)});
+      sockets.push_back({row[3] == listening ? Socket::State::listening : in_use, inode, std::to_string(port),
+                         std::string(*table == 't' ? row[1] : "")});
     });
   }
   for_each_socket_row("unix", [&](const SocketRow& row) {
@@ -70,6 +70,19 @@ std::vector<std::string> listening_addresses(const Family& family) {
       addresses.push_back(std::move(socket.address));
   }
   return addresses;
+}
+
+std::optional<std::string> port_shared_with_stranger(const Family& family) {
+  // Listed first, a socket that the family opens meanwhile cannot pass for a stranger's.
+  const std::vector<Socket> sockets = all_sockets();
+  const std::set<std::uint64_t> inodes = socket_inodes(family);
+  std::set<std::string> own, others;
+  for (const Socket& socket : sockets) {
+    if (socket.state != Socket::State::listening || socket.tcp_binding.empty()) continue;
+    (inodes.count(socket.inode) != 0 ? own : others).insert(socket.tcp_binding);
+    if (own.count(socket.tcp_binding) != 0 && others.count(socket.tcp_binding) != 0) return socket.address;
+  }
+  return std::nullopt;
 }
 
 }  // namespace cppbench::agent

@@ -1,6 +1,8 @@
 """LOAD and READY, with a real server and real clients on loopback."""
 
+import shlex
 import socket
+import sys
 from pathlib import Path
 
 import pytest
@@ -23,6 +25,9 @@ def project(tmp_path_factory):
         cppbench_add(server NAME habit ARGS {{port}} {{habit}} LOAD client {{port}} {{requests}} 0
                      PARAMETER port {port} PARAMETER habit plain PARAMETER requests 20)
         cppbench_add(slower COMPARE server)
+        add_executable(sleepier server.c)
+        target_compile_definitions(sleepier PRIVATE NAP=20000)
+        cppbench_add(sleepier COMPARE server)
         """, "C")
     for name in ("server.c", "client.c"):
         project.write(name, (PROGRAMS / name).read_text())
@@ -86,6 +91,28 @@ def test_without_ready_the_load_waits_until_the_server_listens_and_rests(project
     assert typical(only_case(project, "bench.json"), "cpu") < 100e6
 
 
+def test_start_up_that_goes_on_after_the_ready_line_is_in_no_figure(project):
+    with_habit(project, "bench", "speaks_early", "--ready", "listening", "--load", "client {port} {requests} 0")
+    assert typical(only_case(project, "bench.json"), "cpu") < 100e6
+
+
+def test_a_client_that_spins_does_not_hide_a_longer_wait(project):
+    client = '''import select, socket, sys
+with socket.create_connection(("127.0.0.1", sys.argv[1])) as server:
+    server.setblocking(False)
+    for _ in range(10):
+        server.send(b"GET")
+        while not select.select([server], [], [], 0)[0]: pass
+        server.recv(1024)'''
+    port = free_port()
+    cppbench("bench", "-B", project.build, "sleepier", "--runs", "12", "--warmup", "0", "--passes", "samples",
+             "--max-time", "1", "--load", shlex.join([sys.executable, "-c", client, str(port)]),
+             "--", port, "sleeps", status=1)
+    # On a busy machine the client waits for a core, and that shows in the time too.
+    failed = load_valid(project.report("sleepier") / "bench.json")["gate"]["failed_metrics"]
+    assert "load_length" in failed or "time" in failed
+
+
 def test_a_wait_of_the_servers_is_in_its_time(project):
     with_habit(project, "bench", "sleeps")
     assert min(only_case(project, "bench.json")["samples_ns"]) > 30e6
@@ -119,6 +146,9 @@ def test_a_port_that_is_taken_is_named(project):
     with socket.create_server(("127.0.0.1", 0)) as holder:
         port = holder.getsockname()[1]
         assert f"Another process has taken port {port}" in with_habit(project, "bench", "plain", port=port, status=2)
+    with socket.create_server(("127.0.0.1", 0), reuse_port=True) as holder:
+        port = holder.getsockname()[1]
+        assert f"shares port {port} with another" in with_habit(project, "bench", "shares_port", port=port, status=2)
     # The side that closes a connection first keeps its port for a while.
     port = free_port()
     output = with_habit(project, "bench", "closes_first", port=port, requests=1, status=2)

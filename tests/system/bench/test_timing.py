@@ -7,7 +7,6 @@ import signal
 import statistics
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 

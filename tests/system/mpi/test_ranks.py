@@ -2,13 +2,16 @@
 
 import json
 import os
+import shlex
+import signal
 import subprocess
 from pathlib import Path
 
 import jsonschema
 import pytest
 
-from consumer import ROOT, cppbench, function, program
+from consumer import HELPER, ROOT, cppbench, function, program
+from processes import wait_until
 from trace_readers import only, paraver, perfetto
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -78,6 +81,21 @@ def test_a_crashed_rank_is_named_and_the_others_recordings_survive(job):
     assert function(profile, "even")["calls"] == ROUNDS * 3
     assert all(profile["ranks"]["computing"]["by_rank_ns"])
     assert paraver(job.report("crash") / "trace.prv").count("User function")["even"] == ROUNDS * 3
+
+
+def test_ranks_that_mark_no_region_make_no_imbalance(mpich):
+    mpich.cppbench("profile", "job", "--name", "one", "--passes", "samples,counts", "--", "one_marks")
+    profile = mpich.stored("one")
+    assert function(profile, "even")["calls"] == ROUNDS and not profile.get("ranks")
+
+
+def test_an_interrupted_launcher_may_clean_up(mpich, tmp_path):
+    script = f"trap 'touch {tmp_path}/cleaned; exit' TERM; touch {tmp_path}/started; sleep 600 & wait"
+    command = [HELPER, "bench", "-B", mpich.build, "plain", "--launcher", shlex.join(["sh", "-c", script])]
+    with subprocess.Popen(command) as helper:
+        wait_until((tmp_path / "started").exists, seconds=600)
+        helper.send_signal(signal.SIGINT)
+    assert helper.returncode == 130 and (tmp_path / "cleaned").exists()
 
 
 def test_an_abort_gives_its_code(job):

@@ -24,7 +24,7 @@ Suite suite_with_delays(const Warnings& warnings) {
 
 TEST(SuiteExponent, IsNotRaisedByOtherProgramsOnTheCore) {
   const Suite suite = suite_with_delays({warnings::kWaitedForCore()});
-  EXPECT_NEAR(suite.scaling.at(0).exponent, 1, 0.01);
+  EXPECT_NEAR(suite.scaling.at(0).fit.exponent, 1, 0.01);
   EXPECT_FALSE(suite.failed());
 }
 
@@ -39,7 +39,7 @@ TEST(SuiteExponent, IsNotFittedToAnIndex) {
 
 TEST(SuiteExponent, CountsTheProgramsOwnWaits) {
   const Suite suite = suite_with_delays({});
-  EXPECT_NEAR(suite.scaling.at(0).exponent, 1.5, 0.01);
+  EXPECT_NEAR(suite.scaling.at(0).fit.exponent, 1.5, 0.01);
   EXPECT_TRUE(suite.failed());
 }
 

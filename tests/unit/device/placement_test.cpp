@@ -63,6 +63,23 @@ TEST_F(DevicePlacement, PrebuiltLibrariesAndTheSharedStlGoToo) {
   EXPECT_THAT(plan.launch.invocation.environment, ElementsAre("LD_LIBRARY_PATH=/d/a/.libs"));
 }
 
+TEST_F(DevicePlacement, AnInstalledCommandIsTheDevicesAndTheProjectsIsPushed) {
+  variant_.source_root = host("project");
+  for (const char* name : {"opt/mpiexec", "project/tools/prepare"})
+    fs::copy_file("/bin/true", file(name), fs::copy_options::overwrite_existing);
+  variant_.invocation.launcher = {host("opt/mpiexec")};
+  variant_.invocation.setup = {host("project/tools/prepare")};
+  const Placement plan = planned();
+  EXPECT_THAT(plan.launch.invocation.launcher, ElementsAre(host("opt/mpiexec")));
+  EXPECT_THAT(plan.data.files, ElementsAre(Key(mirrored("project/tools/prepare"))));
+}
+
+TEST_F(DevicePlacement, ACommandThatBeginsWithAPathKeepsItsOtherBytes) {
+  variant_.invocation.load = {"sh", "-c", file("source/load.sh").string() + " http://127.0.0.1/a/../b"};
+  EXPECT_EQ(planned().launch.invocation.load.back(),
+            on_device("source/load.sh") + " http://127.0.0.1/a/../b");
+}
+
 TEST_F(DevicePlacement, OnlyWordsThatNameHostFilesChange) {
   const std::vector<std::string> untouched{"",  "/",    "a b;$x",    "/etc/passwd",          "/dev/null",
                                            "=", "x=/y", "/sdcard/x", std::string(5000, 'n'), "near.txt"};

@@ -30,5 +30,15 @@ TEST(Text, QuotedWordsPassThroughAShell) {
   EXPECT_EQ(run_command({{"sh", "-c", command}}).output, "<><a b><'><$HOME;`x`><é\n>");
 }
 
+TEST(Text, ACommandIsSplitAsAShellSplitsIt) {
+  for (const std::string command :
+       {R"(wrk  -H "Host: x" --header="A: b" '' a\ b)", R"("a\"b\\c\d" 'e\'"'"é )"}) {
+    EXPECT_EQ("<" + join(shell_split(command).value(), "><") + ">",
+              run_command({{"sh", "-c", "printf '<%s>' " + command}}).output);
+  }
+  EXPECT_EQ(shell_split("$HOME *"), (std::vector<std::string>{"$HOME", "*"}));
+  EXPECT_EQ(shell_split("it's"), std::nullopt);
+}
+
 }  // namespace
 }  // namespace cppbench

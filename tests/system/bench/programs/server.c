@@ -10,6 +10,9 @@
 #ifndef WORK
 #define WORK 200000
 #endif
+#ifndef NAP
+#define NAP 2000
+#endif
 
 static const char* habit;
 static volatile unsigned sink;
@@ -37,7 +40,7 @@ static void serve(int connection) {
   char request[1024];
   while (read(connection, request, sizeof request) > 0) {
     if (has_habit("crashes")) abort();
-    if (has_habit("sleeps")) usleep(2000);
+    if (has_habit("sleeps")) usleep(NAP);
     if (!has_habit("answers_first")) handle_request();
     // Held back like this, the answer leaves together with the end of the connection.
     const int flags = MSG_NOSIGNAL | (has_habit("closes_first") ? MSG_MORE : 0);
@@ -64,6 +67,7 @@ int main(int argc, char** argv) {
   const int listener = socket(AF_INET, SOCK_STREAM, 0);
   const int reuses = !has_habit("closes_first");
   setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &reuses, sizeof reuses);
+  if (has_habit("shares_port")) setsockopt(listener, SOL_SOCKET, SO_REUSEPORT, &reuses, sizeof reuses);
   const struct sockaddr_in address = {AF_INET, htons(atoi(argv[1])), {htonl(INADDR_LOOPBACK)}, {0}};
   if (bind(listener, (const struct sockaddr*)&address, sizeof address) != 0 || listen(listener, 16) != 0) {
     perror("bind");
@@ -77,6 +81,9 @@ int main(int argc, char** argv) {
   if (has_habit("starts_slowly") || has_habit("daemon")) load_tables();
   puts("listening");
   fflush(stdout);
+  if (has_habit("speaks_early")) {
+    while (clock() < CLOCKS_PER_SEC / 2) sink = sink + 1;
+  }
 
   do {
     const int connection = accept(listener, NULL, NULL);

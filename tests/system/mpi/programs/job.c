@@ -1,4 +1,4 @@
-/* Rank 1 has eight times the work of the others in uneven(). The argument says how the job ends. */
+/* Rank 1 has eight times the work of the others in uneven(). The argument says what goes wrong. */
 #include <cppbench/cppbench.h>
 #include <mpi.h>
 #include <signal.h>
@@ -38,7 +38,8 @@ int main(int argc, char** argv) {
   CPPBENCH_LOOP("reduce") { MPI_Allreduce(&rank, &total, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD); }
   CPPBENCH_LOOP("allocate") { allocate(rank); }
 #else
-  CPPBENCH_START();
+  const int marks = rank == 0 || argc < 2 || strcmp(argv[1], "one_marks") != 0;
+  if (marks) CPPBENCH_START();
   for (int round = 0; round < kRounds; ++round) {
     for (int share = rank == 1 ? 8 : 1; share > 0; --share) uneven();
     even();
@@ -47,7 +48,7 @@ int main(int argc, char** argv) {
     MPI_Allreduce(&rank, &total, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
     CPPBENCH_MARK("leaves");
   }
-  CPPBENCH_STOP();
+  if (marks) CPPBENCH_STOP();
 #endif
   if (rank == 0) printf("ranks: %d\n", size);
 
