@@ -55,8 +55,10 @@ struct alignas(8) Book {
   uint32_t number;
   uint8_t is_mapped;  // from mmap, and not from the allocator
   uint8_t in_region;  // taken between CPPBENCH_START and CPPBENCH_STOP, or in a case's loop
-  uint8_t unused[2];
+  /// Every thread reads `peaks` all the time, so it shares no cache line with the records that one writes.
+  uint8_t gap_before[58];
   uint64_t peaks;  // how often the peak has risen
+  uint8_t gap_after[56];
 };
 
 /// Class 0 holds sizes of 0 and 1, and class n those above 2^(n-1) up to 2^n.
