@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "analysis/profile_views.h"
@@ -61,19 +62,24 @@ Json packed_edges(const analysis::Profile& profile) {
   return rows;
 }
 
+/// By columns, since a browser parses a few long arrays much faster than many short ones.
 Json packed_tree(const std::vector<analysis::TreeNode>& tree) {
-  Json rows = Json::array();
+  using Node = const analysis::TreeNode&;
+  const auto column = [&](auto value_of) {
+    Json::array_t values(tree.size());
+    std::ranges::transform(tree, values.begin(), value_of);
+    return values;
+  };
   std::vector<std::uint32_t> depths;
-  depths.reserve(tree.size());
-  for (const analysis::TreeNode& node : tree) {
+  for (Node node : tree)
     depths.push_back(node.parent == analysis::TreeNode::kRoot ? 0 : depths[node.parent] + 1);
-    const analysis::Figures& figures = node.figures;
-    rows.push_back(packed_row(depths.back(), node.function, static_cast<int>(node.category),
-                              json_number(figures.calls), figures.self.samples,
-                              packed_amount(figures.self.weight), packed_amount(figures.self.wait_ns),
-                              packed_heap(figures.self.heap)));
-  }
-  return rows;
+  return packed_row(depths, column([](Node node) { return node.function; }),
+                    column([](Node node) { return static_cast<int>(node.category); }),
+                    column([](Node node) { return json_number(node.figures.calls); }),
+                    column([](Node node) { return node.figures.self.samples; }),
+                    column([](Node node) { return packed_amount(node.figures.self.weight); }),
+                    column([](Node node) { return packed_amount(node.figures.self.wait_ns); }),
+                    column([](Node node) { return packed_heap(node.figures.self.heap); }));
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 /** @import { Fn } from "./profile.js" */
-/** @import { PackedNode } from "./types.js" */
+/** @import { PackedTree } from "./types.js" */
 import { NO_HEAP, heapSum } from "./heap.js";
 
 /** @typedef {"user" | "std_direct" | "std_internal" | "runtime" | "system" | "generated"} Category */
@@ -46,21 +46,22 @@ export class Context {
 }
 
 /**
- * @param {PackedNode[]} packed depth first
+ * @param {PackedTree} packed depth first
  * @param {Fn[]} functions
  * @returns {Context[]} the root, then each context after its parent
  */
 export function unpackTree(packed, functions) {
   const contexts = [new Context(null, null, "runtime")];
   const open = [contexts[0]];
-  for (const node of packed) {
-    const parent = open[node[0]];
-    const context = new Context(parent, functions[node[1]], CATEGORIES[node[2]]);
-    context.calls = node[3];
-    context.samples = context.selfSamples = node[4];
-    context.total = context.self = node[5];
-    context.wait = context.selfWait = node[6];
-    context.heap = context.selfHeap = node[7] ?? NO_HEAP;
+  const [depths, ids, categories, calls, selfSamples, selfWeights, selfWaits, selfHeaps] = packed;
+  for (let i = 0; i < depths.length; ++i) {
+    const parent = open[depths[i]];
+    const context = new Context(parent, functions[ids[i]], CATEGORIES[categories[i]]);
+    context.calls = calls[i];
+    context.samples = context.selfSamples = selfSamples[i];
+    context.total = context.self = selfWeights[i];
+    context.wait = context.selfWait = selfWaits[i];
+    context.heap = context.selfHeap = selfHeaps[i] ?? NO_HEAP;
     parent.children.push(context);
     open[context.depth] = context;
     contexts.push(context);
@@ -82,21 +83,21 @@ export function unpackTree(packed, functions) {
  * @param {Context[]} contexts
  */
 export function bottomUp(contexts) {
-  /** @typedef {{leaf: Context, next: Context}} Climb A stack, of which `next` is the first frame not yet shown. */
+  /** @typedef {{leaves: Context[], frames: Context[]}} Stacks Each has a leaf, and a first frame not yet shown. */
 
   /**
    * @param {Context} node
-   * @param {Climb[]} climbs
+   * @param {Stacks} stacks
    */
-  const fill = (node, climbs) => {
-    for (const { leaf } of climbs) {
+  const fill = (node, { leaves, frames }) => {
+    node.calls = node.fn ? 0 : null;
+    for (const leaf of leaves) {
       node.total += leaf.self;
       node.samples += leaf.selfSamples;
       node.wait += leaf.selfWait;
       node.heap = heapSum(node.heap, leaf.selfHeap);
+      node.calls = node.calls === null || leaf.calls === null ? null : node.calls + leaf.calls;
     }
-    if (node.fn && climbs.every(({ leaf }) => leaf.calls !== null))
-      node.calls = climbs.reduce((sum, { leaf }) => sum + (leaf.calls ?? 0), 0);
     if (node.depth === 1)
       [node.self, node.selfSamples, node.selfWait, node.selfHeap] = [
         node.total,
@@ -105,13 +106,15 @@ export function bottomUp(contexts) {
         node.heap,
       ];
     node.growth = () => {
-      /** @type {Map<Fn, Climb[]>} */
+      /** @type {Map<Fn, Stacks>} */
       const byFunction = new Map();
-      for (const { leaf, next } of climbs) {
-        if (!next.fn || !next.parent) continue;
-        if (!byFunction.has(next.fn)) byFunction.set(next.fn, []);
-        byFunction.get(next.fn)?.push({ leaf, next: next.parent });
-      }
+      frames.forEach(({ fn, parent }, index) => {
+        if (!fn || !parent) return;
+        let group = byFunction.get(fn);
+        if (!group) byFunction.set(fn, (group = { leaves: [], frames: [] }));
+        group.leaves.push(leaves[index]);
+        group.frames.push(parent);
+      });
       return [...byFunction].map(([fn, group]) => fill(new Context(node, fn, fn.category), group));
     };
     return node;
@@ -120,10 +123,7 @@ export function bottomUp(contexts) {
     ({ selfSamples, selfWait, selfHeap, calls }) =>
       selfSamples > 0 || selfWait > 0 || selfHeap !== NO_HEAP || calls,
   );
-  return fill(
-    new Context(null, null, "runtime"),
-    leaves.map((leaf) => ({ leaf, next: leaf })),
-  );
+  return fill(new Context(null, null, "runtime"), { leaves, frames: leaves });
 }
 
 /**

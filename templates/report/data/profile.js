@@ -1,6 +1,6 @@
 /** @import { Category, Context } from "./contexts.js" */
 /** @import { HeapAmounts } from "./heap.js" */
-/** @import { PackedDurations, PackedNode, PackedProfile, Trace } from "./types.js" */
+/** @import { PackedDurations, PackedProfile, PackedTree, Trace } from "./types.js" */
 import { baseName, duration, quantity } from "../format.js";
 import { nameMatcher } from "../names.js";
 import { CATEGORIES, bottomUp, unpackTree } from "./contexts.js";
@@ -34,7 +34,7 @@ class Breakdown {
   #inverted;
 
   /**
-   * @param {PackedNode[]} packed
+   * @param {PackedTree} packed
    * @param {Fn[]} functions
    */
   constructor(packed, functions) {
@@ -80,7 +80,7 @@ class Breakdown {
 
 export class Profile {
   #packed;
-  /** @type {Map<PackedNode[], Breakdown>} */
+  /** @type {Map<PackedTree, Breakdown>} */
   #breakdowns = new Map();
   /** @type {Map<string, Fn[]> | undefined} */
   #byName;
@@ -139,7 +139,7 @@ export class Profile {
   functionRows(withInternals) {
     const { rows, present } = this.breakdown(withInternals);
     if (withInternals || !this.hasInternals) return [...rows];
-    const hasContext = new Set(this.#packed.tree.map((node) => node[1]));
+    const hasContext = new Set(this.#packed.tree[1]);
     return rows.filter(({ fn }) => present[fn.id] || !hasContext.has(fn.id));
   }
 

@@ -102,8 +102,8 @@
  *   heap: number[] | null]} PackedFunction
  * @typedef {[caller: number, callee: number, calls: number | null, samples: number, total: number,
  *   heap: number[] | null]} PackedEdge
- * @typedef {[depth: number, fn: number, category: number, calls: number | null, selfSamples: number, self: number,
- *   selfWait: number, selfHeap: number[] | null]} PackedNode
+ * @typedef {[depth: number[], fn: number[], category: number[], calls: (number | null)[], selfSamples: number[],
+ *   self: number[], selfWait: number[], selfHeap: (number[] | null)[]]} PackedTree
  */
 
 /**
@@ -124,8 +124,8 @@
  *   syscalls: {by_call: SystemCall[], by_function: SystemCall[], startup: SystemCall[]} | null,
  *   generated: {by_domain: GeneratedTotal[], by_guest_address: GeneratedTotal[]},
  *   findings?: Finding[], heap?: Heap | null, timeline?: Timeline | null, ranks?: Ranks | null}} ProfileFacts
- * @typedef {{facts: ProfileFacts, functions: PackedFunction[], edges: PackedEdge[], tree: PackedNode[],
- *   folded_tree: PackedNode[] | null}} PackedProfile
+ * @typedef {{facts: ProfileFacts, functions: PackedFunction[], edges: PackedEdge[], tree: PackedTree,
+ *   folded_tree: PackedTree | null}} PackedProfile
  */
 
 /**
