@@ -22,6 +22,7 @@ class ReportFolder {
   explicit ReportFolder(fs::path folder);
 
   const fs::path& path() const { return folder_; }
+  std::string name() const;
   fs::path page() const;
   /// For a CI system to keep.
   std::vector<fs::path> attachments() const;
@@ -39,6 +40,8 @@ class ReportFolder {
 
   const analysis::Profile& profile() const;
   report::Validity profile_validity() const;
+  /// Known even if the profile cannot be read.
+  const std::optional<report::Failure>& profile_failure() const { return state_.profile_failure; }
   /// That the last profile failed, and that the stored one is out of date.
   Warnings profile_notices() const;
   analysis::KeptCode code() const;
@@ -59,7 +62,6 @@ class ReportFolder {
   /// The folder as an update will leave it. What that update has just measured needs no second look.
   ReportFolder(fs::path folder, Finder find, State state, bool is_fresh);
 
-  std::string name() const;
   bool is_in_its_build_tree() const;
   std::optional<report::Failure> timing_failure() const;
   std::optional<Warning> why_outdated(const Subject& subject) const;

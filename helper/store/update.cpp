@@ -7,8 +7,8 @@
 #include "report/bench/history.h"
 #include "report/cases/case_tables.h"
 #include "report/cases/cases_json.h"
-#include "report/cases/cases_page.h"
 #include "report/summary.h"
+#include "store/drawing.h"
 #include "store/file_names.h"
 #include "support/console.h"
 #include "support/error.h"
@@ -44,10 +44,6 @@ bool would_lose(const analysis::Profile& stored, const analysis::Profile& fresh,
   return std::any_of(fresh.passes.begin(), fresh.passes.end(), [&](const auto& pass) {
     return pass.second.status == Status::failed && status(stored, pass.first) == Status::done;
   });
-}
-
-std::string failure_subject(const Destination& destination, CommandKind command) {
-  return command == CommandKind::timing ? destination.name : "The profile of " + destination.name;
 }
 
 }  // namespace
@@ -211,65 +207,18 @@ void Update::put_recording(const ProfileDraft& draft) {
   has_measured_ = true;
 }
 
-void Update::draw() {
-  const ReportFolder folder = as_it_will_be();
-  // A damaged file of an earlier run must not cost the result of this one.
-  Warnings notices;
-  std::string summary;
-  const auto attempt = [&](const char* name, const std::function<void()>& draw_part) {
-    try {
-      draw_part();
-    } catch (const Error& error) {
-      notices.push_back(warnings::kUnreadable(name, error.what()));
-      summary += report::markdown_bullets({notices.back()});
-    }
-  };
-  report::Outcome outcome{.name = folder.name()};
-  attempt(names::kTiming, [&] {
-    outcome = folder.outcome();
-    summary += report::timing_markdown(outcome);
-    add_warnings(notices, report::notices_about(outcome.standing.timing, "timing", outcome.time()));
-  });
-  attempt(names::kDiff, [&] {
-    if (const auto diff = folder.explanation()) summary += report::diff_for_markdown(*diff);
-  });
-  if (state_.profile_failure)
-    summary += report::failure_markdown(failure_subject(destination_, CommandKind::profile),
-                                        *state_.profile_failure);
-  attempt(names::kProfile, [&] {
-    outcome.standing.profile = folder.profile_validity();
-    add_warnings(notices, report::notices_about(outcome.standing.profile, "profile",
-                                                folder.has_profile() ? folder.profile().time : ""));
-    if (folder.has_profile())
-      summary += report::profile_markdown(folder.profile(), outcome.standing.profile, outcome.has_timing());
-  });
-  write_file(staged_.staging() / names::kSummary, summary);
-
-  report::ProfileFiles profiles{.profile = staged_.find(names::kProfile),
-                                .diff = staged_.find(names::kDiff),
-                                .code = staged_.find(names::kCode)};
-  // The baseline's profile can be held only against one of the program that it was compared with.
-  const bool belong_together =
-      outcome.standing.timing.outdated.has_value() == outcome.standing.profile.outdated.has_value();
-  if (const auto baseline = staged_.find(names::kBaseline); baseline && belong_together)
-    profiles.baseline = *baseline / names::kProfile;
-  write_file(staged_.staging() / names::kPage,
-             outcome.suite ? report::cases_page(outcome, notices, names::kPage)
-                           : report::report_page(
-                                 {outcome, staged_.find(names::kHistory), profiles, notices, folder.page()}));
-}
-
 void Update::commit() {
   write_file(staged_.staging() / names::kState, state_text(state_));
-  draw();
+  draw_summary_and_page(as_it_will_be(), staged_);
   staged_.commit();
   if (!state_.timing_failure && !destination_.workspace.empty())
     fs::remove(error_note_of(destination_.folder));
 }
 
 std::string store_failure(const Destination& destination, CommandKind command, const std::string& message) {
-  std::string markdown = report::failure_markdown(failure_subject(destination, command),
-                                                  {timestamp_now(), without_secrets(message)});
+  std::string markdown = report::failure_markdown(
+      command == CommandKind::timing ? destination.name : profile_title(destination.name),
+      {timestamp_now(), without_secrets(message)});
   const auto store_in = [&](const Destination& place) {
     Update update(place);
     update.put_failure(command, message);

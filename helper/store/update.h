@@ -65,7 +65,6 @@ class Update {
   void note_measured(const Subject& subject);
   void add_to_history(analysis::BenchResult& result);
   void take(const ProfileDraft& draft);
-  void draw();
 
   Destination destination_;
   StagedFolder staged_;
