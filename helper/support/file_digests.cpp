@@ -91,7 +91,7 @@ void FileDigests::save() const {
     if (stamp_of(path) != entry.stamp) continue;
     bytes.append(reinterpret_cast<const char*>(&entry), sizeof entry).append(path) += '\0';
   }
-  const FileLock one_writer(memory_.parent_path());
+  const FileLock one_writer(memory_.string() + ".lock");
   write_file(memory_, bytes);
 }
 

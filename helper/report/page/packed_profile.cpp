@@ -71,6 +71,7 @@ Json packed_tree(const std::vector<analysis::TreeNode>& tree) {
     return values;
   };
   std::vector<std::uint32_t> depths;
+  depths.reserve(tree.size());
   for (Node node : tree)
     depths.push_back(node.parent == analysis::TreeNode::kRoot ? 0 : depths[node.parent] + 1);
   return packed_row(depths, column([](Node node) { return node.function; }),

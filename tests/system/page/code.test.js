@@ -1,7 +1,7 @@
 // The source and assembly in the inspector, and the ways that lead there.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { inspector, painted, rowsOf } from "./browser.js";
+import { inspector, painted, rowsOf, setting } from "./browser.js";
 import { LAPTOP, TABLET, editedPage, functionNamed, pageTest, stored } from "./reports.js";
 
 const crew = stored("crew", "profile.json");
@@ -12,6 +12,14 @@ const hotSpots = (page) => page.getByRole("table", { name: "Hot spots" }).getByR
 const focused = (page) =>
   page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
 
+/** A thread's start may be sampled too, and no line of the user's leads there. */
+function functionsUnderUsers(nodes, isUnder = false) {
+  return nodes.flatMap((node) => {
+    const counts = isUnder || crew.functions[node.function].category === "user";
+    return [...(counts ? [node.function] : []), ...functionsUnderUsers(node.children, counts)];
+  });
+}
+
 pageTest(
   "every hot spot opens on the user's line that leads to it, in sight",
   "crew",
@@ -20,6 +28,7 @@ pageTest(
     for (const link of await hotSpots(page).all()) {
       await link.press("Enter");
       await painted(page);
+      if (!functionsUnderUsers(crew.tree).includes(Number(await setting(page, "fn")))) continue;
       const box = await cursor(page).boundingBox();
       assert.ok(box.y + box.height <= TABLET.viewport.height);
       opened.set(await link.textContent(), await cursor(page).locator(".text").textContent());

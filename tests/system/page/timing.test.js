@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { openTab, rowsOf, setting, view } from "./browser.js";
+import { openTab, painted, rowsOf, setting, view } from "./browser.js";
 import { pageTest, stored, storedText } from "./reports.js";
 
 const UNITS = { ns: 1, µs: 1e3, ms: 1e6, s: 1e9 };
@@ -100,6 +100,9 @@ for (const where of ["regressed", "diff.html"]) {
   pageTest(`${where} has a differential flame graph`, `${where}#comparison`, async (page) => {
     await view(page).getByRole("link", { name: "Explore" }).click();
     await page.getByRole("button", { name: "Against baseline", pressed: true }).waitFor();
+    // A pointer that rests on the graph has a tip of its own.
+    await page.mouse.move(0, 0);
+    await painted(page);
     await view(page).locator(".flame").focus();
     for (let level = 0; level < 3; ++level) await page.keyboard.press("ArrowDown");
     assert.match(
