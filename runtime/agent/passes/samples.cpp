@@ -1,4 +1,5 @@
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -6,6 +7,7 @@
 #include "agent/passes/passes.h"
 #include "agent/passes/sampling_plan.h"
 #include "agent/record/elf_file.h"
+#include "agent/record/ticks.h"
 #include "agent/runner.h"
 #include "agent/trace/stop_sampler.h"
 #include "agent/trace/tracee.h"
@@ -75,7 +77,10 @@ class SampledRuns {
 
   /// Runs the program again until the samples are there, the time is up or a run fails.
   void run_until(std::uint64_t samples, Nanoseconds time) {
-    while (!failed_ && measured_samples() < samples && now_ns() - began_ < time) run_once();
+    while (!failed_ && measured_samples() < samples && now_ns() - began_ < time) {
+      if (!perf_) usleep(pause_before_run(replies_.size(), now_ns(), tick_length()) / 1000);
+      run_once();
+    }
   }
 
   std::optional<SamplingPlan> better_plan() const {

@@ -1,7 +1,8 @@
 #include "agent/record/probe_feed.h"
 
 #include <cstring>
-#include <ctime>
+
+#include "agent/record/ticks.h"
 
 namespace cppbench::agent {
 namespace {
@@ -20,12 +21,6 @@ std::string_view take_terminated(std::string_view& payload) {
   const std::string_view text = payload.substr(0, payload.find('\0'));
   payload.remove_prefix(std::min(text.size() + 1, payload.size()));
   return text;
-}
-
-Nanoseconds tick_length() {
-  timespec resolution{};
-  clock_getres(CLOCK_MONOTONIC_COARSE, &resolution);
-  return std::max<Nanoseconds>(resolution.tv_nsec, kMillisecond);
 }
 
 std::string_view thread_name(const format::ThreadEntry& entry) {
