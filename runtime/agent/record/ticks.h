@@ -1,10 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <ctime>
 
 #include "agent/system.h"
+#include "format/spread.h"
 
 /// The kernel's tick, at which the timer sampler takes its samples.
 namespace cppbench::agent {
@@ -16,12 +16,10 @@ inline Nanoseconds tick_length() {
 }
 
 /// How long after `now` a run is to start. Runs that follow each other at once can fall into step with the
-/// tick, which then always hits the same part of the program. Steps of the golden ratio spread any number of
-/// starts evenly over the tick.
+/// tick, which then always hits the same part of the program.
 inline Nanoseconds pause_before_run(std::size_t run, Nanoseconds now, Nanoseconds tick) {
-  constexpr double kGoldenStep = 0.6180339887498949;
-  const double share = std::fmod(static_cast<double>(run) * kGoldenStep, 1);
-  return (static_cast<Nanoseconds>(share * static_cast<double>(tick)) + tick - now % tick) % tick;
+  const auto moment = static_cast<Nanoseconds>(format::spread_over(tick, run));
+  return (moment + tick - now % tick) % tick;
 }
 
 }  // namespace cppbench::agent
